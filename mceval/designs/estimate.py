@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 import scipy
 
-from mceval.base.tolerance import Floats
+from mceval.base.tolerance import Floats, tie_groups
 from mceval.designs.student import Draw, mirrored
 from mceval.results.table import Codes
 
@@ -85,11 +85,11 @@ def twins_among(estimates: Estimates, shared: bool) -> Codes:
 
     The numbers go by the values, so that neither names nor row order change a result.
     """
+    # Rounding differs between processors, so values that differ by no more than that are equal.
+    values = np.array([[(e.value, *e.interval()) for e in own] for own in estimates])
+    ranks = tie_groups(values.T, scale=1000 * values.T).T.tolist()
     keys = [
-        (
-            [(e.value, *e.interval()) for e in own],
-            [e.direction.round(9).tobytes() for e in own] if shared else c,
-        )
+        (ranks[c], [(e.direction.round(9) + 0.0).tobytes() for e in own] if shared else c)
         for c, own in enumerate(estimates)
     ]
     order = sorted(range(len(keys)), key=keys.__getitem__)
@@ -114,11 +114,12 @@ def joint(estimates: Estimates, twins: Codes, shared: bool) -> Draw:
 def _copula(estimates: Sequence[Estimate]) -> Draw:
     """Estimates × draws, for estimates on the same units."""
     loadings = np.array([estimate.direction for estimate in estimates])
-    own = np.sqrt(np.maximum(1 - np.sum(loadings**2, axis=1, keepdims=True), 0))
+    own = _root(1 - np.sum(loadings**2, axis=1, keepdims=True))
     df = loadings.shape[1] - 1 if loadings.shape[1] > 1 else MANY
     if loadings.shape[1] > len(estimates):
+        # Eigenvectors are not unique, but the symmetric square root is.
         sizes, axes = np.linalg.eigh(loadings @ loadings.T)
-        loadings = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
+        loadings = axes * _root(sizes) @ axes.T
     # Each curve is looked up in a table, whose steps are even in t / (|t| + BEND).
     bent = np.linspace(-1, 1, STEPS + 1) * (1 - RAREST)
     chances = np.clip(scipy.special.stdtr(df, BEND * bent / (1 - abs(bent))), RAREST, 1 - RAREST)
@@ -136,3 +137,8 @@ def _copula(estimates: Sequence[Estimate]) -> Draw:
         return np.asarray(table.take(cells) + (place - step) * slopes.take(cells))
 
     return draw
+
+
+def _root(variances: Floats) -> Floats:
+    """Standard deviations, without the 1e-8 that a rounding error of 1e-16 would become."""
+    return np.sqrt(np.where(variances > 1e-10, variances, 0))

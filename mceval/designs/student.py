@@ -53,7 +53,8 @@ def mirrored(noise: Floats, size: int) -> Floats:
 def _fewest_rows(deviations: Floats) -> Floats:
     """Rotate many units into one row for each column, so that a draw costs the same for any n.
 
-    z is as normal after a rotation as before it, so the draws keep their distribution.
+    z is as normal after a rotation as before it, so the draws keep their distribution. Many
+    rotations would do. That of the polar decomposition gives the same rows on every processor.
     """
     flat = deviations.reshape(len(deviations), -1)
     if len(flat) <= max(MANY_UNITS, flat.shape[1]):
@@ -62,4 +63,5 @@ def _fewest_rows(deviations: Floats) -> Floats:
     unitless = flat / np.where(size > 0, size, 1)
     # The columns go by their values, so that neither names nor row order change a result.
     order = np.argsort(np.sqrt(np.arange(len(flat))) @ unitless)
-    return np.tensordot(np.linalg.qr(unitless[:, order]).Q.T, deviations, axes=1)
+    left, _, right = np.linalg.svd(unitless[:, order], full_matrices=False)
+    return np.tensordot((left @ right).T, deviations, axes=1)
