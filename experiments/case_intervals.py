@@ -19,8 +19,8 @@ import mceval
 from mceval import Criterion
 from mceval.base.errors import InputError
 from mceval.base.files import write_atomically
-from mceval.criteria.field import assemble
-from mceval.designs.detection import choose_design
+from mceval.estimates.designs.detection import choose_design
+from mceval.estimates.field import assemble
 from mceval.results.table import kinds_of
 from mceval.significance.on_estimates import Contest
 

@@ -20,7 +20,7 @@ from experiments.protocols import PROTOCOLS
 from mceval import Criterion
 from mceval.base.errors import InputError
 from mceval.base.files import write_atomically
-from mceval.criteria.field import assemble
+from mceval.estimates.field import assemble
 
 TRIALS, PLANS, DRAWS, PILOT, LARGEST = 1_000, 100, 2_000, 200, 20_000
 GATED = [

@@ -13,9 +13,9 @@ from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import Floats, equal
 from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.field import assemble
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.decision import decide
+from mceval.estimates.field import assemble
 from mceval.scoring.cef import cef
 
 IfNone = Literal["error", "nearest"]

@@ -26,8 +26,8 @@ from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats, at_least
 from mceval.base.words import counted, distinct_numbers
 from mceval.classifiers.aims import RATES, cells, rates, share
-from mceval.criteria.field import Violation
 from mceval.criteria.scale import Scale
+from mceval.estimates.field import Violation
 
 # Trains on examples and their classes for a scale, and returns what predicts with the model.
 Learn = Callable[[Floats, Flags, Scale], Callable[[Floats], Flags]]

@@ -7,9 +7,9 @@ import typer
 
 from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
-from mceval.criteria.starter import cautions, starter
 from mceval.results.grid import gaps_in
 from mceval.results.table import notes_of
+from mceval.starter.proposal import cautions, starter
 
 
 @reads_results

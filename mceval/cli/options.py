@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from mceval.designs.design import DESIGNS
+from mceval.estimates.designs.design import DESIGNS
 from mceval.reports.formats import Format
 
 CriteriaOption = Annotated[Path, typer.Option(metavar="FILE", help="Your requirements, in TOML.")]

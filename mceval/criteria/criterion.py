@@ -1,15 +1,17 @@
 """One requirement, checked when it is made."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
 from mceval.base.errors import InputError
 from mceval.base.tolerance import at_least, equal
-from mceval.criteria.statistic import REPEATS, spelled, title
+from mceval.base.words import listing
+from mceval.criteria.statistic_names import spelled, title
 from mceval.results.grid import Goal
 
+REPEATS = ("mean", "all", "any")
 LARGEST = 1e300  # sums and differences of anything larger could overflow
 # Saved runs describe a criterion by its fields. One marked so is left out while at its default.
 OPTIONAL = {"optional": True}
@@ -172,6 +174,17 @@ class Criterion:
 
     def _error(self, problem: str) -> InputError:
         return InputError(f"Criterion {self.name!r}: {problem}")
+
+
+class Guessed(Criterion):
+    """A criterion whose goal `init` could not tell, and which nobody has confirmed since."""
+
+
+def assumption(criteria: Iterable[Criterion]) -> str:
+    """'assuming that higher value is better', for the goals that are still guesses; else ''."""
+    guessed = [c for c in criteria if isinstance(c, Guessed)]
+    ways = [f"{'higher' if c.goal == 'max' else 'lower'} {c.name}" for c in guessed]
+    return f"assuming that {listing(ways)} {'are' if ways[1:] else 'is'} better" if ways else ""
 
 
 def stated_fields(instance: Any) -> dict[str, Any]:

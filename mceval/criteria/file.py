@@ -12,8 +12,7 @@ from typing import Any
 from mceval.base.errors import InputError, choose
 from mceval.base.files import PathLike
 from mceval.base.text import as_utf8
-from mceval.criteria.criterion import Criterion
-from mceval.criteria.direction import Guessed
+from mceval.criteria.criterion import Criterion, Guessed
 
 Criteria = Iterable[Criterion] | Criterion | PathLike
 

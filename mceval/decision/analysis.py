@@ -5,7 +5,6 @@ from typing import cast, get_args
 
 from mceval.base.errors import choose
 from mceval.criteria.file import Criteria, first_metric, read_criteria
-from mceval.criteria.threshold import Threshold
 from mceval.decision.cautions import cautions
 from mceval.decision.evidence import DRAWS, Evidence, gather
 from mceval.decision.facts import Facts
@@ -14,7 +13,8 @@ from mceval.decision.posterior import Posterior
 from mceval.decision.result import Decision
 from mceval.decision.simulation import simulate
 from mceval.decision.weights import Weights, mean_weights
-from mceval.designs.detection import table_for
+from mceval.estimates.designs.detection import table_for
+from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
 

@@ -9,8 +9,8 @@ from mceval.base.words import counted, listing
 from mceval.decision.posterior import Posterior
 from mceval.decision.rates import named_as_rate
 from mceval.decision.weights import Weights
-from mceval.designs.design import Design
-from mceval.designs.stated_means import PAIRING_LOST
+from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.stated_means import PAIRING_LOST
 
 
 def cautions(posterior: Posterior, design: Design | None, n: int, weights: Weights) -> list[str]:

@@ -10,14 +10,14 @@ from mceval.base.errors import InputError
 from mceval.base.options import NAME, option, reading
 from mceval.base.words import listing
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.field import Field, assemble
-from mceval.criteria.threshold import Threshold
 from mceval.decision.over_datasets import OverDatasets
 from mceval.decision.over_runs import OverEstimates, OverRuns
 from mceval.decision.posterior import Posterior
-from mceval.designs.design import Design
-from mceval.designs.detection import choose_design
-from mceval.designs.stated_means import has_errors
+from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.detection import choose_design
+from mceval.estimates.designs.stated_means import has_errors
+from mceval.estimates.field import Field, assemble
+from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 
 DRAWS = 100_000

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from mceval.base.tolerance import Floats, tie_groups
-from mceval.criteria.field import Field, Violation
 from mceval.decision.evidence import Evidence
 from mceval.decision.flips import Flip, weight_flips
 from mceval.decision.outlook import Outlook, outlook
@@ -14,7 +13,8 @@ from mceval.decision.pick import Pick
 from mceval.decision.posterior import Posterior
 from mceval.decision.simulation import LEVEL, Tally
 from mceval.decision.weights import Weights
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
+from mceval.estimates.field import Field, Violation
 from mceval.scoring.cef import cef, winners
 
 

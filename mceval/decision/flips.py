@@ -8,8 +8,8 @@ import numpy as np
 from mceval.base.tolerance import TOLERANCE, Floats, difference, equal
 from mceval.base.typable import typable, typed
 from mceval.base.words import distinct_numbers, listing
-from mceval.criteria.field import Field
 from mceval.decision.pick import Pick
+from mceval.estimates.field import Field
 
 
 @dataclass(frozen=True)

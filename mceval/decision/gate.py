@@ -10,9 +10,8 @@ from mceval.base.answer import Answer
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, option
 from mceval.base.words import chance, distinct_numbers, listing, number, percent
-from mceval.criteria.direction import assumption
+from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, first_metric, read_unweighted
-from mceval.criteria.threshold import Threshold
 from mceval.decision.cautions import about_sampling
 from mceval.decision.evidence import DRAWS, Evidence, gather
 from mceval.decision.gate_input import (
@@ -26,8 +25,9 @@ from mceval.decision.growth import Growth, Outcome
 from mceval.decision.hurdles import Hurdle
 from mceval.decision.judging import hurdles_of
 from mceval.decision.power import power
-from mceval.designs.design import Design
-from mceval.designs.detection import table_for
+from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.detection import table_for
+from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
 

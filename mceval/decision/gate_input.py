@@ -11,9 +11,9 @@ from mceval.base.options import option
 from mceval.base.tolerance import Floats
 from mceval.base.words import listing, number
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.threshold import Threshold
 from mceval.decision.evidence import Evidence
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
+from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import CASE, FAILURE_RATE, are_paired, has_cases
 from mceval.results.table import count_groups, keys_of, metrics_of

@@ -8,7 +8,7 @@ import numpy as np
 
 from mceval.base.words import counted
 from mceval.decision.evidence import Evidence
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
 from mceval.results.table import SIZES
 
 MOST_TIMES = 10_000  # beyond this many times the evidence, the answer is that none is enough

@@ -14,14 +14,14 @@ import scipy
 
 from mceval.base.tolerance import Floats, at_least, difference
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.curves import mean_estimate
-from mceval.criteria.estimation import case_values
-from mceval.criteria.statistic import UNSEEN, Percentile, of_column
 from mceval.decision.evidence import Evidence
 from mceval.decision.hurdles import Count, Hurdle
-from mceval.designs.design import Design
-from mceval.designs.estimate import Estimate
-from mceval.designs.sample import Sample, Spread
+from mceval.estimates.curves import mean_estimate
+from mceval.estimates.designs.design import Design
+from mceval.estimates.estimate import Estimate
+from mceval.estimates.estimation import case_values
+from mceval.estimates.sample import Sample, Spread
+from mceval.estimates.statistic import UNSEEN, Percentile, of_column
 from mceval.significance.effects import whole_of
 from mceval.significance.on_suite import contest_of
 from mceval.significance.t_tests import MeanDifference

@@ -7,11 +7,11 @@ import numpy as np
 from mceval.base.tolerance import TOLERANCE, Floats, tie_groups
 from mceval.base.typable import typable, typed
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.field import Field
 from mceval.criteria.scale import Scale
 from mceval.decision.flips import wins
 from mceval.decision.pick import Pick, has_a_chance
 from mceval.decision.posterior import Posterior
+from mceval.estimates.field import Field
 from mceval.scoring.cef import leaders
 
 MOST_EXACT = 2_000  # observed values; more are treated as draws are

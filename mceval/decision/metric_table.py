@@ -7,7 +7,7 @@ import pandas as pd
 
 from mceval.base.answer import Answer, Marked
 from mceval.base.digits import rounded
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
 
 BOLD = "The best value of each column is in bold."
 

@@ -8,7 +8,7 @@ from mceval.decision.growth import Growth
 from mceval.decision.planning import LOSS, what_it_takes
 from mceval.decision.simulation import LEVEL
 from mceval.decision.verdict import sentences
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
 
 MOST_PLANNED = 1_500  # candidates × criteria; a plan holds 10,000 draws of them all
 MEASURE = "Five runs of each, or a few dozen cases, would show how much of this is luck."

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from mceval.base.tolerance import Flags, Floats
-from mceval.criteria.field import Field
 from mceval.decision.optimism import Noise
 from mceval.decision.pick import has_a_chance
 from mceval.decision.posterior import Posterior, Sobered, Worlds, twins_of, within_range
 from mceval.decision.rates import find_rates
 from mceval.decision.within import noise_within
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
+from mceval.estimates.field import Field
 
 # The noise within the data sets is drawn once, and kept. These bound its memory and its time.
 MOST_REPEATS, KEPT_VALUES, ROW_VALUES = 10_000, 2_000_000, 100_000_000

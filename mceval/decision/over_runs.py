@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from mceval.base.tolerance import Flags, Floats, equal
-from mceval.criteria.field import Field
 from mceval.criteria.scale import Scale
 from mceval.decision.optimism import Noise
 from mceval.decision.posterior import Posterior, Sobered, Worlds, twins_of, within_range
 from mceval.decision.rates import find_rates
-from mceval.designs.design import Design
-from mceval.designs.estimate import joint, twins_among
-from mceval.designs.student import Draw, likely_variance
+from mceval.estimates.designs.design import Design
+from mceval.estimates.estimate import joint, twins_among
+from mceval.estimates.field import Field
+from mceval.estimates.student import Draw, likely_variance
 from mceval.results.table import Codes
 
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from mceval.base.tolerance import Flags, Floats
-from mceval.criteria.field import Field
+from mceval.estimates.field import Field
 from mceval.scoring.cef import leaders
 
 REAL_CHANCE, LONG_SHOT = 0.05, 0.25

@@ -10,9 +10,8 @@ from mceval.base.answer import Answer
 from mceval.base.errors import InputError
 from mceval.base.options import NAME, option
 from mceval.base.words import chance, listing, number, percent
-from mceval.criteria.direction import assumption
+from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, first_metric, read_criteria
-from mceval.criteria.threshold import Threshold
 from mceval.decision.analysis import facts_of
 from mceval.decision.cautions import cautions
 from mceval.decision.evidence import DRAWS, Evidence, gather
@@ -21,7 +20,8 @@ from mceval.decision.foresight import Foresight
 from mceval.decision.gate import POWER, Check, check
 from mceval.decision.gate_input import require_share
 from mceval.decision.growth import MOST_TIMES, Growth, Outcome
-from mceval.designs.detection import table_for
+from mceval.estimates.designs.detection import table_for
+from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mceval.base.tolerance import Flags, Floats, equal
-from mceval.criteria.field import Field
 from mceval.criteria.scale import Scale
 from mceval.decision.rates import Rate
+from mceval.estimates.field import Field
 
 BATCH_VALUES = 400_000  # small enough to stay in the processor's cache
 KEPT_VALUES, FEWEST_KEPT = 6_000_000, 2_000  # for the intervals: values in all, and draws

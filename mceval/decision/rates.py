@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from mceval.base.tolerance import Flags, Floats
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.field import Field
-from mceval.designs.student import likely_variance
+from mceval.estimates.field import Field
+from mceval.estimates.student import likely_variance
 
 # The cells of a confusion matrix that count for a rate and against it, by the rate's names.
 RATES = {

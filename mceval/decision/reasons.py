@@ -4,8 +4,8 @@ import numpy as np
 
 from mceval.base.tolerance import Floats, difference, equal
 from mceval.base.words import distinct_numbers, listing, number, percent
-from mceval.criteria.field import summarize
 from mceval.decision.facts import Facts
+from mceval.estimates.field import summarize
 
 RISKIER = 0.03  # a smaller gap in the probability of qualifying goes unmentioned
 

@@ -12,7 +12,6 @@ from mceval.base.errors import choose
 from mceval.base.tolerance import Floats
 from mceval.base.words import chance
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.measured import OBSERVED
 from mceval.decision.dominance import dominance
 from mceval.decision.facts import Facts
 from mceval.decision.flips import Flip, sweep_ends
@@ -24,7 +23,8 @@ from mceval.decision.reasons import reasons
 from mceval.decision.tabulation import table_of
 from mceval.decision.verdict import verdict
 from mceval.decision.weights import Weights
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
+from mceval.estimates.measured import OBSERVED
 from mceval.scoring.pareto import Dominance
 
 

@@ -9,14 +9,13 @@ import pandas as pd
 
 from mceval.base.tolerance import Flags, Floats, equal
 from mceval.base.words import listing
-from mceval.criteria.criterion import Criterion
-from mceval.criteria.direction import assumption
+from mceval.criteria.criterion import Criterion, assumption
 from mceval.criteria.file import Criteria, first_metric, read_unweighted
-from mceval.criteria.threshold import Threshold
 from mceval.decision.criterion_tests import tested
 from mceval.decision.evidence import DRAWS, Evidence, gather
 from mceval.decision.metric_table import BOLD, Table
-from mceval.designs.detection import table_for
+from mceval.estimates.designs.detection import table_for
+from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing

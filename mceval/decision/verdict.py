@@ -8,13 +8,13 @@ import numpy as np
 from mceval.base.tolerance import equal
 from mceval.base.typable import typed
 from mceval.base.words import counted, distinct_numbers, listing, number, percent
-from mceval.criteria.direction import assumption
-from mceval.criteria.field import summarize
+from mceval.criteria.criterion import assumption
 from mceval.decision.cautions import asks_perfection, perfect_but_uncounted
 from mceval.decision.facts import Facts
 from mceval.decision.outlook import Outlook
 from mceval.decision.reasons import RISKIER, contrast, how_surely, worth_of
 from mceval.decision.simulation import LEVEL
+from mceval.estimates.field import summarize
 
 OPEN = 2 / 3  # with worse odds than two to one, the verdict says that the choice is open
 AS_GOOD = 0.002  # of expected CEF

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mceval.base.tolerance import Floats, difference
-from mceval.criteria.field import Field
-from mceval.designs.student import likely_variance, mirrored
+from mceval.estimates.field import Field
+from mceval.estimates.student import likely_variance, mirrored
 from mceval.results.table import keys_of
 
 BATCH_VALUES = 4_000_000

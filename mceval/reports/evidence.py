@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from mceval.base.words import chance, number
-from mceval.criteria import Criterion, measured
+from mceval.criteria import Criterion
 from mceval.decision import Decision
 from mceval.decision import criterion_tests as tests
+from mceval.estimates import measured
 from mceval.scoring.methods import scores_of
 from mceval.scoring.scores import Scores
 from mceval.significance import Comparison

@@ -8,8 +8,8 @@ Each mᵢ is normalized to 0..1, and counts as 1 past its target. The weights su
 import numpy as np
 
 from mceval.base.tolerance import Flags, Floats, equal
-from mceval.criteria.field import Field
 from mceval.criteria.scale import Scale
+from mceval.estimates.field import Field
 
 
 def cef(values: Floats, scale: Scale) -> Floats:

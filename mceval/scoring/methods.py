@@ -9,10 +9,10 @@ import pandas as pd
 from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import Floats
 from mceval.base.words import counted
-from mceval.criteria.field import Field, assemble
 from mceval.criteria.file import Criteria, first_metric, read_criteria
-from mceval.criteria.threshold import Threshold
-from mceval.designs.datasets import FEW_DATASETS
+from mceval.estimates.designs.datasets import FEW_DATASETS
+from mceval.estimates.field import Field, assemble
+from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source, as_table
 from mceval.scoring import dea

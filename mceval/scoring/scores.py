@@ -11,9 +11,9 @@ import pandas as pd
 from mceval.base.answer import Answer
 from mceval.base.tolerance import tie_groups
 from mceval.base.words import chance, counted, listing, number
-from mceval.criteria.field import Field, Violation, summarize
-from mceval.criteria.measured import OBSERVED
-from mceval.designs.student import student
+from mceval.estimates.field import Field, Violation, summarize
+from mceval.estimates.measured import OBSERVED
+from mceval.estimates.student import student
 from mceval.scoring.cef import cef, winners
 from mceval.scoring.pareto import Dominance, affordable_draws, pareto
 

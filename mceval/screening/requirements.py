@@ -6,7 +6,7 @@ from dataclasses import replace
 from mceval.base.errors import InputError, choose
 from mceval.base.words import listing
 from mceval.criteria import Criterion
-from mceval.criteria.predictions import OF_LABELS
+from mceval.estimates.predictions import OF_LABELS
 
 # Table 3 of Lavesson and Davidsson.
 PAPER = (

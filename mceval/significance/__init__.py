@@ -5,7 +5,7 @@ return an `Outcome`.
 """
 
 from mceval.base.namesake import stand_in_for_module
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
 from mceval.significance.analysis import compare
 from mceval.significance.comparison import Comparison
 from mceval.significance.corrections import adjust

@@ -10,17 +10,17 @@ import pandas as pd
 from mceval.base.errors import InputError, choose
 from mceval.base.options import COLUMN, NAME, option, reading
 from mceval.base.words import counted, listing
-from mceval.criteria.binding import find_source
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.direction import direction
-from mceval.criteria.field import measure
-from mceval.criteria.measured import Measured
-from mceval.criteria.predictions import direction_of_predicted, metrics_from
-from mceval.criteria.statistic import spelled
-from mceval.criteria.threshold import Threshold, checked
-from mceval.designs.design import Design
-from mceval.designs.detection import choose_design, table_for
+from mceval.criteria.statistic_names import spelled
+from mceval.estimates.binding import find_source
+from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.detection import choose_design, table_for
+from mceval.estimates.field import measure
+from mceval.estimates.measured import Measured
+from mceval.estimates.predictions import direction_of_predicted, metrics_from
+from mceval.estimates.threshold import Threshold, checked
 from mceval.results.cases import has_predictions, standard_errors
+from mceval.results.direction import direction
 from mceval.results.grid import Goal, Grid, Missing
 from mceval.results.read import Source
 from mceval.results.reader.names import is_spread

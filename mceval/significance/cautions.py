@@ -11,7 +11,7 @@ import pandas as pd
 from mceval.base.options import in_either, option
 from mceval.base.tolerance import Flags, at_least, difference, equal
 from mceval.base.words import counted, listing, number
-from mceval.criteria.direction import Direction
+from mceval.results.direction import Direction
 from mceval.significance.catalogue import OMNIBUS_TESTS, ON_MEAN_RANKS, PAIRED_OMNIBUS, TESTS
 from mceval.significance.outcome import Outcome
 from mceval.significance.pairs import corrected, takes_t_posterior, winners_and_losers

@@ -13,7 +13,7 @@ from mceval.base.errors import InputError, choose
 from mceval.base.options import in_either, option
 from mceval.base.tolerance import Floats
 from mceval.base.words import chance, number
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
 from mceval.significance import wording
 from mceval.significance.catalogue import SELF_CORRECTING
 from mceval.significance.differences import Difference

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from mceval.base.tolerance import Floats, difference
-from mceval.designs.estimate import Estimate
+from mceval.estimates.estimate import Estimate
 from mceval.significance.outcome import Outcome, sign_of
 from mceval.significance.t_tests import MeanDifference
 

@@ -12,11 +12,11 @@ from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats, tie_groups
 from mceval.base.words import listing
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.estimation import case_values
-from mceval.criteria.measured import Measured
-from mceval.criteria.on_cases import measure_cases
-from mceval.designs.design import Design
-from mceval.designs.estimate import Estimate
+from mceval.estimates.designs.design import Design
+from mceval.estimates.estimate import Estimate
+from mceval.estimates.estimation import case_values
+from mceval.estimates.measured import Measured
+from mceval.estimates.on_cases import measure_cases
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.significance import cautions, effects

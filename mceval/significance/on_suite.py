@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 
 from mceval.base.tolerance import Floats
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.curves import rate_estimate
-from mceval.criteria.measured import Measured
-from mceval.criteria.on_suite import SuiteGrid
-from mceval.designs.design import Design
-from mceval.designs.sample import Spread
-from mceval.designs.strata import Strata, stratify
+from mceval.estimates.curves import rate_estimate
+from mceval.estimates.designs.design import Design
+from mceval.estimates.measured import Measured
+from mceval.estimates.on_suite import SuiteGrid
+from mceval.estimates.sample import Spread
+from mceval.estimates.strata import Strata, stratify
 from mceval.significance.comparison import Comparison
 from mceval.significance.on_estimates import Contest
 from mceval.significance.samples import Samples

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, option
-from mceval.designs.design import Design
+from mceval.estimates.designs.design import Design
 from mceval.significance.catalogue import (
     OMNIBUS_TESTS,
     PAIRED_OMNIBUS,

@@ -11,7 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 import mceval
 from mceval import Criterion, InputError
-from mceval.designs.sample import Sample
+from mceval.estimates.sample import Sample
 from tests.cases.tables import cases, meets, observed
 
 SKEWED = np.random.default_rng(0).lognormal(size=201)

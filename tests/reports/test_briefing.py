@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 
 import mceval
 from mceval.base.labels import Labels
-from mceval.criteria.direction import Guessed
+from mceval.criteria.criterion import Guessed
 from mceval.reports import evidence
 from mceval.reports.briefing import briefing
 from mceval.reports.front import first_screen, main_table

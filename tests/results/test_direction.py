@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from mceval import Criterion, InputError, compare, decide, read_criteria
 from mceval.classifiers import run_experiment
-from mceval.criteria.starter import starter
+from mceval.starter.proposal import starter
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 from mceval import InputError, read_results
-from mceval.criteria.direction import direction
+from mceval.results.direction import direction
 from mceval.results.reader import limits
 
 LOGS = Path(__file__).parent / "evaluations"

@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV, HalvingGridSearchCV, Randomize
 from sklearn.tree import DecisionTreeClassifier
 
 from mceval import InputError, compare, read_results
-from mceval.criteria.starter import starter
+from mceval.starter.proposal import starter
 
 EXPORTS = Path(__file__).parent / "exports"
 IRIS = load_iris(return_X_y=True)

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import rankdata
 
 from mceval import Criterion, InputError, decide, read_results, score
-from mceval.criteria.starter import starter
+from mceval.starter.proposal import starter
 
 WIDE = "dataset,oak,elm\nsonar,81.2,80.1\nglass,72.5,66.0\nseeds,93.1,90.4\nyeast,64.4,63.9\n"
 FOUR = ["sonar", "glass", "seeds", "yeast"]

@@ -14,13 +14,13 @@ from mceval.base.journal import Progress
 from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.criteria.file import Criteria, read_criteria
-from mceval.criteria.predictions import OF_LABELS, OF_SCORES
-from mceval.criteria.threshold import Threshold
 from mceval.decision.racing.calls import Evaluate, Ledger
 from mceval.decision.racing.course import Cases, Clusters, Course, distinct_names
 from mceval.decision.racing.look import Looker
 from mceval.decision.racing.result import Race, Stop
 from mceval.decision.racing.rounds import Rounds
+from mceval.estimates.predictions import OF_LABELS, OF_SCORES
+from mceval.estimates.threshold import Threshold
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing
 from mceval.results.read import Names

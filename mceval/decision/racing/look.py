@@ -11,13 +11,13 @@ import pandas as pd
 from mceval.base.errors import InputError, TooFewError, UnitsError, choose
 from mceval.base.options import Blank, option
 from mceval.base.tolerance import Floats, equal
-from mceval.criteria.binding import bind
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.threshold import Threshold
 from mceval.decision.evidence import Evidence, gather
 from mceval.decision.posterior import within_range
 from mceval.decision.racing.calls import KEYS
 from mceval.decision.racing.course import Course, as_name, column_of
+from mceval.estimates.binding import bind
+from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing

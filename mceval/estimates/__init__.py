@@ -1,0 +1,1 @@
+"""From rows to estimates: designs, statistics, intervals and joint draws."""

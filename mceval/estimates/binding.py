@@ -1,0 +1,84 @@
+"""Which column of the results each criterion means."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from mceval.base.errors import InputError, choose
+from mceval.base.options import COLUMN, reading
+from mceval.base.words import listing
+from mceval.criteria.criterion import Criterion
+from mceval.estimates.predictions import OF_LABELS, OF_SCORES, predicted_metric
+from mceval.results.cases import FAILURE_RATE, has_predictions
+from mceval.results.table import KEYS, SIZES, find_metric, folded, metrics_of
+
+
+def bind(
+    table: pd.DataFrame, criteria: Sequence[Criterion]
+) -> tuple[pd.DataFrame, list[Criterion]]:
+    """The table with a column for stated values, and the criteria spelled as its columns are."""
+    bound: list[Criterion] = []
+    for criterion in criteria:
+        if criterion.values is not None:
+            table = table.assign(**{criterion.name: _stated_values(table, criterion)})
+        elif criterion.column:
+            criterion = replace(criterion, column=find_source(table, criterion.column))
+        else:
+            criterion = replace(criterion, name=find_source(table, criterion.name))
+        if criterion.worst_of:
+            criterion = replace(criterion, worst_of=_groups(table, criterion))
+        if any(other.name == criterion.name for other in bound):
+            raise InputError(f"Two criteria name the column {criterion.name!r}. Keep one.")
+        bound.append(criterion)
+    return table, bound
+
+
+def find_source(table: pd.DataFrame, name: str) -> str:
+    """The column that `name` spells; or the name itself, if the predictions give that metric."""
+    if predicted_metric(table, name):
+        return name
+    try:
+        return find_metric(table, name)
+    except InputError as error:
+        if folded(name) == FAILURE_RATE and FAILURE_RATE not in table:
+            hint = f"It needs the column that marks failed rows: add {reading(failed=COLUMN)}."
+        elif has_predictions(table):
+            hint = f"The predictions give {listing(OF_LABELS + OF_SCORES)}."
+        else:
+            raise
+        raise InputError(f"{error} {hint}") from None
+
+
+def _groups(table: pd.DataFrame, criterion: Criterion) -> str:
+    columns = [str(name) for name in table.columns if name not in ("candidate", criterion.source)]
+    try:
+        return choose(str(criterion.worst_of), columns, "column")
+    except InputError as error:
+        raise InputError(f"Criterion {criterion.name!r}, in `worst_of`: {error}") from None
+
+
+def _stated_values(table: pd.DataFrame, criterion: Criterion) -> "pd.Series[float]":
+    taken = {name.casefold() for name in (*metrics_of(table), *KEYS, *SIZES)}
+    if criterion.name.casefold() in taken:
+        raise InputError(
+            f"Criterion {criterion.name!r} has `values`, and is also a column of the results. "
+            "Remove `values` to use the column, or rename the criterion."
+        )
+    candidates = list(table["candidate"].unique())
+    excluded = {name.casefold() for name in table.attrs.get("excluded", ())}
+    try:
+        values = {
+            choose(name, candidates, "candidate"): value
+            for name, value in (criterion.values or {}).items()
+            if name in candidates or name.casefold() not in excluded
+        }
+    except InputError as error:
+        raise InputError(f"Criterion {criterion.name!r}, in `values`: {error}") from None
+    if criterion.otherwise is None and (left := [c for c in candidates if c not in values]):
+        raise InputError(
+            f"Criterion {criterion.name!r} has no value for {listing(left)}. "
+            "Add them to `values`, or set `otherwise`."
+        )
+    everyone = {name: values.get(name, criterion.otherwise) for name in candidates}
+    return table["candidate"].map(everyone).astype(float)

@@ -1,0 +1,76 @@
+"""Which design a results table has."""
+
+from numbers import Real
+
+import pandas as pd
+
+from mceval.base.errors import InputError, choose
+from mceval.base.options import Blank, option
+from mceval.estimates.designs.cases import as_runs
+from mceval.estimates.designs.design import DESIGNS, Design
+from mceval.estimates.designs.stated_means import has_errors
+from mceval.results.cases import has_cases
+from mceval.results.read import Source, as_table
+
+
+def table_for(
+    results: Source, metric: str | None, design: str | None, test_fraction: float | None
+) -> tuple[pd.DataFrame, str | None]:
+    """The table in the form that the stated design takes, and the design to state for it."""
+    stated = None if design is None else choose(design, DESIGNS, "design")
+    table = as_table(results, metric, cases=stated == "cases")
+    if not has_cases(table) or (stated == "cases" or (stated, test_fraction) == (None, None)):
+        return table, stated
+    return as_runs(table, stated or "resampled")
+
+
+def choose_design(
+    table: pd.DataFrame, design: str | None = None, test_fraction: float | None = None
+) -> Design:
+    """The design that a results table shows, or the stated one if it fits the table.
+
+    Pass the table as it was read: dropping a fold first would miscount the folds.
+
+    Raises:
+        InputError: Where the table cannot tell, where the stated design does not fit it, and
+            where it has only one row for each candidate.
+    """
+    if design is None and test_fraction is None:
+        design = table.attrs.get("design") or None  # a benchmarking tool's runs are unrelated
+    stated = None if design is None else choose(design, DESIGNS, "design")
+    if test_fraction is not None and not (
+        isinstance(test_fraction, Real) and 0 < test_fraction < 1
+    ):
+        raise InputError(
+            f"{option('test_fraction')} is {test_fraction!r}, but it must lie between 0 and 1: "
+            "0.34 means that each run tests on 34% of the data."
+        )
+    with_errors = stated == "means" or (has_errors(table) and not (stated or test_fraction))
+    if not (with_errors or table["candidate"].duplicated().any()):
+        raise InputError(
+            "Each candidate has one run, and one run cannot show how much a result varies. "
+            "Repeat the experiment, with a row for each run, fold or data set."
+        )
+    if stated:
+        found = DESIGNS[stated].stated(table, test_fraction)
+        if test_fraction is not None and not found.overlap:
+            raise InputError(
+                f"{option('test_fraction')} describes {option('design', 'resampled')}, not "
+                f"{stated}. Leave one of them out."
+            )
+        return found
+    for kind in sorted(DESIGNS.values(), key=lambda kind: -kind.precedence):
+        if shown := kind.shown_by(table, test_fraction):
+            return shown
+    choices = {
+        option("test_fraction", Blank("F")): (
+            "random splits of one data set, each testing on the share F"
+        ),
+        option("design", "paired"): "independent runs; the candidates share instances or seeds",
+        option("design", "independent"): "unrelated runs",
+        option("design", "cases"): "each row is one case of a test set, or one request",
+    }
+    raise InputError(
+        "The results do not show how their runs are related, and the right test depends on it. "
+        "Add one of:" + "".join(f"\n  {typed:22} {means}" for typed, means in choices.items())
+    )

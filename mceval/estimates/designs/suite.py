@@ -1,0 +1,87 @@
+"""A fixed suite of data sets or tasks, on each of which the runs vary (Agarwal et al., 2021)."""
+
+from typing import Self, final
+
+import pandas as pd
+
+from mceval.base.errors import InputError
+from mceval.base.options import COLUMN, option, reading
+from mceval.base.tolerance import Floats
+from mceval.base.words import counted
+from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.resampled import Resampled
+from mceval.estimates.designs.runs import FEW_RUNS, datasets_in
+from mceval.results.grid import Grid
+
+
+@final
+class Suite(Design, name="suite"):
+    """No table can show that its data sets are all that matter, so this design must be stated."""
+
+    estimated = True
+    counting = "of each candidate on each data set"
+    default_test = "stratified-t"
+    why_that_test = "we took only the runs within each data set as a sample"
+    bayesian_t = "a Bayesian test with a flat prior on the difference"
+
+    @property
+    def unit(self) -> str:
+        return "split" if self.overlap else "run"
+
+    @property
+    def paired(self) -> bool:
+        """The candidates share the splits of a data set, but a seed means nothing to another."""
+        return bool(self.overlap)
+
+    @classmethod
+    def stated(cls, table: pd.DataFrame, test_fraction: float | None) -> Self:
+        count, repeated = datasets_in(table)
+        if count == 1:
+            raise InputError(
+                f"{option('design', 'suite')} needs several data sets or tasks, and these results "
+                f"have one. Name their column with {reading(dataset=COLUMN)}, or state another "
+                "design: paired or independent."
+            )
+        if not repeated:
+            raise InputError(
+                f"{option('design', 'suite')} needs several runs on each data set, as nothing else "
+                "varies in it. Leave it out, to take the data sets as a sample."
+            )
+        splits = Resampled.shown_by(table, test_fraction)
+        reason = f"the {counted(count, 'data set')} were stated to be a fixed suite"
+        return cls("suite", reason, splits.overlap if splits else 0.0)
+
+    def samples(self, grid: Grid) -> list[Floats]:
+        rows = grid.table.groupby("candidate", sort=False)[list(grid.metrics)]
+        return [own.to_numpy(dtype=float) for _, own in rows]
+
+    def over(self, n: int, grid: Grid) -> str:
+        sizes = grid.table.groupby(["candidate", "dataset"]).size()
+        some = counted(n, self.unit) + " or more" * bool(sizes.max() > n)
+        return f"over {some} on each of {grid.table['dataset'].nunique():,} fixed data sets"
+
+    def worth(self, n: int, grid: Grid) -> int:
+        """Uneven numbers of runs tell as much as their harmonic mean."""
+        sizes = grid.table.groupby(["candidate", "dataset"]).size()
+        return round(1 / float((1 / sizes).groupby("candidate").mean().max()))
+
+    def how_drawn(self, n: int) -> str:
+        return (
+            f"Each statistic was taken over all of a candidate's {self.unit}s, with equal weight "
+            "for each data set of the suite (Agarwal et al., 2021). It was drawn with the variance "
+            f"of the {self.unit}s within the data sets, at least {n:,} on each"
+            + (", corrected for overlap as by Nadeau and Bengio." if self.overlap else ".")
+        )
+
+    def cautions(self, n: int) -> list[str]:
+        scope = (
+            f"The intervals are for new {self.unit}s on these data sets, and say nothing of other "
+            "data sets."
+        )
+        if not self.overlap:
+            scope += (
+                " They take each data set to have runs of its own. If one trained model met them "
+                f"all, average each run over them, and use {option('design', 'independent')}."
+            )
+        few = f"With only {n} {self.unit}s on a data set, a rare kind of failure may not be seen."
+        return [scope, *[few] * (n < FEW_RUNS)]

@@ -1,0 +1,170 @@
+"""From scores to predicted labels: at a stated threshold, or at each candidate's best.
+
+The best threshold has the highest expected CEF: its worth, times the chance that it truly meets
+the limits. So it keeps a margin from them. Judged on the cases that chose it, it would look too
+good; so each tenth of the units is labelled at the threshold that the other nine tenths choose.
+"""
+
+from collections.abc import Sequence
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from mceval.base.errors import InputError
+from mceval.base.options import Blank, option
+from mceval.base.tolerance import Flags, Floats
+from mceval.base.typable import typable
+from mceval.base.words import number
+from mceval.criteria.criterion import Criterion
+from mceval.criteria.scale import Scale
+from mceval.estimates.curves import effective_cases
+from mceval.estimates.predictions import CELLS, are_probabilities, positives, score_columns
+from mceval.estimates.sample import Sample
+from mceval.results.cases import PREDICTION, SCORE, TRUTH
+from mceval.results.table import Codes
+
+Threshold = float | str | None
+# A criterion, the metric of labels that it asks for, and each row's group, or −1 for none.
+Demand = tuple[Criterion, str, Codes]
+
+FOLDS, MOST_CUTS = 10, 2_000
+
+
+def checked(threshold: Threshold, table: pd.DataFrame) -> Threshold:
+    """A number, "best" or None; or an error if it does not fit the table."""
+    if threshold is None:
+        return None
+    if TRUTH not in table or SCORE not in table:
+        raise InputError(
+            f"{option('threshold')} is for true labels of two classes, with a score for each case. "
+            + ("These results have no such scores." if TRUTH in table else "None were read.")
+        )
+    if isinstance(threshold, str) and threshold.strip().casefold() == "best":
+        return "best"
+    value = pd.to_numeric(threshold, errors="coerce") if isinstance(threshold, str) else threshold
+    if isinstance(value, bool) or not isinstance(value, Real) or not np.isfinite(float(value)):
+        raise InputError(f"{option('threshold')} is {threshold!r}. Give a number, or best.")
+    if are_probabilities(table) and not 0 <= float(value) <= 1:
+        raise InputError(f"{option('threshold')} is {threshold}, but every score is from 0 to 1.")
+    return float(value)
+
+
+def described(threshold: Threshold) -> str:
+    """A sentence for a methods paragraph."""
+    if threshold != "best":
+        return "" if threshold is None else f"A score of {threshold} or more counted as positive."
+    return (
+        "Each candidate's threshold was the one with the highest expected CEF. Its rates were "
+        f"taken by {FOLDS}-fold cross-validation of that choice, on cases that had no part in it."
+    )
+
+
+def usual_labels(table: pd.DataFrame) -> tuple["pd.Series[str]", str]:
+    """The labels where no threshold is given, and a note if that took a guess."""
+    if PREDICTION in table:
+        scored = table[list(score_columns(table).values())].notna().any(axis=1)
+        if not (lacking := table[PREDICTION].isna() & scored).any():
+            return table[PREDICTION], ""
+        labels, note = usual_labels(table[lacking].drop(columns=PREDICTION))
+        return table[PREDICTION].astype(object).fillna(labels.astype(object)), note
+    if SCORE not in table:
+        names, columns = zip(*score_columns(table).items(), strict=True)
+        scores = table[list(columns)].to_numpy(dtype=float)
+        likeliest = pd.Series(np.array(names)[scores.argmax(axis=1)], table.index)
+        return likeliest.where(~np.isnan(scores).any(axis=1)), ""
+    choices = f"{option('threshold', Blank('T'))}, or {option('threshold', 'best')} with criteria"
+    if not are_probabilities(table):
+        low, high = number(table[SCORE].min()), number(table[SCORE].max())
+        raise InputError(
+            f"The scores run from {low} to {high}, and nothing says from where a case counts as "
+            f"positive. Add {choices}. Only auc needs none."
+        )
+    note = f"A score of 0.5 or more counts as positive. For another threshold, add {choices}."
+    return labels_of(table, (table[SCORE] >= 0.5).to_numpy()), note
+
+
+def labels_of(table: pd.DataFrame, flagged: Flags) -> "pd.Series[str]":
+    """The positive label for the flagged rows, and the other for the rest. With no score, as is."""
+    positive = positives(table)[-1]
+    other = next((x for x in table[TRUTH].dropna().unique() if x != positive), f"not {positive}")
+    labels = pd.Categorical.from_codes(
+        np.where(table[SCORE].isna(), -1, flagged), pd.Index([other, positive])
+    )
+    found = pd.Series(labels, table.index)
+    return (
+        found.astype(object).fillna(table[PREDICTION].astype(object))
+        if PREDICTION in table
+        else found
+    )
+
+
+def best_threshold(
+    scores: Floats, positive: Flags, sample: Sample, demands: Sequence[Demand]
+) -> tuple[float, Flags]:
+    """The threshold that all the cases choose, and each row's label at one that it did not."""
+    levels = np.unique(scores)
+    if len(levels) > MOST_CUTS:
+        levels = np.unique(np.quantile(scores, np.linspace(0, 1, MOST_CUTS), method="lower"))
+    level = np.searchsorted(levels, scores, side="right") - 1
+    fold = np.unique(sample.unit, return_inverse=True)[1] % FOLDS
+
+    def choose(rows: Flags, worth: Sequence[float]) -> int:
+        counted = (level[rows], positive[rows], sample.weights[rows], len(levels))
+        tables = [_confusion(*counted, groups[rows]) for *_, groups in demands]
+        expected = _log_expected(demands, tables, worth)
+        tied = np.flatnonzero(expected >= expected.max() - 1e-12)
+        return int(tied[len(tied) // 2])
+
+    everything = np.ones(len(scores), dtype=bool)
+    first = level >= choose(everything, [1.0] * len(demands))
+    worth = [_worth_of_a_case(metric, first, positive, sample) for _, metric, _ in demands]
+    cuts = np.array([choose(fold != held_out, worth) for held_out in range(FOLDS)])
+    cut = choose(everything, worth)
+    step = float(np.ptp(levels)) or 1.0
+    above = levels[cut] if cut < len(levels) else levels[-1] + step
+    below = scores[scores < above].max(initial=levels[0] - step)
+    return typable(float(above), float(below)), level >= cuts[fold]
+
+
+def _confusion(level: Codes, positive: Flags, weights: Floats, levels: int, group: Codes) -> Floats:
+    """Groups × cuts × (tp, fp, fn, tn), where a cut flags its own level and all above it."""
+    shape, kept = (int(group.max(initial=0)) + 1, levels + 1, 2), group >= 0
+    cells = np.ravel_multi_index((group[kept], level[kept], ~positive[kept]), shape)
+    counts = np.bincount(cells, weights[kept], int(np.prod(shape))).reshape(shape)
+    flagged = np.cumsum(counts[:, ::-1], axis=1)[:, ::-1]
+    return np.concatenate([flagged, flagged[:, :1] - flagged], axis=-1)
+
+
+def _log_expected(
+    demands: Sequence[Demand], tables: list[Floats], worth: Sequence[float]
+) -> Floats:
+    """The log of each cut's expected CEF, as the chances may all be tiny."""
+    values, log_chance = [], np.zeros(tables[0].shape[1])
+    for (criterion, metric, _), table, each in zip(demands, tables, worth, strict=True):
+        hits, cases = (table @ np.array(side, dtype=float) for side in CELLS[metric])
+        present = cases.any(axis=1) if cases.any() else np.ones(len(cases), dtype=bool)
+        hits, cases = hits[present], cases[present]
+        rate = hits / np.where(cases > 0, cases, 1)
+        values.append(criterion.sign * (criterion.sign * rate).min(axis=0))
+        if criterion.limit is not None:
+            right, wrong = (each * hits + 0.5, each * (cases - hits) + 0.5)[:: criterion.sign]
+            slack = np.clip(1 - criterion.limit if criterion.sign > 0 else criterion.limit, 1e-9, 1)
+            chance = scipy.special.betainc(wrong, right, slack)
+            log_chance += np.log(np.maximum(chance, 1e-300)).sum(axis=0)
+    criteria = [criterion for criterion, *_ in demands]
+    if not any(criterion.weight for criterion in criteria):
+        return log_chance
+    scale = Scale.of(criteria, np.outer([0.0, 1.0], np.ones(len(criteria))))
+    return np.asarray(log_chance + np.log(scale.merit(np.array(values).T) @ scale.weights + 1e-9))
+
+
+def _worth_of_a_case(metric: str, flagged: Flags, positive: Flags, sample: Sample) -> float:
+    """In independent cases: less than 1 where the cases of a cluster go together."""
+    above, below = np.array(CELLS[metric], dtype=float)
+    cell = 2 * ~flagged + ~positive
+    if not below[cell].any():
+        return 1.0
+    share, spread = sample.mean((above > 0)[cell].astype(float), below[cell])
+    return effective_cases(share, spread) / float(below[cell] @ sample.weights)

@@ -1,0 +1,1 @@
+"""What `mceval init` proposes: a criteria file to start from."""
