@@ -1,6 +1,5 @@
 """Every figure. A plot takes a computed result and an `ax`, and returns the `ax`."""
 
-from mceval.base.namesake import stand_in_for_module
 from mceval.plots.coverage import interval_coverage, limit_breaches
 from mceval.plots.critical_difference import critical_difference
 from mceval.plots.decision import cef_intervals, first_places, rank_probabilities, weight_sweep
@@ -57,5 +56,3 @@ __all__ = [
     "value_by_threshold",
     "weight_sweep",
 ]
-
-stand_in_for_module(critical_difference)

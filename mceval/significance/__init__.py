@@ -4,7 +4,6 @@
 return an `Outcome`.
 """
 
-from mceval.base.namesake import stand_in_for_module
 from mceval.estimates.designs.design import Design
 from mceval.significance.analysis import compare
 from mceval.significance.comparison import Comparison
@@ -38,5 +37,3 @@ __all__ = [
     "welch_t",
     "wilcoxon",
 ]
-
-stand_in_for_module(friedman)

@@ -31,12 +31,17 @@ def test_everything_exported_can_be_called(package):
     assert all(callable(getattr(package, name)) for name in package.__all__)
 
 
-def test_a_function_named_as_its_module_serves_as_both():
-    import mceval.plots.critical_difference as diagram
-    from mceval.significance import friedman, iman_davenport
-
-    assert diagram.critical_difference is mceval.plots.critical_difference
-    assert friedman.iman_davenport is iman_davenport
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(
+    ("package", "name"), [("significance", "friedman"), ("plots", "critical_difference")]
+)
+def test_a_function_named_as_its_module_imports_from_both_in_either_order(package, name, step):
+    imports = [
+        f"from mceval.{package} import {name} as short",
+        f"from mceval.{package}.{name} import {name} as long",
+    ]
+    code = "\n".join([*imports[::step], "print(short is long, short.__name__)"])
+    assert python(code).stdout == f"True {name}\n"
 
 
 def test_a_design_is_still_a_plain_value():
