@@ -23,7 +23,8 @@ from mceval.classifiers.network.layers import Network
 from mceval.classifiers.network.training import RANGES, log_likelihood
 from mceval.classifiers.rules import CEFRuleClassifier
 from mceval.classifiers.rules.objective import fitness
-from mceval.classifiers.safety import FOLDS, worst_error
+from mceval.classifiers.safety import FOLDS
+from mceval.estimates.binomial import upper_bound
 
 FOLDER = Path(__file__).parent.parent / "data" / "objective"
 SAMPLES, CONFIDENCE = 12, 0.9
@@ -49,8 +50,8 @@ def judge(y, says, scale, confidence=None):
     values = np.column_stack([1 - missed / y.sum(), alarms / (~y).sum()])
     if confidence is None:
         return fitness(values, scale)
-    tpr = 1 - worst_error(missed, y.sum(), confidence)
-    bounds = np.column_stack([tpr, worst_error(alarms, (~y).sum(), confidence)])
+    tpr = 1 - upper_bound(missed, y.sum(), confidence)
+    bounds = np.column_stack([tpr, upper_bound(alarms, (~y).sum(), confidence)])
     return np.where(scale.qualifies(bounds), fitness(values, scale), -scale.shortfall(bounds))
 
 

@@ -18,7 +18,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedKFold
 
@@ -27,6 +26,7 @@ from mceval.base.tolerance import Flags, Floats, at_least
 from mceval.base.words import counted, distinct_numbers
 from mceval.classifiers.aims import RATES, cells, rates, share
 from mceval.criteria.scale import Scale
+from mceval.estimates.binomial import upper_bound
 from mceval.estimates.field import Violation
 
 # Trains on examples and their classes for a scale, and returns what predicts with the model.
@@ -37,13 +37,6 @@ FOLDS, MOST_ROUNDS = 5, 5
 # much that one noisy round gives away the other criteria.
 LEAST_KEPT, MOST_KEPT = 0.3, 0.7
 _CASES = {"tpr": "positive example", "fpr": "negative example", "precision": "predicted positive"}
-
-
-def worst_error(errors: Any, cases: Any, confidence: float) -> Floats:
-    """The one-sided Clopper–Pearson upper bound on an error rate."""
-    right = np.subtract(cases, errors)
-    bound = betaincinv(np.add(errors, 1), np.maximum(right, 1), confidence)
-    return np.asarray(np.where(right > 0, bound, 1.0))
 
 
 def keep_distance(
@@ -71,7 +64,7 @@ def keep_distance(
         trained, held_out = _cross_validate(learn, X, positive, aim, splits)
         hits, cases = np.array([share(name, held_out) for name in names]).T
         errors = np.where(more_is_better, cases - hits, hits)
-        bound = worst_error(errors, cases, confidence)
+        bound = upper_bound(errors, cases, confidence)
         shown = at_least(allowed, bound)
         evidence = {
             "limit": scale.limit[guarded],
@@ -121,7 +114,7 @@ def _doubt(name: str, row: Any, sign: float, confidence: float) -> str:
     if allowed <= 0:
         return f"No sample can show that {name} is exactly {row['limit']:g}."
     bound, limit = distinct_numbers(row["bound"], row["limit"], 3)
-    if worst_error(0, row["cases"], confidence) > allowed:
+    if upper_bound(0, row["cases"], confidence) > allowed:
         needed = math.ceil(math.log1p(-confidence) / math.log1p(-allowed))
         return (
             f"Even with no mistake, the limit {limit} on {name} takes "
@@ -166,7 +159,7 @@ def _cross_validate(
 def _most_errors(allowed: Floats, cases: Floats, confidence: float) -> Floats:
     """How many held-out errors each limit can bear and still be shown. 0 if not even none."""
     passing = [
-        (worst_error(np.arange(n + 1), n, confidence) <= most).sum()
+        (upper_bound(np.arange(n + 1), n, confidence) <= most).sum()
         for most, n in zip(allowed, cases, strict=True)
     ]
     return np.array([max(count - 1, 0) for count in passing], dtype=float)

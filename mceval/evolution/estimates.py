@@ -7,10 +7,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import bdtr, betaincinv, stdtrit
+from scipy.special import bdtr, stdtrit
 
 from mceval.base.tolerance import Flags, Floats, at_least, equal
+from mceval.estimates import binomial
 
 
 class Estimate(NamedTuple):
@@ -24,7 +24,7 @@ UNDEFINED = Estimate(math.nan, math.nan, math.nan)
 
 def proportion(hits: Flags, level: float) -> Estimate:
     """The share of hits, with Clopper and Pearson's exact interval."""
-    low, high = _clopper_pearson(hits.sum(), len(hits), level)
+    low, high = binomial.interval(hits.sum(), len(hits), level)
     return Estimate(float(hits.mean()), float(low), float(high))
 
 
@@ -102,15 +102,8 @@ def effort(
         enough = at_least(risk, miss[-1] ** failed * miss)
         return float(failed * restart + times[enough.argmax()])
 
-    low, high = _clopper_pearson(solved, len(success), level)
+    low, high = binomial.interval(solved, len(success), level)
     return Estimate(needed(solved / len(success)), needed(high), needed(low))
-
-
-def _clopper_pearson(hits: ArrayLike, trials: int, level: float) -> tuple[Floats, Floats]:
-    k, tail = np.asarray(hits, dtype=float), (1 - level) / 2
-    low = np.where(k > 0, betaincinv(k, trials - k + 1, tail), 0.0)
-    high = np.where(k < trials, betaincinv(k + 1, trials - k, 1 - tail), 1.0)
-    return low, high
 
 
 def _cost(evaluations: Floats, longest: float, level: float) -> Estimate:

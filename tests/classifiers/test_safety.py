@@ -5,8 +5,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
 from sklearn.exceptions import ConvergenceWarning
 
@@ -14,7 +12,7 @@ from mceval import Criterion, InputError
 from mceval.classifiers import CEFNetClassifier
 from mceval.classifiers.aims import FRACTION, RATES, bind
 from mceval.classifiers.rules import CEFRuleClassifier
-from mceval.classifiers.safety import keep_distance, worst_error
+from mceval.classifiers.safety import keep_distance
 
 SCREENING = [Criterion("tpr", "max", 1, limit=0.85), Criterion("fpr", "min", 3, limit=0.6)]
 RANGES = dict.fromkeys(RATES, FRACTION)
@@ -42,13 +40,6 @@ def edge(X, positive, aim):
 
 def at_the_edge(X, positive, aim):
     return lambda examples: examples[:, 0] >= edge(X, positive, aim)
-
-
-@given(st.integers(0, 60), st.integers(1, 60), st.sampled_from([0.5, 0.9, 0.99]))
-def test_the_bound_is_scipys_exact_one(errors, cases, confidence):
-    errors = min(errors, cases)
-    exact = binomtest(errors, cases, alternative="less").proportion_ci(confidence).high
-    assert worst_error(errors, cases, confidence) == pytest.approx(exact)
 
 
 def test_a_limit_holds_about_as_often_as_stated_where_a_coin_toss_decided_before():
