@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from mceval.scoring import Scores, score
     from mceval.significance import Comparison, compare
 
+__version__ = "0.3.0"
+
 __all__ = [
     "Check",
     "Comparison",

@@ -18,7 +18,8 @@ from mceval.base.files import PathLike, write_atomically
 from mceval.base.journal_rows import Columns, decode, join
 from mceval.base.words import listing, printable
 
-FORMAT, VERSION = "mceval-runs", 1
+FORMAT, VERSION = "mceval-runs", 2
+READABLE_VERSIONS = (1, 2)  # they differ only in how `run_experiment` describes an experiment
 DESCRIPTION, ROWS, LOCK = "experiment.json", "rows.jsonl", ".mceval-lock"
 
 _SECONDS_BETWEEN_SYNCS = 1.0
@@ -88,6 +89,14 @@ def read_journal(folder: PathLike) -> tuple[dict[str, Any], pd.DataFrame]:
         return description, join(list(_read_rows(file)[0].values()))
 
 
+def saved_description(folder: PathLike) -> dict[str, Any]:
+    """The description in a folder, or an empty one if no experiment has begun there."""
+    try:
+        return _read_description(Path(folder).expanduser() / DESCRIPTION)
+    except OSError:
+        return {}  # if the folder is unusable, `open_journal` says why
+
+
 def _read_rows(file: BinaryIO) -> tuple[dict[str, Columns], int]:
     """The intact tasks in the experiment's order, and the length in bytes of the whole lines."""
     file.seek(0)
@@ -105,7 +114,7 @@ def _read_rows(file: BinaryIO) -> tuple[dict[str, Columns], int]:
 def _claim(path: Path, description: dict[str, Any]) -> None:
     """Describe the experiment in a new folder, or check that an old one holds the same."""
     if (path / DESCRIPTION).exists():
-        if changes := list(_differences(_read_description(path / DESCRIPTION), description, ())):
+        if changes := list(differences(_read_description(path / DESCRIPTION), description)):
             raise InputError(
                 f"{path} holds a different experiment: {listing(changes, most=5)}. "
                 "Choose another folder, or delete this one to start again."
@@ -128,25 +137,25 @@ def _read_description(file: Path) -> dict[str, Any]:
     except ValueError:
         header = None
     ours = isinstance(header, dict) and header.get("format") == FORMAT
-    if ours and header.get("version") != VERSION:
+    if ours and header.get("version") not in READABLE_VERSIONS:
         raise InputError(
-            f"{file} has format version {header.get('version')!r}, and this mceval reads version "
-            f"{VERSION}. Use the mceval that wrote it, or choose another folder."
+            f"{file} has format version {header.get('version')!r}, and this mceval reads up to "
+            f"version {VERSION}. Use the mceval that wrote it, or choose another folder."
         )
     if not ours or not isinstance(header.get("experiment"), dict):
         raise InputError(f"{file} is damaged, or mceval did not write it. Choose another folder.")
     return dict(header["experiment"])
 
 
-def _differences(saved: Any, now: Any, where: tuple[str, ...]) -> Iterator[str]:
+def differences(saved: Any, now: Any, where: tuple[str, ...] = ()) -> Iterator[str]:
     """A clause for each place where two descriptions differ."""
     place = printable(" / ".join(where))
     if isinstance(saved, dict) and isinstance(now, dict):
         for key in saved | now:
-            yield from _differences(saved.get(key, _ABSENT), now.get(key, _ABSENT), (*where, key))
+            yield from differences(saved.get(key, _ABSENT), now.get(key, _ABSENT), (*where, key))
     elif isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
         for index, (old, new) in enumerate(zip(saved, now, strict=True)):
-            yield from _differences(old, new, (*where, str(index)))
+            yield from differences(old, new, (*where, str(index)))
     elif saved is _ABSENT or now is _ABSENT:
         yield f"{place} is {'new' if saved is _ABSENT else 'gone'}"
     # 1 and 1.0 must differ: as scikit-learn's max_features they mean one feature and all of them.

@@ -11,8 +11,9 @@ import json
 import math
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import is_dataclass
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from functools import cached_property
+from inspect import signature
 from pathlib import Path, PurePath
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -20,8 +21,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-
-from mceval.criteria.criterion import stated_fields
 
 _PLAIN = (bool, int, float, str, type(None))
 
@@ -39,10 +38,29 @@ def _is_sparse(value: object) -> bool:
     return sparse.issparse(value)
 
 
-class Describer:
-    """Describes values, and collects the versions of the libraries that they come from."""
+@dataclass
+class Vocabulary:
+    """mceval's own classes and functions, as they were when a folder was begun.
 
-    def __init__(self) -> None:
+    A folder keeps to its vocabulary, so mceval can move code or gain parameters and still resume.
+
+    Attributes:
+        modules: The module of each class and function, by its name.
+        parameters: The fields or parameters of each class, by its name.
+    """
+
+    modules: dict[str, str] = field(default_factory=dict)
+    parameters: dict[str, list[str]] = field(default_factory=dict)
+
+
+class Describer:
+    """Describes values, and collects the versions of the libraries that they come from.
+
+    Whatever of mceval's it meets for the first time, it adds to the vocabulary.
+    """
+
+    def __init__(self, vocabulary: Vocabulary | None = None) -> None:
+        self.vocabulary = vocabulary or Vocabulary()
         self.libraries: dict[str, str] = {}
         self._open: list[int] = []
 
@@ -101,14 +119,13 @@ class Describer:
             parameters = value.get_params(deep=False)
             # What a frozen estimator has learnt, and settings such as set_output.
             state = {k: v for k, v in getattr(value, "__dict__", {}).items() if k not in parameters}
-            # A parameter that came after a release is left out while unset, so old folders resume.
-            later = getattr(type(value), "_described_if_set", ())
-            parameters = {k: v for k, v in parameters.items() if k not in later or v is not None}
-            return self(parameters) | kind | ({"state": digest(self(state))} if state else {})
+            hidden = {"state": digest(self(state))} if state else {}
+            return self._parameters(type(value), parameters) | kind | hidden
         if callable(value) and hasattr(value, "__wrapped__"):
             return self(value.__wrapped__)  # a cache or a compiler around a function
         if is_dataclass(value):
-            return {name: self(part) for name, part in stated_fields(value).items()} | kind
+            parts = {each.name: getattr(value, each.name) for each in fields(value)}
+            return self._parameters(type(value), parts) | kind
         if all(hasattr(value, name) for name in ("dist", "args", "kwds")):
             # A SciPy distribution carries NumPy's global generator, which is new in each process.
             return {"distribution": value.dist.name, "of": self([value.args, value.kwds])}
@@ -121,8 +138,19 @@ class Describer:
             return kind  # an open file or a lock: it has no value to compare
         if isinstance(recipe, str):
             return recipe
-        parts = [list(part) if isinstance(part, Iterator) else part for part in recipe]
-        return kind | {"state": digest(self(parts))}
+        steps = [list(part) if isinstance(part, Iterator) else part for part in recipe]
+        return kind | {"state": digest(self(steps))}
+
+    def _parameters(self, kind: type, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Describe all but those that mceval gained after the vocabulary, and that are unset."""
+        described: dict[str, Any] = self(given)
+        if ours := next((base for base in kind.__mro__ if _is_ours(base.__module__)), None):
+            defaults = _defaults(ours)
+            known = self.vocabulary.parameters.setdefault(ours.__qualname__, list(defaults))
+            for name in (defaults.keys() - known) & described.keys():
+                if digest(described[name]) == digest(self(defaults[name])):
+                    del described[name]
+        return described
 
     def _definition(self, value: type | FunctionType) -> Any:
         """A library's code is known by name and version; the user's own, by what it says."""
@@ -131,6 +159,8 @@ class Describer:
             package = module.partition(".")[0]
             if version != "any":
                 self.libraries[package] = version
+            if _is_ours(module):
+                module = self.vocabulary.modules.setdefault(value.__qualname__, module)
             name = f"{module}.{value.__qualname__}"
             if isinstance(value, FunctionType) and "<locals>" in name:
                 return {"name": name, "uses": digest(self(_closure(value)))}
@@ -142,14 +172,29 @@ class Describer:
         return {"name": value.__name__, "code": digest(self(code)), "uses": self(uses)}
 
 
+def _is_ours(module: str) -> bool:
+    return module.partition(".")[0] == "mceval"
+
+
+def _defaults(kind: type) -> dict[str, Any]:
+    """Each field or parameter of a class, with its default or a marker that it has none."""
+    if is_dataclass(kind):
+        return {
+            each.name: each.default if each.default_factory is MISSING else each.default_factory()
+            for each in fields(kind)
+        }
+    return {name: each.default for name, each in signature(kind).parameters.items()}
+
+
 def _library_version(module: str) -> str | None:
     package = module.partition(".")[0]
-    if package in sys.stdlib_module_names:
+    # mceval's version moves with every release, and nearly always for reasons that change no row.
+    if package in sys.stdlib_module_names or _is_ours(module):
         return "any"
     found = sys.modules.get(package)
     folders = Path(getattr(found, "__file__", None) or "").parts
     installed = {"site-packages", "dist-packages"} & set(folders) and package != "__main__"
-    if installed or package == "mceval":
+    if installed:
         return str(getattr(found, "__version__", "any"))
     return None
 

@@ -4,6 +4,7 @@ import json
 import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -15,7 +16,7 @@ from sklearn import metrics
 from mceval.base.errors import InputError
 from mceval.base.files import PathLike
 from mceval.base.journal import Progress, run_tasks
-from mceval.base.journal_folder import read_journal
+from mceval.base.journal_folder import read_journal, saved_description
 from mceval.base.words import counted, listing
 from mceval.classifiers.candidates import Candidate, as_candidates
 from mceval.classifiers.columns import COUNTS, FAILURE, RATES, bind_scorers, name_scorers
@@ -23,6 +24,7 @@ from mceval.classifiers.datasets import Dataset, as_datasets, has_classes
 from mceval.classifiers.identity import Describer, digest
 from mceval.classifiers.measure import Protocol, measure
 from mceval.classifiers.metrics import Payoffs, check_payoffs
+from mceval.classifiers.migration import in_terms_of
 from mceval.classifiers.splits import Split, draw_splits
 from mceval.results.table import metrics_of
 
@@ -83,10 +85,13 @@ def run_experiment(
     scorers = name_scorers(("accuracy" if classifying else "r2") if scoring is None else scoring)
     protocols = _protocols(data, scorers, payoffs, classifying)
     splits = _splits(cv, data, classifying, int(seed))
+    description: dict[str, Any] = {}
+    if folder is not None:
+        describe = partial(_describe, entrants, data, splits, scorers, payoffs, int(seed))
+        unnamed = not isinstance(candidates, Mapping)
+        description = in_terms_of(saved_description(folder), describe, unnamed)
+        entrants = dict(zip(description["candidates"], entrants.values(), strict=True))
     tasks = dict(_tasks(entrants, data, splits, protocols, int(seed)))
-    description = (
-        {} if folder is None else _describe(entrants, data, splits, scorers, payoffs, int(seed))
-    )
     with warnings.catch_warnings():
         # scikit-learn's networks swallow Ctrl-C, and a half-trained one would be saved as finished.
         warnings.filterwarnings("error", "Training interrupted by user")
@@ -203,8 +208,8 @@ def _describe(
     scorers: Mapping[str, Any],
     payoffs: Payoffs | None,
     seed: int,
+    describe: Describer,
 ) -> dict[str, Any]:
-    describe = Describer()
     description = {
         "candidates": {name: describe(each.estimator) for name, each in candidates.items()},
         "data sets": {

@@ -30,10 +30,7 @@ SETTINGS = {"study": {"allow_extra_args": True, "ignore_unknown_options": True}}
 
 def _print_version(asked: bool) -> None:
     if asked:
-        # There is no mceval.__version__: saved runs would record it, and not resume in the next.
-        from importlib.metadata import version
-
-        print(f"mceval {version('mceval')}")
+        print(f"mceval {mceval.__version__}")
         raise typer.Exit
 
 

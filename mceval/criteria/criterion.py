@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any
 
 from mceval.base.errors import InputError
 from mceval.base.tolerance import at_least, equal
@@ -13,8 +12,6 @@ from mceval.results.grid import Goal
 
 REPEATS = ("mean", "all", "any")
 LARGEST = 1e300  # sums and differences of anything larger could overflow
-# Saved runs describe a criterion by its fields. One marked so is left out while at its default.
-OPTIONAL = {"optional": True}
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,12 +43,12 @@ class Criterion:
     target: float | None = None
     values: Mapping[str, float] | None = field(default=None, hash=False)
     otherwise: float | None = None
-    column: str | None = field(default=None, metadata=OPTIONAL)
-    statistic: str = field(default="mean", metadata=OPTIONAL)
-    worst_of: str | None = field(default=None, metadata=OPTIONAL)
-    min_group: int = field(default=1, metadata=OPTIONAL)
-    repeats: str = field(default="mean", metadata=OPTIONAL)
-    margin: float | None = field(default=None, metadata=OPTIONAL)
+    column: str | None = None
+    statistic: str = "mean"
+    worst_of: str | None = None
+    min_group: int = 1
+    repeats: str = "mean"
+    margin: float | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
@@ -79,7 +76,8 @@ class Criterion:
             )
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{key}={value!r}" for key, value in stated_fields(self).items())
+        stated = [each.name for each in fields(self) if getattr(self, each.name) != each.default]
+        shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in stated)
         return f"{type(self).__name__}({shown})"
 
     @property
@@ -185,9 +183,3 @@ def assumption(criteria: Iterable[Criterion]) -> str:
     guessed = [c for c in criteria if isinstance(c, Guessed)]
     ways = [f"{'higher' if c.goal == 'max' else 'lower'} {c.name}" for c in guessed]
     return f"assuming that {listing(ways)} {'are' if ways[1:] else 'is'} better" if ways else ""
-
-
-def stated_fields(instance: Any) -> dict[str, Any]:
-    """A dataclass's fields, without the optional ones that are at their default."""
-    pairs = ((each, getattr(instance, each.name)) for each in fields(instance))
-    return {f.name: x for f, x in pairs if not (f.metadata == OPTIONAL and x == f.default)}

@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+import mceval
 from mceval.base.errors import InputError
 from mceval.base.files import refuse_to_overwrite
 from mceval.reports.formats import json_text
@@ -22,7 +23,7 @@ from mceval.study.scratch import OUTPUT, scratch_folder
 
 NOTEBOOK = Path(__file__).with_name("report.ipynb")
 PIPED = "piped-results.parquet"
-PACKAGES = ("mceval", "numpy", "pandas", "scipy", "highspy", "matplotlib")
+PACKAGES = ("numpy", "pandas", "scipy", "highspy", "matplotlib")
 
 
 def write_report(
@@ -83,7 +84,8 @@ def _record(
             hashes.append(
                 {"file": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
             )
-    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    versions = {"python": platform.python_version(), "mceval": mceval.__version__}
+    versions |= {name: version(name) for name in PACKAGES}
     return {
         "format": 1,
         "inputs": hashes,

@@ -161,7 +161,7 @@ def test_another_experiment_is_refused_with_what_differs(tmp_path, change, messa
         ("rows.jsonl", "mine", "no experiment.json"),
         ("experiment.json", '{"mine": 1}', "did not write it"),
         ("experiment.json", "{", "damaged"),
-        ("experiment.json", '{"format": "mceval-runs", "version": 2}', "format version 2"),
+        ("experiment.json", '{"format": "mceval-runs", "version": 3}', "format version 3"),
     ],
 )
 def test_files_that_are_not_ours_are_left_alone(tmp_path, name, content, message):

@@ -59,3 +59,8 @@ def test_absent_and_empty_files(tmp_path):
     (tmp_path / "c.toml").touch()
     with pytest.raises(InputError, match="no criteria"):
         read_criteria(tmp_path / "c.toml")
+
+
+def test_a_criterions_repr_leaves_out_defaults():
+    criterion = Criterion("time", "min", weight=1, limit=0, statistic="p95")
+    assert repr(criterion) == "Criterion(name='time', goal='min', limit=0, statistic='p95')"

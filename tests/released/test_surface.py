@@ -52,5 +52,6 @@ def test_a_design_is_still_a_plain_value():
 
 def test_the_version(cli, root):
     version = tomllib.loads((root / "pyproject.toml").read_text())["project"]["version"]
+    assert mceval.__version__ == version
     assert cli("--version").out == f"mceval {version}\n"
     assert f"version: {version}" in (root / "CITATION.cff").read_text()

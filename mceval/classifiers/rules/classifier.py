@@ -69,9 +69,8 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes_: The two labels, sorted.
     """
 
-    # Models and saved runs from version 0.1.0 lack this parameter, and must still load and resume.
+    # A model that version 0.1.0 pickled lacks this parameter, and must still load.
     confidence: float | None = None
-    _described_if_set = ("confidence",)
 
     def __init__(
         self,
