@@ -24,7 +24,7 @@ from mceval.study.slides import deck
 from mceval.study.student import student_copy
 from mceval.study.web_copy import web_copy
 
-PAGES = ("notebooks/*.ipynb", "figures/*.png", "LICENSE")
+PAGES = ("notebooks/*.ipynb", "figures/*.png", "CHANGELOG.md", "LICENSE")
 API = (
     "scoring",
     "significance",
@@ -114,7 +114,7 @@ def _contents(readme: str, pages: list[str]) -> str:
     """The navigation. The manual's pages come in the order of the README's table of them."""
     parts = {
         "The study": [page for page in pages if page.endswith(".ipynb")],
-        "Manual": re.findall(r"(?m)^\| \[[^]]+\]\((docs/[\w-]+\.md)\)", readme),
+        "Manual": re.findall(r"(?m)^\| \[[^]]+\]\(([\w/-]+\.md)\)", readme),
         "Data": [page for page in pages if re.fullmatch(r"data/.*\.md", page)],
         "API reference": [f"api/{name}" for name in _packages()],
     }
