@@ -21,7 +21,7 @@ from mceval.base.errors import InputError
 from mceval.base.files import write_atomically
 from mceval.estimates.designs.detection import choose_design
 from mceval.estimates.field import assemble
-from mceval.results.table import kinds_of
+from mceval.results.facts import Facts, as_read, facts_of
 from mceval.significance.on_estimates import Contest
 
 SOURCE, OUT = Path("data/cases/licences.csv"), Path("data/calibration")
@@ -59,8 +59,7 @@ def test_set(table: pd.DataFrame, size: int, unit: str, rng: np.random.Generator
     turn = pd.Series(np.repeat(np.arange(size), [len(each) for each in drawn])).astype(str)
     rows = rows.assign(case=turn + " " + rows["case"], cluster=turn)
     rows = rows if unit == "cluster" else rows.drop(columns="cluster")
-    rows.attrs = {"kinds": kinds_of(rows), "positive": table.attrs.get("positive", "")}
-    return rows
+    return as_read(rows, Facts(positive=facts_of(table).positive))
 
 
 def intervals(

@@ -13,6 +13,7 @@ import typer
 from mceval.cli.output import tell
 from mceval.criteria import Criterion, read_criteria
 from mceval.criteria.file import first_metric, read_unweighted
+from mceval.results.facts import facts_of
 from mceval.results.grid import Missing
 from mceval.results.read import DecimalMark, read_results
 
@@ -93,7 +94,7 @@ class Reading:
     def table(self, metric: str | None = None) -> pd.DataFrame:
         """Read the results, and say what was understood. `metric` names a wide table's values."""
         table = read_results(self.results, metric=metric, **self.options())
-        tell(f"Read {table.attrs['summary']}")
+        tell(f"Read {facts_of(table).summary}")
         return table
 
     def with_criteria(

@@ -16,6 +16,7 @@ from mceval.estimates.designs.design import Design
 from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import CASE, FAILURE_RATE, are_paired, has_cases
+from mceval.results.facts import facts_of, with_facts
 from mceval.results.table import count_groups, keys_of, metrics_of
 
 
@@ -113,5 +114,5 @@ def rows_for(table: pd.DataFrame, names: list[str], design: str | None) -> pd.Da
     if lacking or (blank.any() & ~blank.all()).any():
         return table
     others = [name for name in table["candidate"].unique() if name not in names]
-    own.attrs["excluded"] = [*table.attrs.get("excluded", ()), *others]
-    return own
+    facts = facts_of(table)
+    return with_facts(own, replace(facts, excluded=[*facts.excluded, *others]))

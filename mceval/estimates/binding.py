@@ -11,6 +11,7 @@ from mceval.base.words import listing
 from mceval.criteria.criterion import Criterion
 from mceval.estimates.predictions import OF_LABELS, OF_SCORES, predicted_metric
 from mceval.results.cases import FAILURE_RATE, has_predictions
+from mceval.results.facts import facts_of
 from mceval.results.table import KEYS, SIZES, find_metric, folded, metrics_of
 
 
@@ -66,7 +67,7 @@ def _stated_values(table: pd.DataFrame, criterion: Criterion) -> "pd.Series[floa
             "Remove `values` to use the column, or rename the criterion."
         )
     candidates = list(table["candidate"].unique())
-    excluded = {name.casefold() for name in table.attrs.get("excluded", ())}
+    excluded = {name.casefold() for name in facts_of(table).excluded}
     try:
         values = {
             choose(name, candidates, "candidate"): value

@@ -10,6 +10,7 @@ from mceval.base.tolerance import Floats
 from mceval.base.words import number
 from mceval.criteria.criterion import Criterion, assumption
 from mceval.results.direction import direction
+from mceval.results.facts import facts_of
 from mceval.results.reader.measures import meaning
 from mceval.results.reader.names import words
 from mceval.results.table import unit_of
@@ -78,7 +79,7 @@ def _check_scale(criterion: Criterion, values: Floats, table: pd.DataFrame) -> l
         return []
     what = f"range [{stated[0]:g}, {bound:g}]" if stated else f"limit {bound:g}"
     # The file shows other numbers than the table does, so a slip is easy.
-    converted = table.attrs.get("converted", {}).get(criterion.name, ())
+    converted = facts_of(table).converted.get(criterion.name, ())
     for written in converted:
         likely = bound * float(factor(written, unit) or 1)
         # 60 beside 850ms is a minute, unless 60 ms would tell the candidates apart.

@@ -28,6 +28,7 @@ from mceval.estimates.threshold import (
 from mceval.estimates.worst import large_groups
 from mceval.results.case_grid import complete_cases
 from mceval.results.cases import FAILURE_RATE, PREDICTION, SCORE, TRUTH
+from mceval.results.facts import Facts, Goal, with_facts
 from mceval.results.grid import Goal, Missing
 from mceval.results.table import key_text
 
@@ -57,7 +58,7 @@ def measure_cases(
         table, goals[ANSWER] = table.assign(**{ANSWER: np.where(answered, 1.0, np.nan)}), "max"
     grid = complete_cases(table, goals, missing)
     rows, notes = grid.table.drop(columns=ANSWER, errors="ignore"), list(grid.notes)
-    rows.attrs = {"positive": grid.positive}
+    rows = with_facts(rows, Facts(positive=grid.positive))
     notes += predictions.about_labels(rows, predicted) if predicted else []
     samples = sampled(rows, grid.paired)
     groups = [_groups(rows, criterion, samples, notes) for criterion in criteria]

@@ -19,6 +19,7 @@ from mceval.estimates.sample import Sample, Spread
 from mceval.estimates.statistic import Statistic
 from mceval.results.cases import PREDICTION, SCORE, TRUTH, has_predictions, predictions_in
 from mceval.results.direction import Direction
+from mceval.results.facts import facts_of
 from mceval.results.table import folded, metrics_of
 
 OF_LABELS = ("accuracy", "tpr", "fpr", "precision", "f1")
@@ -85,7 +86,7 @@ def about_labels(table: pd.DataFrame, metrics: list[str]) -> list[str]:
 
 def positives(table: pd.DataFrame) -> list[str]:
     """The label that counts as positive; or all of them, each in its turn."""
-    stated = table.attrs.get("positive")
+    stated = facts_of(table).positive
     return [stated] if stated else sorted(table[TRUTH].dropna().unique())
 
 

@@ -13,6 +13,7 @@ from mceval.base.errors import InputError
 from mceval.base.tolerance import at_least
 from mceval.base.words import counted, listing, number
 from mceval.evolution.checks import finite, share
+from mceval.results.facts import Facts, with_facts
 from mceval.results.read import Source, read_results
 from mceval.results.table import KEYS, find_metric, group_codes, key_text, metrics_of, notes_of
 
@@ -114,8 +115,7 @@ def _read(log: Source, fitness: str, evaluations: str, target: float | str) -> p
     ends = rows[rows["evaluations"] == rows["spent"]].drop_duplicates(["number", "fitness"])
     problem = "ends twice, with two fitnesses. Give different runs different numbers."
     _refuse(ends, ends.duplicated("number"), problem)
-    rows.attrs = {"notes": notes_of(table)}
-    return rows
+    return with_facts(rows, Facts(notes=notes_of(table)))
 
 
 def _refuse(rows: pd.DataFrame, bad: "pd.Series[bool]", problem: str) -> None:

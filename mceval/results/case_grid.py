@@ -10,8 +10,9 @@ from mceval.base.errors import InputError
 from mceval.base.options import option, reading
 from mceval.base.words import counted
 from mceval.results.cases import CLUSTER, FAILURE_RATE, TRUTH, are_paired, case_keys, predictions_in
-from mceval.results.grid import Goal, Grid, Missing, complete
-from mceval.results.table import group_codes, kinds_of
+from mceval.results.facts import Facts, Goal, as_read, facts_of
+from mceval.results.grid import Grid, Missing, complete
+from mceval.results.table import group_codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +28,7 @@ class CaseGrid(Grid):
         return [""]
 
     def measured(self) -> pd.DataFrame:
-        table = self.table.copy(deep=False)
-        table.attrs = {"kinds": kinds_of(table), "positive": self.positive, "seeded": self.seeded}
-        return table
+        return as_read(self.table, Facts(positive=self.positive, seeded=self.seeded))
 
 
 def failures(table: pd.DataFrame) -> dict[str, tuple[int, int]]:
@@ -50,14 +49,8 @@ def complete_cases(table: pd.DataFrame, goals: Mapping[str, Goal], missing: Miss
         seen = table[metric][np.isfinite(table[metric])]
         rows[metric] = table[metric].mask(failed, seen.iloc[0] if len(seen) else np.nan)
     keys = case_keys(table) if paired else case_keys(table)[:-1]
-    try:
-        grid = complete(rows, goals, missing=missing, keys=keys)
-    except InputError as error:
-        if not paired or "lacks" not in str(error):
-            raise
-        raise InputError(
-            f"{error} If rows with the same key are not the same case, add {reading(case='none')}."
-        ) from None
+    unpaired = f" If rows with the same key are not the same case, add {reading(case='none')}."
+    grid = complete(rows, goals, missing=missing, keys=keys, if_absent=unpaired if paired else "")
     rows = grid.table
     if missing == "worst" and len(rows) > len(table):
         if TRUTH in table and predictions_in(table):
@@ -68,10 +61,8 @@ def complete_cases(table: pd.DataFrame, goals: Mapping[str, Goal], missing: Miss
     for metric in lost:
         rows[metric] = rows[metric].mask(rows[FAILURE_RATE] == 1)
     notes = (*grid.notes, *_notes(rows, paired))
-    positive = str(table.attrs.get("positive", ""))
-    return CaseGrid(
-        rows, grid.metrics, notes, grid.treatment, paired, positive, bool(table.attrs.get("seeded"))
-    )
+    facts = facts_of(table)
+    return CaseGrid(rows, grid.metrics, notes, grid.treatment, paired, facts.positive, facts.seeded)
 
 
 def _with_labels(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

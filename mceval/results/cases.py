@@ -5,7 +5,7 @@ on the cases whose names they share; rows that had no key get names that no othe
 
 - `cluster`: text; the cases that belong together. The file's own column stays beside it.
 - `failure_rate`: 1 where the row failed, and else 0. A failed row's other metrics are missing.
-- `truth`: text; the true label. `attrs["positive"]` is the one that counts as positive, or "".
+- `truth`: text; the true label. `Facts.positive` is the one that counts as positive, or "".
 - `prediction`: text; the predicted label, spelled as in `truth`.
 - `score`: with two labels, a number that is higher for the positive one.
 - `score:LABEL`: with more, a column for each.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from mceval.base.words import listing
-from mceval.results.grid import Goal
+from mceval.results.facts import Goal, facts_of
 from mceval.results.reader.measures import Meaning, goal_in_title, meaning, stated_goal
 from mceval.results.reader.names import VALUE_NAMES, names_a_metric, words
 from mceval.results.table import unit_of
@@ -29,7 +29,7 @@ def direction(table: pd.DataFrame, metric: str) -> Direction:
     if goal := stated_goal(metric):
         is_cost = named.kind in ("time", "cost") if named else is_duration(unit)
         return Direction(goal, "as its name states", is_cost=is_cost)
-    if goal := table.attrs.get("goals", {}).get(metric):
+    if goal := facts_of(table).goals.get(metric):
         return Direction(goal, "as its tool has it", is_cost=metric.endswith("tokens"))
     if named and named.kind != "vague":
         return _by_name(named, table[metric], "a guess from the name")
@@ -44,7 +44,7 @@ def direction(table: pd.DataFrame, metric: str) -> Direction:
             return Direction("max", f"a blind guess: it mixes {listing(called)}", known=False)
         if found[0].known or not named:
             return found[0]
-    if leaning := table.attrs.get("leanings", {}).get(metric):
+    if leaning := facts_of(table).leanings.get(metric):
         return Direction(leaning, "a guess from the search's trials", known=False)
     if is_throughput(unit):
         return Direction("max", f"a guess from its unit, {unit}", is_cost=True)
@@ -52,7 +52,7 @@ def direction(table: pd.DataFrame, metric: str) -> Direction:
         # What lasts for hours may as well be a battery as a computation.
         is_short = (factor(unit, "s") or 0) < 3600
         return Direction("min", f"a guess from its unit, {unit}", is_short, is_cost=True)
-    for title in table.attrs.get("titles", {}).get(metric, ()):
+    for title in facts_of(table).titles.get(metric, ()):
         if (goal := goal_in_title(title)) == "min" and not (table[metric] < 0).any():
             return Direction(goal, f"a guess from {title.strip('. ')!r}", known=False)
         if goal:

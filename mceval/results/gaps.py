@@ -1,5 +1,6 @@
 """Gaps in the results: finding them, and saying who lacks what."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -114,7 +115,7 @@ def worth_excluding(coverage: Coverage) -> str:
     return ""
 
 
-def bad_cells(table: pd.DataFrame, metrics: list[str], places: dict[str, str]) -> str:
+def bad_cells(table: pd.DataFrame, metrics: list[str], places: Mapping[str, str]) -> str:
     """The first cell that is missing or infinite, and how many more there are."""
     bad = ~np.isfinite(table[metrics].to_numpy(dtype=float))
     position, column = np.unravel_index(bad.argmax(), bad.shape)

@@ -13,10 +13,12 @@ from mceval.base.tolerance import TOLERANCE, Flags, Floats
 from mceval.base.words import counted, listing
 from mceval.results import gaps
 from mceval.results.cases import FAILURE_RATE, are_paired, case_keys, has_cases
+from mceval.results.facts import Facts, Goal, as_read, facts_of
 from mceval.results.gaps import Coverage
-from mceval.results.table import MAX_ROWS, SIZES, group_codes, keys_of, kinds_of, notes_of
+from mceval.results.table import MAX_ROWS, SIZES, group_codes, keys_of, notes_of
 
-Goal = Literal["max", "min"]
+__all__ = ["Goal", "Grid", "Missing", "complete", "gaps_in"]
+
 Missing = Literal["error", "drop", "worst"]
 
 
@@ -58,8 +60,7 @@ class Grid:
         """The keys, the split sizes and the metrics alone, marked as read."""
         table = self.table[[*keys_of(self.table), *self.table.filter(SIZES), *self.metrics]]
         # With fewer rows and columns, a second reading could take a result for a summary.
-        table.attrs = {"kinds": kinds_of(table)}
-        return table
+        return as_read(table, Facts())
 
     def paired_runs(self) -> Floats:
         """Every row, as runs × candidates × metrics, paired by key. Needs `paired=True`."""
@@ -77,12 +78,13 @@ def complete(
     missing: Missing = "error",
     paired: bool = False,
     keys: list[str] | None = None,
+    if_absent: str = "",
 ) -> Grid:
     """The grid of the metrics in `goals`, with gaps refused, dropped or filled with the worst.
 
     Every candidate needs every data set and fold. With `paired`, it needs every run too; or else
     `keys` says what it needs. A gap is an absent row, or a missing or infinite value. The notes say
-    what was done about them.
+    what was done about them. `if_absent` is more advice for a refusal where rows are absent.
     """
     policy = choose(missing, get_args(Missing), "way to treat gaps called")
     metrics, notes = list(goals), list(notes_of(table))
@@ -95,10 +97,10 @@ def complete(
     treatment = ""
     if not (coverage.usable.all() and coverage.shared.all()):
         if policy == "error":
-            raise InputError(_refusal(table, metrics, coverage))
+            raise InputError(_refusal(table, metrics, coverage, if_absent))
         kept = _measured(kept, metrics, notes)
         if policy == "drop":
-            kept = _drop(kept, metrics, keys, notes)
+            kept = _drop(kept, metrics, keys, notes, if_absent)
             treatment = (
                 f"Results with gaps were dropped, which left {len(kept):,} of {len(table):,} rows."
             )
@@ -130,7 +132,7 @@ def gaps_in(table: pd.DataFrame) -> tuple[str, ...]:
 def _absences(table: pd.DataFrame, present: Coverage) -> str:
     held, full = len(present.held[0]), len(present.names) * len(present.blocks)
     return (
-        f"{table.attrs.get('source', 'The table')} has results for {held:,} of the {full:,} pairs "
+        f"{facts_of(table).source or 'The table'} has results for {held:,} of the {full:,} pairs "
         f"of {counted(len(present.names), 'candidate')} and {present.count(len(present.blocks))}, "
         f"so the means would not be comparable:\n{gaps.who_lacks_what(present)}"
     )
@@ -146,10 +148,10 @@ def _in_order(table: pd.DataFrame, candidates: list[str]) -> pd.DataFrame:
     return table.iloc[order].reset_index(drop=True)
 
 
-def _refusal(table: pd.DataFrame, metrics: list[str], coverage: Coverage) -> str:
+def _refusal(table: pd.DataFrame, metrics: list[str], coverage: Coverage, if_absent: str) -> str:
     lines = []
     if not coverage.usable.all():
-        cells = gaps.bad_cells(table, metrics, table.attrs.get("places", {}))
+        cells = gaps.bad_cells(table, metrics, facts_of(table).places)
         lines.append(f"{cells} {gaps.unmeasured(table, metrics)[1]}".strip() + "\n")
     present = Coverage(coverage.table, coverage.keys, np.ones(len(table), dtype=bool))
     if not present.shared.all():
@@ -159,6 +161,7 @@ def _refusal(table: pd.DataFrame, metrics: list[str], coverage: Coverage) -> str
         f"candidates share, {option('missing', 'worst')} counts each gap as the worst value seen, "
         f"and {reading(exclude=NAME)} leaves a candidate out."
         f"{gaps.worth_excluding(coverage)}{_unpaired_hint(coverage)}"
+        f"{'' if present.shared.all() else if_absent}"
     )
 
 
@@ -186,7 +189,7 @@ def _measured(table: pd.DataFrame, metrics: list[str], notes: list[str]) -> pd.D
 
 
 def _drop(
-    table: pd.DataFrame, metrics: list[str], keys: list[str], notes: list[str]
+    table: pd.DataFrame, metrics: list[str], keys: list[str], notes: list[str], if_absent: str
 ) -> pd.DataFrame:
     """Drop candidates with nothing to show, and then, for everyone, whatever one of them lacks."""
     usable = _usable(table, metrics)
@@ -212,7 +215,7 @@ def _drop(
             f"The candidates share no results, so {option('missing', 'drop')} leaves nothing:\n"
             f"{gaps.who_lacks_what(coverage)}Use {reading(exclude=NAME)} or "
             f"{option('missing', 'worst')}."
-            f"{gaps.worth_excluding(coverage)}{_unpaired_hint(coverage)}"
+            f"{gaps.worth_excluding(coverage)}{_unpaired_hint(coverage)}{if_absent}"
         )
     kept = coverage.table[shared & coverage.usable]
     if not shared.all():

@@ -13,6 +13,7 @@ from pandas.api.types import is_string_dtype
 from mceval.base.errors import InputError, choose
 from mceval.base.files import PathLike
 from mceval.results.cases import CASE, PREDICTION, TRUTH, has_predictions
+from mceval.results.facts import Facts, as_read, facts_of, kinds_of
 from mceval.results.reader.advice import QuestionError, UnclearError
 from mceval.results.reader.joining import (
     Joined,
@@ -31,9 +32,7 @@ from mceval.results.reader.steps import COLUMN_FLAGS, can_read, listed, read_she
 from mceval.results.table import (
     cell_id,
     count_groups,
-    faults_of,
     keys_of,
-    kinds_of,
     metrics_of,
 )
 
@@ -111,10 +110,10 @@ def read_results(
     flags = {key: columns for key, columns in given if columns}
     marks = {name: mark for mark, name in MARKS.items()}
     mark = marks[choose(MARKS.get(decimal, decimal), marks, "decimal mark")] if decimal else None
-    earlier = source.attrs if isinstance(source, pd.DataFrame) else {}
+    earlier = facts_of(source) if isinstance(source, pd.DataFrame) else Facts()
     has_truth = isinstance(source, pd.DataFrame) and TRUTH in source and not truth
-    kept = (*earlier.get("kept", ()), *listed(keep))
-    chosen = label(positive) or (earlier.get("positive", "") if has_truth else "")
+    kept = (*earlier.kept, *listed(keep))
+    chosen = label(positive) or (earlier.positive if has_truth else "")
     layout = Layout(flags, wide, metric, tuple(listed(exclude)), kept, mark, cases, chosen)
     wanted = Wanted(listed(sheet), cases or CASE in flags)
     sheets: list[Sheet] = []
@@ -127,15 +126,15 @@ def read_results(
         raise InputError(unclear.advice(works)) from None
     except QuestionError as question:
         raise InputError(str(question)) from None
-    table = _finished(joined, earlier)
-    table.attrs["excluded"] = [*earlier.get("excluded", ()), *layout.exclude]
-    table.attrs["kept"] = list(kept)
-    for kind, other in (("doubt", joined.sheet.doubt), ("hint", joined.sheet.hint)):
-        # The last way of a doubt is the one that was taken.
-        if other and any(map(works, other.ways[:-1] if kind == "doubt" else other.ways)):
-            table.attrs[kind] = other.advice(works)
-            table.attrs["notes"].append(table.attrs[kind])
-    return table
+    table, facts = _finished(joined, earlier)
+    doubt, hint = joined.sheet.doubt, joined.sheet.hint
+    # The last way of a doubt is the one that was taken.
+    doubted = doubt.advice(works) if doubt and any(map(works, doubt.ways[:-1])) else ""
+    hinted = hint.advice(works) if hint and any(map(works, hint.ways)) else ""
+    notes = [*facts.notes, *filter(None, (doubted, hinted))]
+    excluded = [*earlier.excluded, *layout.exclude]
+    facts = replace(facts, excluded=excluded, kept=list(kept), notes=notes)
+    return as_read(table, replace(facts, doubt=doubted, hint=hinted))
 
 
 def as_table(source: Source, metric: str | None = None, cases: bool = False) -> pd.DataFrame:
@@ -150,27 +149,27 @@ def as_table(source: Source, metric: str | None = None, cases: bool = False) -> 
 
 def _is_read(table: pd.DataFrame) -> bool:
     """Whether `read_results` made this table, and nothing done to it since calls for a reading."""
-    if table.empty or table.attrs.get("kinds") != kinds_of(table) or not table.index.is_unique:
+    if table.empty or facts_of(table).kinds != kinds_of(table) or not table.index.is_unique:
         return False
     keys = keys_of(table)
     return (
         table.index.names == [None]
         and all(
-            table[name].isin([cell]).any() for name, (cell, _) in faults_of(table.attrs).items()
+            table[name].isin([cell]).any() for name, (cell, _) in facts_of(table).faults.items()
         )
         and all(is_string_dtype(table[key]) and table[key].notna().all() for key in keys)
         and count_groups(table, keys) == len(table)
     )
 
 
-def _descriptions(earlier: Mapping[Any, Any]) -> list[str]:
+def _descriptions(earlier: Facts) -> list[str]:
     """The columns that an earlier reading of cases kept as text, though they may hold numbers."""
-    texts = [name for name, kind in earlier.get("kinds", ()) if not kind.startswith("float")]
-    settled = (*COLUMN_FLAGS, PREDICTION, *faults_of(earlier))
+    texts = [name for name, kind in earlier.kinds if not kind.startswith("float")]
+    settled = (*COLUMN_FLAGS, PREDICTION, *earlier.faults)
     return [name for name in texts if name not in settled] if CASE in texts else []
 
 
-def _finished(joined: Joined, earlier: Mapping[Any, Any]) -> pd.DataFrame:
+def _finished(joined: Joined, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
     """The plain DataFrame. What an earlier reading knew of the file stands while it is true."""
     sheet, cells, found = joined.sheet, joined.sheet.cells, joined.numbers
     numeric = {name for name, dtype in cells.dtypes.items() if dtype.kind == "f"}
@@ -179,7 +178,7 @@ def _finished(joined: Joined, earlier: Mapping[Any, Any]) -> pd.DataFrame:
         copy=False,
     )
     faults = {name: [fault.cell, fault.message] for name, fault in found.faults.items()}
-    for name, (cell, message) in faults_of(earlier).items():
+    for name, (cell, message) in earlier.faults.items():
         if name in faults and (table[name] == cell).any():
             faults[name] = [cell, message]
     unread = {name: faults.pop(name) for name, fault in found.faults.items() if fault.damaged}
@@ -189,28 +188,24 @@ def _finished(joined: Joined, earlier: Mapping[Any, Any]) -> pd.DataFrame:
         *(f"The column {name} is not used. {unread[name][1]}" for name in unread),
     ]
     is_repeated = "run" in table and "dataset" not in table and CASE not in table
-    table.attrs = {
-        "source": earlier.get("source", sheet.name),
-        "summary": summarize(joined),
-        "kinds": kinds_of(table),
-        "notes": list(dict.fromkeys(notes)),
-        "units": earlier.get("units", {}) | {n: unit for n, unit in found.units.items() if unit},
-        "converted": earlier.get("converted", {}) | found.converted,
-        "asides": [name for name in (*earlier.get("asides", ()), *sheet.asides) if name in table],
-        "design": earlier.get("design", sheet.design) if is_repeated else "",
-        "leanings": {**earlier.get("leanings", {}), **sheet.leanings},
-        "goals": {**earlier.get("goals", {}), **sheet.goals},
-        "titles": earlier.get("titles", _titles(sheet)),
-        "unread": unread,
-        "texts": faults,
-        "places": _places(joined, earlier.get("places", {})),
-    }
-    if CASE in table and "run" in table:
-        seeded = any("seed" in name.casefold() for name in sheet.origins.get("run", ()))
-        table.attrs["seeded"] = seeded or bool(earlier.get("seeded"))
-    if has_predictions(table):
-        table.attrs["positive"] = sheet.positive
-    return table
+    has_seeds = any("seed" in name.casefold() for name in sheet.origins.get("run", ()))
+    return table, Facts(
+        source=earlier.source or sheet.name,
+        summary=summarize(joined),
+        notes=list(dict.fromkeys(notes)),
+        units={**earlier.units, **{name: unit for name, unit in found.units.items() if unit}},
+        converted={**earlier.converted, **found.converted},
+        asides=[name for name in (*earlier.asides, *sheet.asides) if name in table],
+        design=(earlier.design or sheet.design) if is_repeated else "",
+        leanings={**earlier.leanings, **sheet.leanings},
+        goals={**earlier.goals, **sheet.goals},
+        titles=earlier.titles if earlier.kinds else _titles(sheet),
+        unread=unread,
+        texts=faults,
+        places=_places(joined, earlier.places),
+        seeded=CASE in table and "run" in table and (has_seeds or earlier.seeded),
+        positive=sheet.positive if has_predictions(table) else "",
+    )
 
 
 def _titles(sheet: Sheet) -> dict[str, list[str]]:

@@ -3,29 +3,7 @@
 A table of `cases` has that key too.
 
 Only `candidate` is required. Key columns hold text; metrics and split sizes hold floats, with NaN
-for a missing value; any other column holds text. The reader leaves these in `attrs`, all of them
-small and fit for JSON, as pandas copies them at every step and saves them with Parquet:
-
-- `source`: the file's name;
-- `summary`: one line on what was understood;
-- `kinds`: each column's name and dtype, by which a table that was read already is known;
-- `notes`: what a reader of the answer should know about the file;
-- `excluded`: the candidates that were left out as asked;
-- `kept`: the names that were said to be no summaries;
-- `doubt`: the other way to read its shape, only if there is one;
-- `hint`: the same, where the way that was taken is not wrong;
-- `asides`: the metrics that a tool adds to the measure itself;
-- `leanings`: the goal that a search seems to have had, by metric;
-- `goals`: the goal that a tool states, by metric;
-- `titles`: for a metric, the group, title, corner cell or file's name that may say what it is;
-- `positive`: the label that counts as positive, only in a table with true labels;
-- `seeded`: whether the tries of cases are seeds, only in a table with tries;
-- `design`: how a tool's runs are related, or "";
-- `units`: each metric's unit, where its cells or another column gave one;
-- `converted`: the other units that a metric's cells were written in;
-- `unread`: for a column of numbers that could not be read, the cell at fault and the error;
-- `texts`: the same for a column of words, in case it is asked for as a metric;
-- `places`: where each metric's first missing and first infinite cell stand in their file.
+for a missing value; any other column holds text. What else is known about the rows is in `facts`.
 """
 
 import unicodedata
@@ -37,6 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mceval.base.errors import InputError, choose
+from mceval.results.facts import Faults, facts_of
 from mceval.results.units import unit_in
 
 KEYS = ("candidate", "dataset", "run", "fold", "case")
@@ -60,19 +39,14 @@ def metrics_of(table: pd.DataFrame) -> list[str]:
     return [name for name in numeric if name not in KEYS + SIZES]
 
 
-def kinds_of(table: pd.DataFrame) -> list[list[str]]:
-    """What `attrs["kinds"]` holds while the table is as it was read."""
-    return [[str(name), str(dtype)] for name, dtype in table.dtypes.items()]
-
-
 def notes_of(table: pd.DataFrame) -> tuple[str, ...]:
     """What the reader had to say about the table."""
-    return tuple(table.attrs.get("notes", ()))
+    return tuple(facts_of(table).notes)
 
 
 def unit_of(table: pd.DataFrame, metric: str) -> str:
     """The unit that a metric is in, wherever the file stated it; '' if it did not."""
-    return str(table.attrs.get("units", {}).get(metric) or unit_in(metric))
+    return facts_of(table).units.get(metric) or unit_in(metric)
 
 
 def folded(name: str) -> str:
@@ -80,26 +54,21 @@ def folded(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def faults_of(attrs: Mapping[Any, Any]) -> dict[str, list[str]]:
-    """For each column that is not numbers, its first cell that is not one, and the error."""
-    return {**attrs.get("texts", {}), **attrs.get("unread", {})}
-
-
-def still_unread(table: pd.DataFrame) -> dict[str, list[str]]:
-    """The entries of `attrs["unread"]` whose cell has not been corrected since."""
-    unread = table.attrs.get("unread", {}).items()
+def still_unread(table: pd.DataFrame) -> Faults:
+    """The entries of `Facts.unread` whose cell has not been corrected since."""
+    unread = facts_of(table).unread.items()
     return {name: f for name, f in unread if name in table and table[name].isin(f[:1]).any()}
 
 
 def find_metric(table: pd.DataFrame, name: str) -> str:
     """The metric that `name` spells, in any letter case, or the reason why it cannot be used."""
-    metrics, faults = metrics_of(table), faults_of(table.attrs)
-    known = metrics + [column for column in table.attrs.get("unread", ()) if column in table]
+    metrics, faults = metrics_of(table), facts_of(table).faults
+    known = metrics + [column for column in facts_of(table).unread if column in table]
     wanted = str(name)
     alike = [str(column) for column in table if folded(str(column)) == folded(wanted)]
     if not alike and not known:
         raise InputError(f"There is no metric {name!r}: the results hold no column of numbers.")
-    if not alike and (doubt := table.attrs.get("doubt")):
+    if not alike and (doubt := facts_of(table).doubt):
         raise InputError(f"There is no metric {name!r}. {doubt}")
     usable = [column for column in alike if column in known]
     options = [wanted] if wanted in alike else usable or alike
@@ -152,5 +121,5 @@ def key_text(row: Row) -> str:
 
 
 def cell_id(row: Row, metric: str) -> str:
-    """A cell's entry in `attrs["places"]`. It goes by key, so it outlasts sorting and filtering."""
+    """A cell's entry in `Facts.places`. It goes by key, so it outlasts sorting and filtering."""
     return f"{metric} of {key_text(row)}"

@@ -21,6 +21,7 @@ from mceval.estimates.predictions import direction_of_predicted, metrics_from
 from mceval.estimates.threshold import Threshold, checked
 from mceval.results.cases import has_predictions, standard_errors
 from mceval.results.direction import direction
+from mceval.results.facts import Goal, facts_of
 from mceval.results.grid import Goal, Grid, Missing
 from mceval.results.read import Source
 from mceval.results.reader.names import is_spread
@@ -231,16 +232,16 @@ def _only_metric(table: pd.DataFrame) -> str:
     if has_predictions(table):
         choices = listing(metrics_from(table), most=20, last="or")
         raise InputError(f"Name the metric with {option('metric', NAME)}: {choices}.")
-    metrics = [*metrics_of(table), *(c for c in table.attrs.get("unread", ()) if c in table)]
+    metrics = [*metrics_of(table), *(c for c in facts_of(table).unread if c in table)]
     if not metrics:
         raise InputError("The results hold no column of numbers to compare.")
     # Nobody means the spread beside the one measure, or what a tool adds to it.
-    asides = (*table.attrs.get("asides", ()), *standard_errors(table).values())
+    asides = (*facts_of(table).asides, *standard_errors(table).values())
     if len(measures := [m for m in metrics if not is_spread(m) and m not in asides]) == 1:
         metrics = measures
     if len(metrics) > 1:
         choices = listing(metrics, most=20, last="or")
-        doubt = table.attrs.get("doubt") or table.attrs.get("hint", "")
+        doubt = facts_of(table).doubt or facts_of(table).hint
         raise InputError(
             f"Name the metric with {option('metric', NAME)}: {choices}. {doubt}".strip()
         )

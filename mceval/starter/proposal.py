@@ -9,6 +9,7 @@ from mceval.base.errors import InputError
 from mceval.base.options import option
 from mceval.base.words import listing, number, printable
 from mceval.results.cases import FAILURE_RATE, has_cases, has_predictions
+from mceval.results.facts import facts_of
 from mceval.results.reader.measures import meaning
 from mceval.results.table import metrics_of
 from mceval.starter.case_shortlist import offered, switched_on
@@ -44,11 +45,11 @@ _CLOSING = """\
 
 def starter(table: pd.DataFrame) -> str:
     """The text of a criteria file: a few metrics switched on, and the rest commented out."""
-    metrics, unread = metrics_of(table), table.attrs.get("unread", {})
+    metrics, unread = metrics_of(table), facts_of(table).unread
     if not (metrics or has_predictions(table)):
         fault = f" {next(iter(unread.values()))[1]}" if unread else ""
         raise InputError(f"The results hold no column of numbers to make a criterion of.{fault}")
-    if doubt := table.attrs.get("doubt"):
+    if doubt := facts_of(table).doubt:
         # Criteria of one's own name the metrics, and so settle it. Here nothing does.
         raise InputError(doubt)
     described = offered(table)
@@ -58,7 +59,7 @@ def starter(table: pd.DataFrame) -> str:
         raise InputError(next(iter(unread.values()))[1] if unread else str(error)) from None
     if unread and all(metric.objection or metric.way.is_cost for metric in active):
         # What is left would decide without the measure itself.
-        lost = [name for name in unread if name not in table.attrs.get("asides", ())]
+        lost = [name for name in unread if name not in facts_of(table).asides]
         for name in lost:
             known, is_spread = meaning(name), unread[name][0].startswith("±")
             if active[0].objection or not (is_spread or (known and known.kind in ("time", "cost"))):
@@ -83,7 +84,7 @@ def starter(table: pd.DataFrame) -> str:
 def cautions(table: pd.DataFrame) -> list[str]:
     """What to know before that file is used as it is."""
     active, notes = switched_on(table, offered(table)), []
-    if all(metric.way.is_cost for metric in active) and not table.attrs.get("asides"):
+    if all(metric.way.is_cost for metric in active) and not facts_of(table).asides:
         notes.append(
             f"No column measures quality, so only {listing(m.name for m in active)} will decide. "
             "If the candidates also differ in how well they work, add a column for that."

@@ -11,6 +11,7 @@ from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats, equal
 from mceval.base.words import listing
 from mceval.results.direction import Direction, direction
+from mceval.results.facts import facts_of
 from mceval.results.reader.evidence import sums_up
 from mceval.results.reader.measures import meaning
 from mceval.results.reader.names import BOUNDS, is_counter, is_setting, is_spread, is_summary, words
@@ -90,7 +91,7 @@ def describe(table: pd.DataFrame) -> list[Metric]:
     metrics = []
     for name in names:
         way, gaps = direction(table, name), values[name].isna().to_numpy()
-        aside = name in table.attrs.get("asides", ())
+        aside = name in facts_of(table).asides
         objection = "a detail of the run" if aside else _objection(name, values, spelled, way)
         sample = values[name].dropna().to_numpy()[:1000]
         unit = unit_of(table, name)

@@ -5,6 +5,7 @@ import pytest
 
 from mceval import read_results
 from mceval.results.cases import standard_errors
+from mceval.results.facts import facts_of
 from mceval.results.read import as_table
 
 
@@ -141,7 +142,7 @@ def test_reading_again_changes_nothing(read, text, options):
     table = read(text, **options)
     again = read_results(table)
     pd.testing.assert_frame_equal(again, table)
-    assert again.attrs.get("positive") == table.attrs.get("positive")
+    assert facts_of(again).positive == facts_of(table).positive
     assert as_table(table, cases=True) is table
 
 

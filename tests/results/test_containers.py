@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from mceval import InputError, read_criteria, read_results
 from mceval.reports.formats import csv_table
+from mceval.results.facts import facts_of
 from mceval.results.grid import complete
 from mceval.results.reader import files, limits
 from mceval.results.reader.formats import delimited
@@ -227,7 +228,7 @@ def test_so_does_the_path_for_large_files_with_decimal_commas(read, monkeypatch,
     large = read(text)
     pd.testing.assert_frame_equal(large, plain)
     assert large.attrs == plain.attrs
-    assert ("size" in large.attrs["unread"]) == (cell != "1.234,5")
+    assert ("size" in facts_of(large).unread) == (cell != "1.234,5")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from pytest import approx  # noqa: PT013
 
 from mceval import InputError, read_results
 from mceval.results.direction import direction
+from mceval.results.facts import facts_of
 from mceval.results.reader import limits
 
 LOGS = Path(__file__).parent / "evaluations"
@@ -175,7 +176,7 @@ def test_inspect_epochs_and_scorers(copy):
     assert means(table, "rubric.grade") == {"mockllm/oak": 0.75, "mockllm/elm": 0.4375}
     assert means(table, "rubric.short") == {"mockllm/oak": 0.5, "mockllm/elm": 0.875}
     assert means(table, "total_tokens") == {"mockllm/oak": 76 / 8, "mockllm/elm": 84 / 8}
-    assert table.attrs["units"]["total_time"] == "s"
+    assert facts_of(table).units["total_time"] == "s"
     assert "Inspect reports" not in notes(table)
     assert read_results(folder, cluster="metadata.page")["cluster"].nunique() == 3
 

@@ -3,6 +3,7 @@
 import pytest
 
 from mceval import InputError, read_results
+from mceval.results.facts import facts_of
 
 LEVELS = {"oak": 0.75, "elm": 0.5}
 
@@ -45,7 +46,7 @@ def test_a_folders_files_stand_side_by_side(folder):
     files = {f"{name}/metrics.json": f'{{"acc": {level}}}' for name, level in LEVELS.items()}
     files |= {f"{name}/timing.json": f'{{"time": {4 * level}}}' for name, level in LEVELS.items()}
     path = folder(files)
-    assert 'candidate="folder")' in read_results(path).attrs["doubt"]
+    assert 'candidate="folder")' in facts_of(read_results(path)).doubt
     table = read_results(path, candidate="folder")
     assert table.to_numpy().tolist() == [["elm", 0.5, 2], ["oak", 0.75, 3]]
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from mceval import InputError, read_results
 from mceval.reports.formats import latex_table
+from mceval.results.facts import facts_of
 from mceval.results.reader import limits
 
 EXPECTED = {"candidate": ["oak", "elm"], "acc": [0.5, 0.75]}
@@ -58,7 +59,7 @@ def test_folders_of_several_files(tmp_path):
     for name in ("oak/1", "oak/2", "elm/1", "elm/2"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / f"{name}.json").write_text('{"acc": 0.5}')
-    assert 'candidate="folder", run="file"' in read_results(tmp_path).attrs["doubt"]
+    assert 'candidate="folder", run="file"' in facts_of(read_results(tmp_path)).doubt
     table = read_results(tmp_path, candidate="folder", run="file")
     assert list(table["candidate"] + table["run"]) == ["elm1", "elm2", "oak1", "oak2"]
 

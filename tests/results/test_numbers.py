@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mceval import InputError, read_results
+from mceval.results.facts import facts_of
 from mceval.results.table import find_metric, metrics_of
 
 
@@ -119,4 +120,4 @@ def test_formatted_numbers_are_read_right_or_refused(integers, marks, places):
     # With nothing to go by, 1.234 has a decimal point.
     if (marks, places) != (".,", 0):
         table = read_results(io.StringIO(column(cells)))
-        assert "acc" in table.attrs["unread"] or list(table["acc"]) == values
+        assert "acc" in facts_of(table).unread or list(table["acc"]) == values

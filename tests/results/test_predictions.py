@@ -6,6 +6,7 @@ import pytest
 from scipy.special import expit, softmax
 
 from mceval import InputError, read_results
+from mceval.results.facts import facts_of
 
 TRUTH = np.arange(40) * 7 % 5 // 3
 SVM = (0.25 + 0.4 * TRUTH + np.arange(40) % 7 / 20).round(2)
@@ -42,7 +43,7 @@ def refused(source, **options):
 def test_every_shape_gives_one_table(source):
     table = read_results(source)
     assert list(table) == ["candidate", "case", "truth", "score"]
-    assert table.attrs["positive"] == "1"
+    assert facts_of(table).positive == "1"
     scores = table.pivot_table("score", ["case", "truth"], "candidate").reset_index()
     scores = scores.sort_values("case", key=lambda names: names.astype(int))
     assert scores[["svm", "knn"]].to_numpy().tolist() == np.c_[SVM, KNN].tolist()
@@ -102,7 +103,7 @@ def test_labels_that_never_match_are_refused():
 def test_the_positive_label():
     scores = long(y_true=WORDS[TRUTH], score=SVM)
     assert 'positive="spam"' in refused(scores)
-    assert read_results(scores, positive="SPAM").attrs["positive"] == "spam"
+    assert facts_of(read_results(scores, positive="SPAM")).positive == "spam"
     assert "the true labels are 'ham' and 'spam'" in refused(scores, positive="eggs")
     assert "are lower for 'ham'" in refused(scores, positive="ham")
     assert column(read_results(scores, positive="ham", keep="score"), "score") == SVM.tolist()
@@ -110,7 +111,7 @@ def test_the_positive_label():
 
 def test_a_score_that_names_its_label():
     scores = long(y_true=WORDS[TRUTH], prob_spam=SVM)
-    assert read_results(scores).attrs["positive"] == "spam"
+    assert facts_of(read_results(scores)).positive == "spam"
     assert column(read_results(scores, positive="ham"), "score") == pytest.approx(1 - SVM)
 
 
@@ -140,7 +141,7 @@ def test_more_classes(read, refusal):
     text = "y_true,pred,p_cat,p_dog,p_fox\ncat,cat,.8,.1,.1\ndog,fox,.1,.4,.5\nfox,fox,0,0,1\n"
     table = read(text)
     assert list(table)[2:] == ["truth", "prediction", "score:cat", "score:dog", "score:fox"]
-    assert table.attrs["positive"] == ""
+    assert facts_of(table).positive == ""
     assert "one score cannot" in refusal("y_true,score\ncat,.1\ndog,.5\nfox,.9\n")
 
 

@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 from mceval import InputError, read_results
+from mceval.results.facts import facts_of
 
 
 def advised(message):
@@ -53,7 +54,7 @@ def test_one_candidate_named_like_a_metric(read):
         "elm",
         "Time-Net",
     ]
-    assert "wide=True" in read("dataset,oak_acc,elm_acc\nx,.8,.7\ny,.9,.8").attrs["doubt"]
+    assert "wide=True" in facts_of(read("dataset,oak_acc,elm_acc\nx,.8,.7\ny,.9,.8")).doubt
 
 
 def test_a_file_for_each_model(sample):
@@ -123,7 +124,7 @@ def test_a_leaderboard_is_read_with_a_word_on_the_other_way(read):
 
 def test_a_column_for_each_error_does_not_hide_the_candidates(read):
     text = "dataset,svm,knn,svm_err,knn_err\nx,.2,.3,.01,.02\ny,.25,.31,.011,.02\nz,.4,.5,.02,.03"
-    assert "wide=True" in read(text).attrs["doubt"]
+    assert "wide=True" in facts_of(read(text)).doubt
 
 
 def test_measurements_are_not_offered_as_candidates(refusal):

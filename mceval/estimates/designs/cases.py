@@ -1,6 +1,6 @@
 """The cases of one test set, or their clusters, taken as a sample of those to come."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self, final
 
 import numpy as np
@@ -21,8 +21,9 @@ from mceval.results.cases import (
     has_cases,
     has_predictions,
 )
+from mceval.results.facts import as_read, facts_of
 from mceval.results.grid import Grid
-from mceval.results.table import Codes, count_groups, kinds_of, notes_of
+from mceval.results.table import Codes, count_groups
 
 FEW_UNITS = 20
 
@@ -148,14 +149,14 @@ def as_runs(table: pd.DataFrame, design: str) -> tuple[pd.DataFrame, str]:
     Paired or unrelated runs that have tries, clusters, failures or labels can only be cases.
     """
     special = CLUSTER in table or has_predictions(table)
-    rows = table.copy(deep=False)
+    rows, facts = table.copy(deep=False), facts_of(table)
     if design in ("paired", "independent") and (
         special or FAILURE_RATE in table or has_tries(table)
     ):
         if design == "independent":
             rows[CASE] = table["candidate"].astype(str) + " " + table[CASE].astype(str)
         note = f"These rows are cases, so the design cases takes the place of {design}."
-        rows.attrs["notes"], design = [*notes_of(table), note], "cases"
+        facts, design = replace(facts, notes=[*facts.notes, note]), "cases"
     elif special:
         raise InputError(
             f"Clusters and true labels are for the design cases, not {design}. Leave "
@@ -173,5 +174,4 @@ def as_runs(table: pd.DataFrame, design: str) -> tuple[pd.DataFrame, str]:
             )
         else:
             rows["run"] = name + " " + rows["run"].astype(str) if "run" in rows else name
-    rows.attrs["kinds"] = kinds_of(rows)
-    return rows, design
+    return as_read(rows, facts), design

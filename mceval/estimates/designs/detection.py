@@ -10,6 +10,7 @@ from mceval.estimates.designs.cases import as_runs
 from mceval.estimates.designs.design import DESIGNS, Design
 from mceval.estimates.designs.stated_means import has_errors
 from mceval.results.cases import has_cases
+from mceval.results.facts import facts_of
 from mceval.results.read import Source, as_table
 
 
@@ -36,7 +37,7 @@ def choose_design(
             where it has only one row for each candidate.
     """
     if design is None and test_fraction is None:
-        design = table.attrs.get("design") or None  # a benchmarking tool's runs are unrelated
+        design = facts_of(table).design or None  # a benchmarking tool's runs are unrelated
     stated = None if design is None else choose(design, DESIGNS, "design")
     if test_fraction is not None and not (
         isinstance(test_fraction, Real) and 0 < test_fraction < 1

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from mceval.base.errors import InputError
+from mceval.results.facts import facts_of
 from mceval.results.reader import limits
 from mceval.results.reader.header import find_header, titles_above
 from mceval.results.reader.sheet import Sheet, by_row, column_names
@@ -41,7 +42,7 @@ def read_frame(frame: pd.DataFrame, name: str, stem: str) -> Sheet:
         stem,
         cells,
         lambda position, column: where(numbers[position], column),
-        notes=tuple(frame.attrs.get("notes", ())),
+        notes=tuple(facts_of(frame).notes),
         unread=still_unread(frame),
     )
 
