@@ -28,7 +28,7 @@ from mceval.estimates.threshold import (
 from mceval.estimates.worst import large_groups
 from mceval.results.case_grid import complete_cases
 from mceval.results.cases import FAILURE_RATE, PREDICTION, SCORE, TRUTH
-from mceval.results.facts import Facts, Goal, with_facts
+from mceval.results.facts import Facts, with_facts
 from mceval.results.grid import Goal, Missing
 from mceval.results.table import key_text
 

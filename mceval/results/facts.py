@@ -5,7 +5,7 @@ this file knows how. They must stay small and fit for JSON, as pandas copies the
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import pandas as pd
@@ -45,14 +45,9 @@ class Facts:
         return {**self.texts, **self.unread}
 
 
-_NAMES = frozenset(each.name for each in fields(Facts))
-
-
 def facts_of(table: pd.DataFrame) -> Facts:
     """What is known about this table."""
-    stored = {
-        name: value for name, value in table.attrs.get("mceval", {}).items() if name in _NAMES
-    }
+    stored = table.attrs.get("mceval", {})
     summary, notes = table.attrs.get("summary", ""), tuple(table.attrs.get("notes", ()))
     return Facts(summary=summary, notes=notes, **stored)
 
@@ -60,10 +55,10 @@ def facts_of(table: pd.DataFrame) -> Facts:
 def with_facts(table: pd.DataFrame, facts: Facts) -> pd.DataFrame:
     """The same rows, with these facts in place of any others."""
     stored = {name: value for name, value in vars(facts).items() if value}
-    # The manual shows these two, so they stand where users look for them.
-    shown = {"summary": stored.pop("summary", ""), "notes": list(stored.pop("notes", ()))}
     table = table.copy(deep=False)
-    table.attrs = {**shown, "mceval": stored}
+    # The manual shows the summary and the notes, so they stand where users look for them.
+    summary, notes = stored.pop("summary", ""), list(stored.pop("notes", ()))
+    table.attrs = {"summary": summary, "notes": notes, "mceval": stored}
     return table
 
 

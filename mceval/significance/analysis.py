@@ -21,7 +21,7 @@ from mceval.estimates.predictions import direction_of_predicted, metrics_from
 from mceval.estimates.threshold import Threshold, checked
 from mceval.results.cases import has_predictions, standard_errors
 from mceval.results.direction import direction
-from mceval.results.facts import Goal, facts_of
+from mceval.results.facts import facts_of
 from mceval.results.grid import Goal, Grid, Missing
 from mceval.results.read import Source
 from mceval.results.reader.names import is_spread

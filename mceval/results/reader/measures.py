@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from mceval.results.facts import Goal
 from mceval.results.reader.names import words
 
-Goal = Literal["max", "min"]
 Kind = Literal["error", "loss", "time", "cost", "share", "merit", "rate", "vague"]
 
 # An error cannot be below 0, while a loss can. A share lies between 0 and 1, or 0 and 100.

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from mceval.base.errors import InputError
+from mceval.results.facts import Goal
 from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.names import plain
 
@@ -63,8 +64,8 @@ class Sheet:
     hint: UnclearError | None = None
     units: Mapping[str, str] = field(default_factory=dict)
     asides: tuple[str, ...] = ()
-    leanings: Mapping[str, str] = field(default_factory=dict)
-    goals: Mapping[str, str] = field(default_factory=dict)
+    leanings: Mapping[str, Goal] = field(default_factory=dict)
+    goals: Mapping[str, Goal] = field(default_factory=dict)
     titles: Mapping[str, str] = field(default_factory=dict)
     design: str = ""
     folder: str = ""

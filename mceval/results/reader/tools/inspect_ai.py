@@ -80,7 +80,7 @@ def _log(log: Row, name: str, stem: str) -> Log:
         is_finished=status == "success",
         units=dict.fromkeys(_TIMES, "s"),
         asides=(*_TIMES, *_TOKENS),
-        goals=dict.fromkeys(sorted(graded), "max") | dict.fromkeys(_TOKENS, "min"),
+        goals={name: "max" if name in graded else "min" for name in (*sorted(graded), *_TOKENS)},
     )
 
 

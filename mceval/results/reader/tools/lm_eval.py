@@ -12,6 +12,7 @@ from typing import Any
 from mceval.base.errors import InputError
 from mceval.base.words import listing
 from mceval.results.cases import CASE, STDERR
+from mceval.results.facts import Goal
 from mceval.results.reader import files
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.evaluations import DIGEST, Log, Row, described, written_by
@@ -104,7 +105,7 @@ def _results(whole: Row, name: str, stem: str, stamp: str) -> Iterator[_Results]
     model = whole.get("model_name") or next(filter(None, named), config.get("model") or stem)
     for task, results in whole["results"].items():
         own = (whole.get("configs") or {}).get(task, {})
-        means, goals, filters = dict[str, float](), dict[str, str](), dict[str, None]()
+        means, goals, filters = dict[str, float](), dict[str, Goal](), dict[str, None]()
         for key, value in results.items():
             metric, comma, filtered = key.partition(",")
             if _is_number(value) and (comma or "alias" not in results):

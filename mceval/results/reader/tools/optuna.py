@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from mceval.base.words import counted, listing, number
+from mceval.results.facts import Goal
 from mceval.results.reader import keys
 from mceval.results.reader.evidence import roughly
 from mceval.results.reader.keys import Chosen
@@ -50,7 +51,7 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     return replace(sheet.having(cells, remark="Optuna"), asides=asides)
 
 
-def _leaning(cells: pd.DataFrame) -> dict[str, str]:
+def _leaning(cells: pd.DataFrame) -> dict[str, Goal]:
     """The export omits the direction. But pruned trials are the worse, and so are the first ten."""
     values = pd.Series(roughly(cells["value"]), index=cells.index).dropna()
     states = labels(cells.get("state", cells["value"]))[values.index].astype(str).str.casefold()

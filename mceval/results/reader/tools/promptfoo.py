@@ -63,6 +63,7 @@ def _logs(results: list[Row], whole: Row, name: str, stem: str) -> Iterator[Log]
         notes = ["Cached answers have no latency."] * any(map(_is_cached, own))
         if any(row[ERROR] for row in rows):
             notes += ["promptfoo's own pass rate counts an error as a test that failed."]
+        measures = ["pass", "score", *names, *_TOKENS]
         yield Log(
             name,
             stem,
@@ -72,7 +73,7 @@ def _logs(results: list[Row], whole: Row, name: str, stem: str) -> Iterator[Log]
             settings=settings | {"config": None if is_twin else configs.get(provider)},
             case_notes=tuple(notes),
             asides=("score", "latency_ms", "cost", *_TOKENS, *names),
-            goals=dict.fromkeys(["pass", "score", *names], "max") | dict.fromkeys(_TOKENS, "min"),
+            goals={name: "min" if name in _TOKENS else "max" for name in measures},
         )
 
 
