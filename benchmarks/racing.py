@@ -23,7 +23,7 @@ from joblib import Parallel, delayed
 import mceval
 from benchmarks.harness import report
 from mceval import Criterion
-from mceval.decision.racing.course import Course
+from mceval.decision.racing.schedule import Schedule
 
 ACCURACY = Criterion("accuracy", "max", range=(0, 1))
 SLOW = Criterion("slow", "min", weight=0, limit=10, column="latency_ms", statistic="p95")
@@ -54,7 +54,7 @@ class Task:
         return mceval.race(self.rows, names, self.criteria, OWNERS, budget=budget, **options)
 
     def halving(self, seed: int, budget: int) -> tuple[str, ...]:
-        course = Course.of(OWNERS, OWNERS, 1, seed)
+        course = Schedule.of(OWNERS, OWNERS, 1, seed)
         names, seen = list(self.table["candidate"].unique()), 0
         for rounds in range(ceil(log2(len(names))), 0, -1):
             end = course.ends[course.ends <= seen + budget // rounds // len(names)].max()

@@ -20,9 +20,9 @@ from mceval import Criterion
 from mceval.base.errors import InputError
 from mceval.base.files import write_atomically
 from mceval.estimates.designs.detection import choose_design
-from mceval.estimates.field import assemble
+from mceval.estimates.measuring import assemble
 from mceval.results.facts import Facts, as_read, facts_of
-from mceval.significance.on_estimates import Contest
+from mceval.significance.on_estimates import Differences
 
 SOURCE, OUT = Path("data/cases/licences.csv"), Path("data/calibration")
 TRIALS, ADVICE_TRIALS, DRAWS = 500, 300, 4_000
@@ -66,16 +66,16 @@ def intervals(
     table: pd.DataFrame, criteria: list[Criterion], truth: pd.DataFrame
 ) -> Iterator[Record]:
     """Whether each candidate's intervals hold the truth, and those of its gap to the next."""
-    field, design = assemble(table, criteria), choose_design(table)
+    evidence, design = assemble(table, criteria), choose_design(table)
     alone = (
         assemble(table.drop(columns="cluster", errors="ignore"), criteria)
         if "cluster" in table
-        else field
+        else evidence
     )
-    for column, criterion in enumerate(field.scale.criteria):
-        contest, true = Contest(field.measured, criterion, design), truth[criterion.name]
-        naive = dict(zip(alone.grid.candidates, alone.measured.estimates, strict=True))
-        for name, estimate in contest.estimates.items():
+    for column, criterion in enumerate(evidence.criteria):
+        differences, true = Differences(evidence, design, column), truth[criterion.name]
+        naive = dict(zip(alone.candidates, alone.estimates, strict=True))
+        for name, estimate in differences.estimates.items():
             (low, high), (naive_low, naive_high) = (
                 estimate.interval(),
                 naive[name][column].interval(),
@@ -87,8 +87,8 @@ def intervals(
                 "holds": low <= true[name] <= high,
                 "holds_unclustered": naive_low <= true[name] <= naive_high,
             }
-        for a, b in pairwise(contest.estimates):
-            low, high = contest.difference(a, b).interval()
+        for a, b in pairwise(differences.estimates):
+            low, high = differences.between(a, b).interval()
             holds = low <= true[a] - true[b] <= high
             yield {"statistic": criterion.name, "of": "difference", "candidate": a, "holds": holds}
 
@@ -97,8 +97,8 @@ def coverage(
     table: pd.DataFrame, criteria: list[Criterion], size: int, unit: str, trials: int = TRIALS
 ) -> pd.DataFrame:
     """For each statistic: the share of intervals that held, and that of the worst candidate."""
-    field = assemble(table, criteria)
-    truth = pd.DataFrame(field.means[0], field.grid.candidates, field.scale.names)
+    evidence = assemble(table, criteria)
+    truth = pd.DataFrame(evidence.means[0], evidence.candidates, evidence.scale.names)
     rng, records, refused = np.random.default_rng([size, *unit.encode()]), list[Record](), 0
     for _ in range(trials):
         try:

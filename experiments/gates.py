@@ -20,7 +20,7 @@ from experiments.protocols import PROTOCOLS
 from mceval import Criterion
 from mceval.base.errors import InputError
 from mceval.base.files import write_atomically
-from mceval.estimates.field import assemble
+from mceval.estimates.measuring import assemble
 
 TRIALS, PLANS, DRAWS, PILOT, LARGEST = 1_000, 100, 2_000, 200, 20_000
 GATED = [
@@ -40,8 +40,8 @@ Record = dict[str, Any]
 
 def licences() -> tuple[pd.DataFrame, pd.DataFrame]:
     """The population, and each candidate's true statistics."""
-    field = assemble(table := population(), GATED)
-    return table, pd.DataFrame(field.means[0], field.grid.candidates, field.scale.names)
+    evidence = assemble(table := population(), GATED)
+    return table, pd.DataFrame(evidence.means[0], evidence.candidates, evidence.scale.names)
 
 
 def at_the_bounds(

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mceval import plots as plots
-    from mceval.criteria import Criterion, read_criteria
-    from mceval.decision import (
+    from mceval.answers import (
         Check,
         Decision,
         Outlook,
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
         race,
         table,
     )
+    from mceval.criteria import Criterion, read_criteria
     from mceval.results import InputError, read_results
     from mceval.scoring import Scores, score
     from mceval.significance import Comparison, compare
@@ -53,7 +53,7 @@ _PACKAGES = {
     "criteria": ["Criterion", "read_criteria"],
     "scoring": ["Scores", "score"],
     "significance": ["Comparison", "compare"],
-    "decision": [
+    "answers": [
         *("Check", "Decision", "Outlook", "Plan", "Race", "Table"),
         *("check", "decide", "plan", "race", "table"),
     ],

@@ -15,7 +15,7 @@ from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.criteria.scale import Scale
-from mceval.estimates.field import Violation
+from mceval.criteria.violation import Violation
 from mceval.scoring.cef import cef
 
 Ranges = Mapping[str, tuple[float, float]]

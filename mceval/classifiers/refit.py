@@ -9,13 +9,13 @@ from typing import Any, Literal, get_args
 import numpy as np
 import pandas as pd
 
+from mceval.answers import decide
 from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import Floats, equal
 from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.file import Criteria, read_criteria
-from mceval.decision import decide
-from mceval.estimates.field import assemble
+from mceval.estimates.measuring import assemble
 from mceval.scoring.cef import cef
 
 IfNone = Literal["error", "nearest"]
@@ -34,23 +34,23 @@ class BestByCEF:
 
     def __call__(self, cv_results: Mapping[str, Any]) -> int:
         table = _finished(cv_results, self.criteria)
-        field = assemble(table.reset_index(drop=True), self.criteria)
-        qualifies = field.scale.qualifies(field.means)[0]
+        evidence = assemble(table.reset_index(drop=True), self.criteria)
+        qualifies = evidence.scale.qualifies(evidence.means)[0]
         if qualifies.any():
             if self.by == "expected" and (pick := self._pick(cv_results, table)):
                 return int(table.index[table["candidate"].isin(pick)][0])
             # A configuration can qualify and still score 0, so a broken limit must rank lower.
-            scores = np.where(qualifies, cef(field.means, field.scale)[0], -1.0)
+            scores = np.where(qualifies, cef(evidence.means, evidence.scale)[0], -1.0)
             return int(table.index[_first_best(scores)])
-        nearest = _first_best(-field.scale.shortfall(field.means)[0])
+        nearest = _first_best(-evidence.scale.shortfall(evidence.means)[0])
         if self.if_none == "nearest":
             return int(table.index[nearest])
-        name = field.grid.candidates[nearest]
+        name = evidence.candidates[nearest]
         left_out = len(cv_results["params"]) - len(table)
         raise InputError(
             f"No configuration meets every limit ({len(table):,} scored"
             f"{f', {left_out:,} without scores' if left_out else ''}). The nearest miss is {name}: "
-            f"{listing(field.violations()[name])}. Widen the search, relax a limit, or pass "
+            f"{listing(evidence.violations[name])}. Widen the search, relax a limit, or pass "
             'if_none="nearest" to accept it.'
         )
 

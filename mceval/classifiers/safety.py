@@ -26,8 +26,8 @@ from mceval.base.tolerance import Flags, Floats, at_least
 from mceval.base.words import counted, distinct_numbers
 from mceval.classifiers.aims import RATES, cells, rates, share
 from mceval.criteria.scale import Scale
+from mceval.criteria.violation import Violation
 from mceval.estimates.binomial import upper_bound
-from mceval.estimates.field import Violation
 
 # Trains on examples and their classes for a scale, and returns what predicts with the model.
 Learn = Callable[[Floats, Flags, Scale], Callable[[Floats], Flags]]

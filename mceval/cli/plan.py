@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import mceval
+from mceval.answers.check import POWER
 from mceval.base.files import refuse_to_overwrite
 from mceval.cli.options import (
     BaselineOption,
@@ -20,9 +21,8 @@ from mceval.cli.options import (
 )
 from mceval.cli.output import emit, tell
 from mceval.cli.reading import Reading, reads_results
-from mceval.decision.evidence import DRAWS
-from mceval.decision.gate import POWER
-from mceval.decision.planning import LOSS
+from mceval.decision.choice import DRAWS
+from mceval.decision.planning.foresight import LOSS
 
 
 @reads_results

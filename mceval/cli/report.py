@@ -19,7 +19,7 @@ from mceval.cli.options import (
 )
 from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
-from mceval.decision.evidence import DRAWS, MIN_DRAWS
+from mceval.decision.choice import DRAWS, MIN_DRAWS
 from mceval.reports.formats import PROSE_WIDTH
 from mceval.results.table import metrics_of
 

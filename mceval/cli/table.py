@@ -12,7 +12,7 @@ from mceval.cli.options import (
 )
 from mceval.cli.output import emit
 from mceval.cli.reading import Reading, reads_results
-from mceval.decision.evidence import DRAWS
+from mceval.decision.choice import DRAWS
 
 
 @reads_results

@@ -106,6 +106,6 @@ def _checked(given: Iterable[object]) -> tuple[Criterion, ...]:
     return tuple(criteria)
 
 
-def first_metric(criteria: tuple[Criterion, ...]) -> str | None:
+def first_metric(criteria: Iterable[Criterion]) -> str | None:
     """What to read results for: it names a column, or else a wide table's values."""
     return next((criterion.source for criterion in criteria if criterion.values is None), None)

@@ -1,7 +1,8 @@
 """The weights at which the pick changes. They are exact, as the expected CEF is linear in each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from mceval.base.tolerance import TOLERANCE, Floats, difference, equal
 from mceval.base.typable import typable, typed
 from mceval.base.words import distinct_numbers, listing
 from mceval.decision.pick import Pick
-from mceval.estimates.field import Field
+from mceval.estimates.evidence import Evidence
 
 
 @dataclass(frozen=True)
@@ -41,35 +42,46 @@ def wins(names: tuple[str, ...]) -> str:
     return f"{listing(names, most=4)} {'wins' if len(names) == 1 else 'win'}"
 
 
-def sweep_ends(field: Field, merit: Floats, column: int) -> tuple[Floats, Floats]:
+def sweep_ends(evidence: Evidence, merit: Floats, column: int) -> tuple[Floats, Floats]:
     """Each candidate's CEF when one criterion has weight 0, and when it has weight 1.
 
     With the other weights kept in proportion, CEF runs in a straight line between the two.
     """
-    others = field.scale.weights.copy()
+    others = evidence.scale.weights.copy()
     others[column] = 0
     return merit @ others / others.sum() if others.any() else merit[:, column], merit[:, column]
 
 
-def weight_flips(field: Field, pick: Pick) -> tuple[Flip, ...]:
+def weight_flips(evidence: Evidence, pick: Pick) -> tuple[Flip, ...]:
     """Every weight at which the winner changes, the nearest to its stated value first."""
-    eligible = pick.eligible
-    names = np.array(field.grid.candidates, dtype=object)[eligible]
-    flips = []
-    for column, criterion in enumerate(field.scale.names if eligible.any() else []):
-        at_0, at_1 = (end[eligible] for end in sweep_ends(field, pick.merit, column))
-        stated = float(field.scale.weights[column])
+    eligible, flips = pick.eligible, []
+    today = replace(pick, weights=evidence.scale.weights).names
+    for column, criterion in enumerate(evidence.scale.names if eligible.any() else []):
+        at_0, at_1 = (end[eligible] for end in sweep_ends(evidence, pick.merit, column))
+        stated = float(evidence.scale.weights[column])
         now = at_0 + stated * (at_1 - at_0)
-        others = sum(c.weight for c in field.scale.criteria if c.name != criterion)
+        others = sum(c.weight for c in evidence.criteria if c.name != criterion)
         for end, scores in ((0.0, at_0), (1.0, at_1)):
             changes = list(_takeovers(now, scores))
             shares = [*(stated + way * (end - stated) for way, _ in changes), end]
-            written = [others * share / (1 - share) if share < 1 else np.inf for share in shares]
-            for i, (_, winners) in enumerate(changes):
-                write = typable(written[i], written[i + 1], past=True)
-                to = tuple(sorted(names[winners]))
-                flips.append(Flip(criterion, stated, shares[i], end == 0, to, write))
+            for (share, beyond), (_, winners) in zip(pairwise(shares), changes, strict=True):
+                to = tuple(sorted(np.array(pick.candidates, dtype=object)[eligible][winners]))
+                # Just past the flip the two may still tie within Monte Carlo error.
+                for part in (0, 1 / 64, 1 / 16, 1 / 4, 1 / 2):
+                    ends = (share + part * (beyond - share), beyond)
+                    start, stop = (others * s / (1 - s) if s < 1 else np.inf for s in ends)
+                    write = typable(start, stop, past=True)
+                    if (names := _pick_with(evidence, pick, column, write)) == to:
+                        break
+                if names != today:
+                    flips.append(Flip(criterion, stated, share, end == 0, names, write))
     return tuple(sorted(flips, key=lambda flip: abs(flip.weight - flip.stated)))
+
+
+def _pick_with(evidence: Evidence, pick: Pick, column: int, weight: float) -> tuple[str, ...]:
+    weights = np.array([c.weight for c in evidence.criteria], dtype=float)
+    weights[column] = weight
+    return replace(pick, weights=weights / weights.sum()).names
 
 
 def _takeovers(start: Floats, end: Floats) -> Iterator[tuple[float, list[int]]]:

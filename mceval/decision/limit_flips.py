@@ -9,9 +9,9 @@ from mceval.base.typable import typable, typed
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.scale import Scale
 from mceval.decision.flips import wins
-from mceval.decision.pick import Pick, has_a_chance
+from mceval.decision.pick import TIE, Pick, has_a_chance, near_the_top
 from mceval.decision.posterior import Posterior
-from mceval.estimates.field import Field
+from mceval.estimates.evidence import Evidence
 from mceval.scoring.cef import leaders
 
 MOST_EXACT = 2_000  # observed values; more are treated as draws are
@@ -47,10 +47,10 @@ class _Ladder:
     """
 
     def __init__(self, posterior: Posterior, column: int, first: Floats) -> None:
-        self.column, self.criterion = column, posterior.field.scale.criteria[column]
+        self.column, self.criterion = column, posterior.evidence.criteria[column]
         sign, gains = self.criterion.sign, self.criterion.sign * first[..., column].ravel()
-        self.stated = sign * float(posterior.field.scale.limit[column])
-        observed = posterior.field.means[..., column]
+        self.stated = sign * float(posterior.evidence.scale.limit[column])
+        observed = posterior.evidence.means[..., column]
         self.loosest, self.tightest = _allowed(self.criterion, observed)
         self.exact = posterior.exact and len(gains) <= MOST_EXACT
         rungs = gains if self.exact else _round_numbers(self.stated, gains)
@@ -75,9 +75,12 @@ class _Ladder:
         found = []
         for way in (range(self.now + 1, len(self.rungs)), range(self.now - 1, -1, -1)):
             for rung in way:
-                chosen = leaders(scores[:, rung], has_a_chance(posterior.field, feasible[:, rung]))
-                if (chosen != pick.chosen).any():
-                    found += self._flip(rung, posterior.field.named(chosen))
+                eligible = has_a_chance(feasible[:, rung], pick.datasets)
+                chosen = leaders(scores[:, rung], eligible)
+                tolerance = np.maximum(pick.tolerance, _tolerance(posterior, *reached[..., rung]))
+                clear = (near_the_top(scores[:, rung], eligible, tolerance) == chosen).all()
+                if clear and (chosen != pick.chosen).any():
+                    found += self._flip(rung, posterior.evidence.named(chosen))
                     break
         return found
 
@@ -99,23 +102,31 @@ def limit_flips(posterior: Posterior, pick: Pick) -> tuple[LimitFlip, ...]:
 
     The nearest comes first, measured as a share of the criterion's range.
     """
-    field, ladders = posterior.field, list[_Ladder]()
-    fixed = ~np.isin(field.scale.names, field.measured.tuned)
-    limited = np.flatnonzero(np.isfinite(field.scale.limit) & fixed).tolist()
+    evidence, ladders = posterior.evidence, list[_Ladder]()
+    fixed = ~np.isin(evidence.scale.names, evidence.labelling.tuned)
+    limited = np.flatnonzero(np.isfinite(evidence.scale.limit) & fixed).tolist()
     for means in posterior.scenarios() if limited else ():
         ladders = ladders or [_Ladder(posterior, column, means) for column in limited]
-        scale = Scale.of(field.scale.criteria, means)
+        scale = Scale.of(evidence.criteria, means)
         worth, broken = scale.merit(means) @ pick.weights, ~scale.meets(means)
         breaches = broken.sum(axis=-1)
         for ladder in ladders:
             ladder.add(means, worth, (breaches == broken[..., ladder.column]).astype(float))
     flips = [flip for ladder in ladders for flip in ladder.flips(posterior, pick)]
-    return tuple(sorted(flips, key=lambda flip: _distance(field, flip)))
+    return tuple(sorted(flips, key=lambda flip: _distance(evidence, flip)))
 
 
-def _distance(field: Field, flip: LimitFlip) -> float:
-    column = field.scale.names.index(flip.criterion)
-    width = float(field.scale.high[..., column].max() - field.scale.low[..., column].min())
+def _tolerance(posterior: Posterior, scores: Floats, feasible: Floats) -> Floats:
+    """That of a tie with the leader, from the draws in which either breaks a limit."""
+    variance = scores**2 * (1 - feasible).clip(0) / np.maximum(feasible, 1e-9) / posterior.tables
+    if posterior.exact:
+        return np.zeros_like(scores)
+    return np.asarray(TIE * (np.sqrt(variance) + np.sqrt(variance[scores.argmax()])))
+
+
+def _distance(evidence: Evidence, flip: LimitFlip) -> float:
+    column = evidence.scale.names.index(flip.criterion)
+    width = float(evidence.scale.high[..., column].max() - evidence.scale.low[..., column].min())
     return abs(flip.limit - flip.stated) / (width or 1)
 
 

@@ -40,12 +40,12 @@ class Noise:
         return values + ADDED * self.z * self.error
 
     def optimism(self, scores: Floats, rivals: Flags, own: int) -> Floats:
-        """What `own` owes to luck, given the `rivals`' scores in each draw of `added_to`.
+        """The selection bias of `own`, given the `rivals`' scores in each draw of `added_to`.
 
         With few rivals the estimate is erratic, so it is never more than the luckiest would have,
         were they all truly equal. That bound would bias a large search, and there it fades.
         """
         z, winners = self.z[:, rivals], scores[:, rivals].argmax(axis=1)
-        luck = z[np.arange(len(z)), winners].mean(axis=0) / ADDED
+        bias = z[np.arange(len(z)), winners].mean(axis=0) / ADDED
         most = z.max(axis=1).mean(axis=0) * max(1, (1 - FEW / 2 / z.shape[1]) / ADDED)
-        return np.asarray(np.clip(luck, -most, most) * self.error[own])
+        return np.asarray(np.clip(bias, -most, most) * self.error[own])

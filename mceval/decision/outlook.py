@@ -30,17 +30,17 @@ class Outlook:
 
 
 def outlook(posterior: Posterior, pick: Pick, weights: Weights) -> Outlook:
-    """The pick's own figures, less what it owes to luck."""
-    field, own = posterior.field, pick.first
+    """The pick's own figures, less what it owes to having been chosen."""
+    evidence, own = posterior.evidence, pick.first
     size = min(posterior.draws, KEPT_DRAWS, max(KEPT_VALUES // pick.merit.size, FEWEST_DRAWS))
     rng = posterior.stream("outlook")
-    worlds = posterior.draw(size, rng)
-    sober = posterior.sobered(worlds, pick.weights, pick.eligible, own)
-    scores = (sober.merit * draw_weights(field.scale.weights, weights, size, rng)).sum(axis=1)
-    # As changes, so that a pick that owes nothing to luck keeps the figures in its row exactly.
-    change = (sober.merit - worlds.merit[:, own]).mean(axis=0) @ pick.weights
-    cef, feasible = np.clip([pick.scores[own] + change, pick.feasible[own] + sober.surer], 0, 1)
+    draws = posterior.draw(size, rng)
+    fair = posterior.corrected(draws, pick.weights, pick.eligible, own)
+    scores = (fair.merit * draw_weights(evidence.scale.weights, weights, size, rng)).sum(axis=1)
+    # As changes, so that a pick with no selection bias keeps the figures in its row exactly.
+    change = (fair.merit - draws.merit[:, own]).mean(axis=0) @ pick.weights
+    cef, feasible = np.clip([pick.scores[own] + change, pick.feasible[own] + fair.surer], 0, 1)
     cef = min(cef, feasible)
     low, high = central_interval(scores).tolist()
-    means = dict(zip(field.scale.names, sober.means.tolist(), strict=True))
+    means = dict(zip(evidence.scale.names, fair.means.tolist(), strict=True))
     return Outlook(float(cef), (low, high), float(feasible), means)

@@ -1,25 +1,27 @@
-"""Who is chosen. The verdict, the reasons, the flips and the report all start from here."""
+"""Who is chosen. The verdict, the reasons, the flips, the report and a race all start from here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from mceval.base.tolerance import Flags, Floats
-from mceval.estimates.field import Field
 from mceval.scoring.cef import leaders
 
 REAL_CHANCE, LONG_SHOT = 0.05, 0.25
+TIE = 3.5  # Monte Carlo standard errors
 
 
-def has_a_chance(field: Field, feasible: Floats) -> Flags:
+def has_a_chance(feasible: Floats, datasets: int = 1) -> Flags:
     """Who has a real chance to qualify, if only on one of the data sets.
 
     CEF gives 0 both to a broken limit and to the worst that qualifies, so by expected CEF alone any
     long shot would beat the safe one of two candidates.
     """
-    if len(field.means) > 1:
-        return feasible * len(field.means) >= REAL_CHANCE - 1e-9
+    if datasets > 1:
+        return feasible * datasets >= REAL_CHANCE - 1e-9
     return np.asarray(feasible >= max(REAL_CHANCE, LONG_SHOT * feasible.max()) - 1e-9)
 
 
@@ -27,31 +29,58 @@ def has_a_chance(field: Field, feasible: Floats) -> Flags:
 class Pick:
     """The highest expected CEF, of the candidates with a real chance to qualify.
 
+    Whoever is behind by no more than Monte Carlo error ties with it.
+
     Attributes:
+        candidates: Their names.
         merit: Candidates × criteria, averaged over the draws; a broken limit counts as 0.
-        weights: The criteria's weights, averaged likewise.
-        scores: Each candidate's expected CEF.
-        feasible: The probability that it qualifies.
-        eligible: Who can be chosen at all.
-        chosen: Who is.
-        names: Their names.
+        noise: A stack of such tables, which vary as `merit` does from seed to seed.
+        weights: The criteria's weights, averaged over the draws.
+        feasible: The probability that each candidate qualifies.
+        datasets: On how many data sets it may do so.
     """
 
+    candidates: Sequence[str]
     merit: Floats
+    noise: Floats
     weights: Floats
-    scores: Floats
     feasible: Floats
-    eligible: Flags
-    chosen: Flags
-    names: tuple[str, ...]
+    datasets: int = 1
 
-    @classmethod
-    def of(cls, field: Field, merit: Floats, weights: Floats, feasible: Floats) -> Self:
-        scores, eligible = merit @ weights, has_a_chance(field, feasible)
-        chosen = leaders(scores, eligible)
-        return cls(merit, weights, scores, feasible, eligible, chosen, field.named(chosen))
+    @cached_property
+    def scores(self) -> Floats:
+        """Each candidate's expected CEF."""
+        return self.merit @ self.weights
+
+    @cached_property
+    def eligible(self) -> Flags:
+        return has_a_chance(self.feasible, self.datasets)
+
+    @cached_property
+    def tolerance(self) -> Floats:
+        """How far each may be behind the leader, and still tie."""
+        scores, leader = (
+            self.noise @ self.weights,
+            np.where(self.eligible, self.scores, -1).argmax(),
+        )
+        return np.asarray(TIE * (scores - scores[:, [leader]]).std(axis=0))
+
+    @cached_property
+    def chosen(self) -> Flags:
+        return near_the_top(self.scores, self.eligible, self.tolerance)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Those of the chosen, sorted."""
+        return tuple(sorted(compress(self.candidates, self.chosen)))
 
     @property
     def first(self) -> int:
         """The place of the chosen candidate. Of several, it is the least sure to qualify."""
         return int(np.where(self.chosen, self.feasible, np.inf).argmin())
+
+
+def near_the_top(scores: Floats, eligible: Flags, tolerance: Floats) -> Flags:
+    """The eligible candidates that lead, or are within their tolerance of it."""
+    behind = scores.max(where=eligible, initial=0) - scores
+    return np.asarray(leaders(scores, eligible) | (eligible & (behind < tolerance)))

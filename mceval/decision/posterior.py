@@ -1,24 +1,26 @@
-"""What the candidates' expected metrics might be, given the results: one world for each draw."""
+"""What the candidates' true statistics might be, given the results, and the CEF of each draw."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+import scipy
 
-from mceval.base.tolerance import Flags, Floats, equal
+from mceval.base.tolerance import Flags, Floats
 from mceval.criteria.scale import Scale
-from mceval.decision.rates import Rate
-from mceval.estimates.field import Field
+from mceval.decision.optimism import Noise
+from mceval.estimates.draws import JointDraws
+from mceval.estimates.evidence import Evidence
+from mceval.estimates.measurement import attainable
+from mceval.estimates.sample import likely_variance
 
 BATCH_VALUES = 400_000  # small enough to stay in the processor's cache
-KEPT_VALUES, FEWEST_KEPT = 6_000_000, 2_000  # for the intervals: values in all, and draws
+REPLICATES = 4_000  # draws that show the Monte Carlo error
 
 
 @dataclass(frozen=True, eq=False)
-class Worlds:
+class Draws:
     """A batch of draws. An array that is the same in every draw has a first axis of length 1.
 
     Attributes:
@@ -38,9 +40,9 @@ class Worlds:
     feasible: Floats
 
     @classmethod
-    def of(cls, field: Field, means: Floats) -> Self:
+    def of(cls, evidence: Evidence, means: Floats) -> Self:
         """Score each table of means. A range that is not stated follows that table's extremes."""
-        scale = Scale.of(field.scale.criteria, means)
+        scale = Scale.of(evidence.criteria, means)
         meets = scale.meets(means)
         qualifies = np.asarray(meets.all(axis=-1))
         merit = scale.merit(means) * qualifies[..., None]
@@ -49,8 +51,8 @@ class Worlds:
 
 
 @dataclass(frozen=True, eq=False)
-class Sobered:
-    """One candidate without its luck.
+class BiasCorrected:
+    """One candidate without its selection bias.
 
     Attributes:
         merit: Draws × criteria.
@@ -67,101 +69,114 @@ class Posterior:
     """One row a candidate: the values are taken as exact. Subclasses add what sampling leaves open.
 
     Attributes:
-        rates: The criteria whose counts of cases are used.
         tables: How many tables of means `scenarios` yields.
         exact: Whether those are the observed means, with no noise added.
     """
 
-    rates: tuple[Rate, ...] = ()
     tables = 1
     exact = True
 
-    def __init__(self, field: Field, draws: int, seed: int) -> None:
-        self.field, self.draws, self.seed = field, draws, seed
+    def __init__(self, evidence: Evidence, draws: int, seed: int) -> None:
+        self.evidence, self.draws, self.seed = evidence, draws, seed
 
-    def draw(self, size: int, rng: np.random.Generator) -> Worlds:
-        return Worlds.of(self.field, self.field.means)
+    def draw(self, size: int, rng: np.random.Generator) -> Draws:
+        return Draws.of(self.evidence, self.evidence.means)
 
     def scenarios(self) -> Iterator[Floats]:
         """The tables of means whose average CEF is the expected CEF, the same at every call.
 
         They depend on no weight and no limit, so they show exactly what another one would do.
         """
-        yield self.field.means
+        yield self.evidence.means
+
+    def monte_carlo_noise(self) -> Floats:
+        """… × candidates × criteria, varying as the expected merit does from seed to seed."""
+        return np.zeros_like(self.evidence.means[:1])
 
     def pooled(self, values: Floats) -> Floats:
         """Averages over the draws, made equal for candidates that only chance told apart."""
         return values
 
-    def sobered(self, worlds: Worlds, weights: Floats, eligible: Flags, own: int) -> Sobered:
-        """The candidate `own` in these worlds, less what it owes to having been chosen."""
-        return Sobered(worlds.merit[:, own], 0.0, self.field.means[0, own])
-
-    def intervals(self) -> Floats:
-        """(low, high) × candidates × criteria: the central 95% of each statistic."""
-        rng, table = self.stream("intervals"), self.field.grid.table
-        draws = min(self.draws, max(KEPT_VALUES // self.field.means[0].size, FEWEST_KEPT))
-        means = np.concatenate([self.draw(size, rng).means for size in self.sizes(draws)])
-        low, high = np.quantile(means, [0.025, 0.975], axis=0)
-        # Student's t knows no bounds, but a time or a cost is never negative.
-        observed, scale = self.field.means.mean(axis=0), self.field.scale
-        lowest = [table[c.name].min() if c.is_mean else np.inf for c in scale.criteria]
-        floor = np.where(np.minimum(lowest, observed.min(axis=0)) >= 0, 0.0, -np.inf)
-        return np.array([np.minimum(np.maximum(low, floor), observed), np.maximum(high, observed)])
-
-    def rate_ends(self) -> dict[int, tuple[float, float]]:
-        """For each criterion that is a rate, by its place, the lowest and highest it can be."""
-        return {rate.column: (0.0, rate.whole) for rate in self.rates}
-
-    def perfect(self) -> Flags:
-        """Candidates × criteria: the rates that were observed at one of their ends."""
-        found = np.zeros(self.field.means.shape[1:], dtype=bool)
-        for column, ends in self.rate_ends().items():
-            found[:, column] = np.isin(self.field.means[0, :, column], ends)
-        return found
-
-    @cached_property
-    def certain(self) -> Flags:
-        """Candidates × criteria: the values that never vary, and that no count widens."""
-        grid = self.field.grid
-        groups = grid.table.groupby("candidate", sort=False)[list(grid.metrics)]
-        steady = equal(groups.min().to_numpy(), groups.max().to_numpy())
-        steady[:, list(self.rate_ends())] = False
-        return steady
+    def corrected(self, draws: Draws, weights: Floats, eligible: Flags, own: int) -> BiasCorrected:
+        """The candidate `own` in these draws, less what it owes to having been chosen."""
+        return BiasCorrected(draws.merit[:, own], 0.0, self.evidence.means[0, own])
 
     def sizes(self, draws: int | None = None) -> list[int]:
         """The draws in each batch: an even number, as they come in mirrored pairs."""
-        batch = 2 * max(100, BATCH_VALUES // self.field.means[0].size // 2)
+        batch = 2 * max(100, BATCH_VALUES // self.evidence.means[0].size // 2)
         whole, rest = divmod(draws or self.draws, batch)
-        return [batch] * whole + [rest] * bool(rest)
+        return [batch] * whole + ([rest] if rest else [])
 
     def stream(self, purpose: str) -> np.random.Generator:
         """Random numbers of its own for each purpose, so that none disturbs another."""
         return np.random.default_rng([self.seed, *purpose.encode()])
 
 
-def within_range(
-    field: Field, means: Floats, observed: Floats | None = None, hair: float = 1e-9
-) -> Floats:
-    """Student's t knows no bounds, but a stated range does.
+class Sampled(Posterior):
+    """Each draw is one of the estimates, jointly. For `apart`, see `JointDraws`."""
 
-    An expectation stays a hair from an end that its observed mean is away from: one crash in five
-    runs rules out a crash rate of 0.
-    """
-    observed = field.means.mean(axis=0) if observed is None else observed
-    low, high = np.array([c.range or (-np.inf, np.inf) for c in field.scale.criteria]).T
-    gap = hair * np.where(np.isfinite(low), high - low, 0)
-    return np.clip(means, np.minimum(low + gap, observed), np.maximum(high - gap, observed))
+    exact = False
+
+    def __init__(self, evidence: Evidence, draws: int, seed: int, *, apart: bool = False) -> None:
+        super().__init__(evidence, draws, seed)
+        self.tables, self._joint = draws, JointDraws(evidence.estimates, apart=apart)
+
+    def draw(self, size: int, rng: np.random.Generator) -> Draws:
+        return Draws.of(self.evidence, self._joint(size, rng))
+
+    def scenarios(self) -> Iterator[Floats]:
+        rng = self.stream("draws")
+        return (self._joint(size, rng) for size in self.sizes())
+
+    def monte_carlo_noise(self) -> Floats:
+        merit = self.draw(self.sizes(REPLICATES)[0], self.stream("noise")).merit
+        return noise_of_mean(merit, self.draws)
+
+    def pooled(self, values: Floats) -> Floats:
+        twins = self._joint.twins
+        totals = np.zeros((twins.max() + 1, *values.shape[1:]))
+        np.add.at(totals, twins, values)
+        return np.asarray((totals.T / np.bincount(twins)).T[twins])
+
+    def corrected(self, draws: Draws, weights: Floats, eligible: Flags, own: int) -> BiasCorrected:
+        evidence, n = self.evidence, self.evidence.n
+        # A variance that errs on the safe side would overstate the bias.
+        overlap = evidence.design.overlap if evidence.design else 0.0
+        real = likely_variance(n, overlap) / (1 / n + overlap)
+        noise = Noise.of(draws.means, real)
+        nudged = noise.added_to(evidence.means)
+        scale = Scale.of(evidence.criteria, nudged)
+        # The choice goes by expected CEF: the worth, times the chance of meeting each limit.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            margin = scale.sign * (nudged - scale.limit) * np.sqrt(real) / noise.error
+        chances = np.where(noise.error > 0, scipy.special.ndtr(margin), scale.meets(nudged))
+        expected = scale.merit(nudged) @ weights * chances.prod(axis=-1)
+        # Copies of one candidate were not chosen between.
+        firsts = np.unique(self._joint.twins, return_index=True)[1]
+        bias = noise.optimism(expected, eligible & np.isin(np.arange(len(eligible)), firsts), own)
+        means = draws.means.copy()
+        means[:, own] -= bias
+        for column in np.flatnonzero(evidence.perfect[own]).tolist():
+            # It may truly be all but perfect, so its misses are multiplied, and not added to.
+            end = evidence.means[0, own, column]
+            misses = draws.means[:, own, column] - end
+            means[:, own, column] = end + misses * max(1 - bias[column] / misses.mean(), 1)
+        after = Draws.of(evidence, within_range(evidence, means))
+        typical = within_range(evidence, evidence.means[0] - bias)[own]
+        for column, estimate in enumerate(evidence.estimates[own]):
+            if estimate.ends:
+                typical[column] = np.clip(round(typical[column], 14), *estimate.ends)
+        surer = after.feasible[own] - draws.feasible[own]
+        return BiasCorrected(after.merit[:, own], surer, typical)
 
 
-def twins_of(samples: list[Floats], rates: tuple[Rate, ...]) -> NDArray[np.intp]:
-    """A number for each candidate, shared by those with the same results.
+def noise_of_mean(batch: Floats, draws: int) -> Floats:
+    """From a batch of mirrored pairs, values that vary as the mean of so many draws does."""
+    return np.asarray(np.mean(np.split(batch, 2), axis=0) / np.sqrt(draws / 2))
 
-    The numbers go by the values, so that neither names nor row order change a result.
-    """
-    keys = [
-        (*own.mean(axis=0), own.tobytes(), *(rate.cases[:, c].tobytes() for rate in rates))
-        for c, own in enumerate(samples)
-    ]
-    numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
-    return np.array([numbers[key] for key in keys])
+
+def within_range(evidence: Evidence, means: Floats) -> Floats:
+    """Draws that were moved, kept to the stated ranges as the estimates are."""
+    observed = evidence.means.mean(axis=0)
+    low, high = np.array([attainable(criterion) for criterion in evidence.criteria]).T
+    return np.clip(means, np.minimum(low, observed), np.maximum(high, observed))

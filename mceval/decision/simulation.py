@@ -1,4 +1,4 @@
-"""Draw worlds and weights, and count who comes where: in batches, so that memory stays flat."""
+"""Draw statistics and weights, and count who comes where: in batches, so that memory stays flat."""
 
 from dataclasses import dataclass
 
@@ -53,26 +53,26 @@ class Tally:
 
 
 def simulate(posterior: Posterior, weights: Weights) -> Tally:
-    """Score every candidate in each of the posterior's worlds, with that draw's weights."""
-    field, draws = posterior.field, posterior.draws
-    _, candidates, criteria = field.means.shape
-    for_worlds, for_weights = posterior.stream("worlds"), posterior.stream("weights")
+    """Score every candidate in each of the posterior's draws, with that draw's weights."""
+    evidence, draws = posterior.evidence, posterior.draws
+    _, candidates, criteria = evidence.means.shape
+    for_means, for_weights = posterior.stream("draws"), posterior.stream("weights")
     steps = np.zeros((2, candidates, candidates + 1))
     meets, earned = np.zeros((2, candidates, criteria))
     (feasible, behind), none, start = np.zeros((2, candidates)), 0, 0
     kept = np.empty((candidates, min(draws, KEPT_DRAWS)))
     for size in posterior.sizes():
-        world = posterior.draw(size, for_worlds)
-        drawn = draw_weights(field.scale.weights, weights, size, for_weights)
-        if len(world.merit) == 1:
-            scores = (world.merit[0] @ drawn.T).T
+        batch = posterior.draw(size, for_means)
+        drawn = draw_weights(evidence.scale.weights, weights, size, for_weights)
+        if len(batch.merit) == 1:
+            scores = (batch.merit[0] @ drawn.T).T
         else:
-            scores = np.einsum("dcm,dm->dc", world.merit, drawn)
-        eligible = np.broadcast_to(world.eligible, scores.shape)
+            scores = np.einsum("dcm,dm->dc", batch.merit, drawn)
+        eligible = np.broadcast_to(batch.eligible, scores.shape)
         _count_ranks(scores, eligible, steps)
-        earned += size * world.earned
-        meets += size * world.meets
-        feasible += size * world.feasible
+        earned += size * batch.earned
+        meets += size * batch.meets
+        feasible += size * batch.feasible
         behind += scores.max(axis=1).sum() - scores.sum(axis=0)
         none += size - int(np.count_nonzero(eligible.any(axis=1)))
         room = kept[:, start : start + size]

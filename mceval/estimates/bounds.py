@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.errors import UnitsError
+from mceval.base.notes import Kind, Note
 from mceval.base.tolerance import Floats
 from mceval.base.words import number
 from mceval.criteria.criterion import Criterion, assumption
@@ -19,7 +20,7 @@ from mceval.results.units import factor
 NEAR, FAR, VERY_FAR = 10, 30, 100  # how many times a bound may lie beyond the candidates' means
 
 
-def check_units(table: pd.DataFrame, criteria: list[Criterion], means: Floats) -> tuple[str, ...]:
+def check_units(table: pd.DataFrame, criteria: list[Criterion], means: Floats) -> list[Note]:
     """Refuse a bound that makes sense only in another unit. Returns notes on those in doubt."""
     notes = []
     for position, criterion in enumerate(criteria):
@@ -27,7 +28,7 @@ def check_units(table: pd.DataFrame, criteria: list[Criterion], means: Floats) -
         if criterion.values is None and values.min() >= 0 and values.max() > 0:
             _check_share(criterion, values, unit_of(table, criterion.name))
             notes += _check_scale(criterion, values, table)
-    return tuple(notes)
+    return notes
 
 
 def _beyond(bound: float, values: Floats) -> float:
@@ -71,13 +72,14 @@ def _check_share(criterion: Criterion, values: Floats, unit: str) -> None:
         raise _refusal(criterion, values, f"limit {limit:g}", unit, meant)
 
 
-def _check_scale(criterion: Criterion, values: Floats, table: pd.DataFrame) -> list[str]:
+def _check_scale(criterion: Criterion, values: Floats, table: pd.DataFrame) -> list[Note]:
     """Seconds against milliseconds, and the like."""
     unit, stated = unit_of(table, criterion.name), criterion.range
     bound = stated[1] if stated else criterion.limit
     if not unit or unit == "%" or not bound or bound < 0 or _beyond(bound, values) < FAR:
         return []
     what = f"range [{stated[0]:g}, {bound:g}]" if stated else f"limit {bound:g}"
+    subject, ask = f"The {what} of {criterion.name}", "Is it in the units of the results?"
     # The file shows other numbers than the table does, so a slip is easy.
     converted = facts_of(table).converted.get(criterion.name, ())
     for written in converted:
@@ -91,12 +93,10 @@ def _check_scale(criterion: Criterion, values: Floats, table: pd.DataFrame) -> l
             )
             raise _refusal(criterion, values, what, f" {unit}", meant)
     if _beyond(bound, values) < VERY_FAR:
-        return [f"The {what} of {criterion.name} is taken to be in {unit}."] * bool(converted)
+        return [Note(f"{subject} is taken to be in {unit}.")] if converted else []
     if stated:
-        return [
-            f"The {what} of {criterion.name} is in {unit}, and so wide that the criterion hardly "
-            "counts. Is it in the units of the results?"
-        ]
+        wide = f"{subject} is in {unit}, and so wide that the criterion hardly counts. {ask}"
+        return [Note(wide, Kind.QUESTION)]
     # A number of bytes against a column in MB, or a full count against one in millions.
     size = float(factor(unit, "byte") or 1000 * (factor(unit, "k") or 0))
     if size >= 1e6 and _beyond(bound / size, values) <= NEAR:
@@ -108,13 +108,11 @@ def _check_scale(criterion: Criterion, values: Floats, table: pd.DataFrame) -> l
     if (bound < values.min()) == (criterion.goal == "min"):
         meant = f"Write it in {unit}, as limit = {likely:g}. If you do mean it, state a range too."
         raise _refusal(criterion, values, what, f" {unit}", meant)
-    return [
-        f"The {what} of {criterion.name} is in {unit}, and everyone meets it over {VERY_FAR} "
-        "times. Is it in the units of the results?"
-    ]
+    loose = f"{subject} is in {unit}, and everyone meets it over {VERY_FAR} times. {ask}"
+    return [Note(loose, Kind.QUESTION)]
 
 
-def doubtful_goals(table: pd.DataFrame, criteria: Iterable[Criterion]) -> tuple[str, ...]:
+def doubtful_goals(table: pd.DataFrame, criteria: Iterable[Criterion]) -> list[Note]:
     """Notes on goals that are only guesses, or that the values speak against."""
     measured = [c for c in criteria if c.values is None]
     notes = [
@@ -128,4 +126,4 @@ def doubtful_goals(table: pd.DataFrame, criteria: Iterable[Criterion]) -> tuple[
             f"The answer is given {assumed}, which is only a guess. Check the goal in the "
             "criteria file, and delete its line `guessed = true`."
         )
-    return tuple(notes)
+    return [Note(text, Kind.QUESTION) for text in notes]

@@ -1,57 +1,87 @@
-"""A statistic of one candidate, with what it might truly be; and draws of many such at once.
+"""One statistic of one candidate: its value, and the distribution of what it might truly be."""
 
-Each estimate brings its own curve, so a rate stays within 0 and 1 and a percentile keeps its long
-side. A Student copula then ties the curves together: estimates that the same units push the same
-way rise and fall together in the draws. No case is resampled, so a draw costs the same for any n.
-"""
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import scipy
 
-from mceval.base.tolerance import Floats, tie_groups
-from mceval.estimates.student import Draw, mirrored
-from mceval.results.table import Codes
+from mceval.base.tolerance import Floats, at_least, equal
+from mceval.estimates import binomial
 
-Curve = Callable[[Floats], Floats]
+Quantile = Callable[[Floats], Floats]
+Ends = tuple[float, float]
 
-STEPS, BEND, RAREST = 256, 2.0, 1e-9  # of the tables that stand in for the curves
-MANY = 1_000  # degrees of freedom, where no units were counted
+Z = np.linspace(-7, 7, 561)  # the normal scores at which a distribution is tabulated
+
+
+@dataclass(frozen=True)
+class Count:
+    """A limit as a matter of counting: of `cases`, the share `good` is, and `needed` must be."""
+
+    good: float
+    needed: float
+    cases: float
+
+    def p_values(self) -> tuple[float, float]:
+        """Those of the exact binomial tests that the limit is met, and that it is broken."""
+        shares, rates = np.array([[self.good, 1 - self.good], [self.needed, 1 - self.needed]])
+        met, broken = binomial.p_value(shares * self.cases, self.cases, rates).tolist()
+        return met, broken
 
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """One statistic of one candidate's cases.
+    """Every command takes its numbers from these.
 
     Attributes:
         value: What was observed.
-        curve: From a probability to the value that the truth lies below with that probability.
+        quantile: From a probability to the value that the truth lies below with that probability.
         influence: How far each unit moves it. If `df` is given, the squares add up to its variance.
         own: On the same scale, the noise that no unit shows, such as a miss that was never seen.
         df: The degrees of freedom, if a difference of two such follows Student's t.
         ends: The lowest and the highest that it can be, if it is a rate.
-        doubt: Why the cases cannot show it, if so.
-        cases: For a rate or a percentile, how many independent cases would tell as much.
+        count: From a limit and the goal's sign to a `Count`, if an exact test applies.
+        frame: Names the units. Estimates of one frame rest on the same units.
+        doubt: Why the sample cannot show it, if so.
+        growth_needed: How many times as large the sample must be to end that doubt, if known.
+        remark: A note on how it was made.
     """
 
     value: float
-    curve: Curve
+    quantile: Quantile
     influence: Floats
     own: float = 0.0
     df: float | None = None
-    ends: tuple[float, float] | None = None
+    ends: Ends | None = None
+    count: Callable[[float, int], Count] | None = None
+    frame: Hashable = None
     doubt: str = ""
-    cases: float = 0.0
+    growth_needed: float = 0.0
+    remark: str = ""
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         """The central interval, stretched if need be to hold what was observed."""
-        low, high = self.curve(np.array([1 - level, 1 + level]) / 2).tolist()
+        low, high = self.quantile(np.array([1 - level, 1 + level]) / 2).tolist()
         return min(low, self.value), max(high, self.value)
 
-    @property
+    def p_meets(self, limit: float, sign: int) -> float:
+        """The probability that the truth is at least the limit, or for a sign of −1 at most."""
+        gains = sign * self.quantile(scipy.special.ndtr(sign * Z))
+        return 1 - p_below(gains, sign * limit)
+
+    def within(self, low: float, high: float) -> Self:
+        """The same, kept to a range, or to the observed value if that lies outside it."""
+        ends = min(low, self.value), max(high, self.value)
+        return replace(self, quantile=lambda chance: self.quantile(chance).clip(*ends))
+
+    @cached_property
+    def is_certain(self) -> bool:
+        return bool(equal(*self.interval(0.999)))
+
+    @cached_property
     def direction(self) -> Floats:
         """The influence, scaled so that the product of two estimates' is their correlation."""
         size = max(float(np.abs(self.influence).max(initial=0)), self.own)
@@ -64,81 +94,15 @@ class Estimate:
 Estimates = Sequence[Sequence[Estimate]]  # candidates × criteria
 
 
+def p_below(quantiles: Floats, value: float) -> float:
+    """The probability of less than the value, in a distribution that is tabulated at `Z`."""
+    step = int(np.count_nonzero(~at_least(quantiles, value)))
+    if step in (0, len(Z)):
+        return float(step > 0)
+    between = slice(step - 1, step + 1)
+    return float(scipy.special.ndtr(np.interp(value, quantiles[between], Z[between])))
+
+
 def certain(value: float, units: int = 0) -> Estimate:
     """A value that does not depend on the sample."""
     return Estimate(value, lambda chance: np.full(len(chance), value), np.zeros(units), df=np.inf)
-
-
-def normal(value: float, error: float) -> Estimate:
-    """A value with a known standard error, and no units to share."""
-    return Estimate(
-        value,
-        lambda chance: value + error * scipy.special.ndtri(chance),
-        np.zeros(0),
-        error,
-        np.inf,
-    )
-
-
-def twins_among(estimates: Estimates, shared: bool) -> Codes:
-    """A number for each candidate, the same for those with the same results on the same units.
-
-    The numbers go by the values, so that neither names nor row order change a result.
-    """
-    # Rounding differs between processors, so values that differ by no more than that are equal.
-    values = np.array([[(e.value, *e.interval()) for e in own] for own in estimates])
-    ranks = tie_groups(values.T, scale=1000 * values.T).T.tolist()
-    keys = [
-        (ranks[c], [(e.direction.round(9) + 0.0).tobytes() for e in own] if shared else c)
-        for c, own in enumerate(estimates)
-    ]
-    order = sorted(range(len(keys)), key=keys.__getitem__)
-    opens = [False, *(keys[a] != keys[b] for a, b in pairwise(order))]
-    return np.cumsum(opens)[np.argsort(order)]
-
-
-def joint(estimates: Estimates, twins: Codes, shared: bool) -> Draw:
-    """Draws × candidates × criteria. Unless the units are `shared`, each candidate draws alone."""
-    distinct = [estimates[c] for c in np.unique(twins, return_index=True)[1]]
-    blocks = [[e for own in distinct for e in own]] if shared else distinct
-    copulas = [_copula(block) for block in blocks]
-
-    def draw(size: int, rng: np.random.Generator) -> Floats:
-        values = np.concatenate([copula(size, rng) for copula in copulas])
-        # Transposed so that the draws lie side by side in memory, which speeds up every later step.
-        return np.ascontiguousarray(values.reshape(len(distinct), -1, size)[twins].swapaxes(0, 1)).T
-
-    return draw
-
-
-def _copula(estimates: Sequence[Estimate]) -> Draw:
-    """Estimates × draws, for estimates on the same units."""
-    loadings = np.array([estimate.direction for estimate in estimates])
-    own = _root(1 - np.sum(loadings**2, axis=1, keepdims=True))
-    df = loadings.shape[1] - 1 if loadings.shape[1] > 1 else MANY
-    if loadings.shape[1] > len(estimates):
-        # Eigenvectors are not unique, but the symmetric square root is.
-        sizes, axes = np.linalg.eigh(loadings @ loadings.T)
-        loadings = axes * _root(sizes) @ axes.T
-    # Each curve is looked up in a table, whose steps are even in t / (|t| + BEND).
-    bent = np.linspace(-1, 1, STEPS + 1) * (1 - RAREST)
-    chances = np.clip(scipy.special.stdtr(df, BEND * bent / (1 - abs(bent))), RAREST, 1 - RAREST)
-    table = np.array([estimate.curve(chances) for estimate in estimates])
-    slopes, starts = np.diff(table, append=table[:, -1:]), np.arange(len(table)) * (STEPS + 1)
-
-    def draw(size: int, rng: np.random.Generator) -> Floats:
-        half = (size + 1) // 2
-        normal = loadings @ rng.standard_normal((loadings.shape[1], half))
-        normal += own * rng.standard_normal((len(own), half))
-        t = normal * np.sqrt(df / rng.chisquare(df, half))
-        place = (mirrored(t / (abs(t) + BEND), size) + 1) * (STEPS / 2)
-        step = place.astype(np.intp)
-        cells = step + starts[:, None]
-        return np.asarray(table.take(cells) + (place - step) * slopes.take(cells))
-
-    return draw
-
-
-def _root(variances: Floats) -> Floats:
-    """Standard deviations, without the 1e-8 that a rounding error of 1e-16 would become."""
-    return np.sqrt(np.where(variances > 1e-10, variances, 0))

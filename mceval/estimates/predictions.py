@@ -4,23 +4,25 @@ With more than two labels and none called positive, each label is taken against 
 results are averaged, as scikit-learn's "macro" does.
 """
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import pandas as pd
 
-from mceval.base.errors import InputError, TooFewError
-from mceval.base.options import Blank, reading
+from mceval.base.errors import InputError
+from mceval.base.options import Blank, option, reading
 from mceval.base.tolerance import Flags, Floats
-from mceval.base.words import listing, number
-from mceval.estimates.curves import average_of_rates
-from mceval.estimates.estimate import Estimate
-from mceval.estimates.sample import Sample, Spread
-from mceval.estimates.statistic import Statistic
-from mceval.results.cases import PREDICTION, SCORE, TRUTH, has_predictions, predictions_in
+from mceval.base.words import counted, listing, number
+from mceval.results.cases import (
+    FAILURE_RATE,
+    PREDICTION,
+    SCORE,
+    TRUTH,
+    has_predictions,
+    predictions_in,
+)
 from mceval.results.direction import Direction
 from mceval.results.facts import facts_of
-from mceval.results.table import folded, metrics_of
+from mceval.results.grid import Missing
+from mceval.results.table import folded, key_text, metrics_of
 
 OF_LABELS = ("accuracy", "tpr", "fpr", "precision", "f1")
 OF_SCORES = ("auc", "log_loss", "brier")
@@ -59,13 +61,22 @@ def metrics_from(table: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys([*OF_LABELS, *scored, *others]))
 
 
-def answered(table: pd.DataFrame, metrics: list[str]) -> Flags:
-    """Which rows have the labels or scores that these metrics need."""
+def answered(table: pd.DataFrame, metrics: list[str], missing: Missing) -> Flags:
+    """Which rows have the labels or scores that these metrics need. A gap has no worst value."""
     scores = list(score_columns(table).values())
     found = table[scores].notna().all(axis=1) & bool(scores)
     if PREDICTION in table and not (scores and set(metrics) & set(OF_SCORES)):
         found |= table[PREDICTION].notna()
-    return (found & table[TRUTH].notna()).to_numpy()
+    found &= table[TRUTH].notna()
+    blank = ~(found | np.asarray(table.get(FAILURE_RATE) == 1))
+    if missing != "drop" and blank.any():
+        what = "score" if set(metrics) - set(OF_LABELS) else "prediction"
+        raise InputError(
+            f"There is no {what} in {counted(int(blank.sum()), 'row')}, such as that of "
+            f"{key_text(table[blank].iloc[0])}. Fill them in: a label that no case has counts as "
+            f"wrong. Or add {option('missing', 'drop')} to keep what all candidates share."
+        )
+    return found.to_numpy()
 
 
 def about_labels(table: pd.DataFrame, metrics: list[str]) -> list[str]:
@@ -81,7 +92,7 @@ def about_labels(table: pd.DataFrame, metrics: list[str]) -> list[str]:
         f"For {listing(of_one)}, each of the {len(labels)} labels is taken against the rest, and "
         f"counts the same. For one alone, add {reading(positive=Blank('LABEL'))}."
     )
-    return [note] * (len(labels) > 2 and bool(of_one))
+    return [note] if len(labels) > 2 and of_one else []
 
 
 def positives(table: pd.DataFrame) -> list[str]:
@@ -125,8 +136,15 @@ def check_scores(table: pd.DataFrame, metric: str) -> None:
         raise InputError(f"{metric} needs probabilities, and a case's scores do not sum to 1.")
 
 
-def by_row(table: pd.DataFrame, metric: str) -> Floats | None:
-    """Each row's value, for a metric that is a mean of such. NaN where a row does not count."""
+def is_by_row(table: pd.DataFrame, metric: str) -> bool:
+    """Whether the metric is the mean of a value that each row has."""
+    if metric in ("tpr", "fpr"):
+        return len(positives(table)) == 1
+    return metric in ("accuracy", "log_loss", "brier")
+
+
+def by_row(table: pd.DataFrame, metric: str) -> Floats:
+    """Each row's value of such a metric. NaN where a row does not count."""
     truth = table[TRUTH]
     if metric in ("log_loss", "brier"):
         columns = score_columns(table)
@@ -136,76 +154,12 @@ def by_row(table: pd.DataFrame, metric: str) -> Floats | None:
             return np.asarray(np.sum((stated - happened) ** 2, axis=1))
         given = np.where(happened, stated, 1 - stated if SCORE in table else 0).sum(axis=1)
         return np.asarray(-np.log(np.clip(given, SMALLEST, 1 - SMALLEST)))
-    positive, *others = positives(table)
     if metric == "accuracy":
         hit, counts = table[PREDICTION].astype(object) == truth.astype(object), truth.notna()
-    elif metric in ("tpr", "fpr") and not others:
-        hit, counts = table[PREDICTION] == positive, (truth == positive) == (metric == "tpr")
     else:
-        return None
+        [positive] = positives(table)
+        hit, counts = table[PREDICTION] == positive, (truth == positive) == (metric == "tpr")
     return np.where(counts & table[PREDICTION].notna(), hit.to_numpy(float, na_value=0), np.nan)
-
-
-@dataclass(frozen=True)
-class OfLabels(Statistic):
-    """A rate of the confusion matrix. With no case to count, it is 0, as in scikit-learn."""
-
-    metric: str
-    labels: tuple[str, ...]
-
-    def counts(self, rows: pd.DataFrame) -> Flags:
-        return rows[PREDICTION].notna().to_numpy()
-
-    def estimate(self, rows: pd.DataFrame, sample: Sample) -> Estimate:
-        above, below = np.array(CELLS[self.metric], dtype=float)
-        parts = []
-        for label in self.labels:
-            cell = 2 * ~_is(rows[PREDICTION], label) + ~_is(rows[TRUTH], label)
-            if below[cell].any():
-                parts.append(sample.mean((above > 0)[cell].astype(float), below[cell]))
-            elif _is(rows[TRUTH], label).any() or len(self.labels) == 1:
-                parts.append((0.0, Spread(np.zeros(sample.count), 1.0, 1.0, 1.0)))
-        return average_of_rates(parts)
-
-
-@dataclass(frozen=True)
-class Auc(Statistic):
-    """The share of pairs of a positive and a negative case that the scores put in order.
-
-    That is the mean of the share of negatives that each positive beats, and the other way round.
-    The influences of those two means add up to DeLong's variance (DeLong et al., 1988).
-    """
-
-    columns: tuple[tuple[str, str], ...]  # each label, and the column of its scores
-
-    def counts(self, rows: pd.DataFrame) -> Flags:
-        return rows[[column for _, column in self.columns]].notna().all(axis=1).to_numpy()
-
-    def estimate(self, rows: pd.DataFrame, sample: Sample) -> Estimate:
-        parts = [
-            _auc(rows[column].to_numpy(dtype=float), positive, sample)
-            for label, column in self.columns
-            if (positive := _is(rows[TRUTH], label)).any() and not positive.all()
-        ]
-        if not parts:
-            raise TooFewError(
-                f"auc needs cases of two labels, and {rows['candidate'].iloc[0]} has a set of "
-                f"cases that are all {rows[TRUTH].iloc[0]}. With worst_of, raise min_group."
-            )
-        return average_of_rates(parts)
-
-
-def _auc(scores: Floats, positive: Flags, sample: Sample) -> tuple[float, Spread]:
-    level = np.unique(scores, return_inverse=True)[1]
-
-    def share_below(of: Flags) -> Floats:
-        weights = np.bincount(level, sample.weights * of)
-        return np.asarray(((np.cumsum(weights) - weights / 2) / weights.sum())[level].clip(0, 1))
-
-    auc, first = sample[positive].mean(share_below(~positive)[positive])
-    _, second = sample[~positive].mean(1 - share_below(positive)[~positive])
-    fewer = min(first, second, key=lambda spread: spread.units)
-    return round(auc, 14), replace(fewer, influence=first.influence + second.influence)
 
 
 def _is(labels: "pd.Series[str]", label: str) -> Flags:

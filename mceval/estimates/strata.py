@@ -9,7 +9,7 @@ import pandas as pd
 import scipy
 
 from mceval.base.tolerance import Flags, Floats, difference
-from mceval.estimates.sample import Sample, Spread
+from mceval.estimates.sample import Sample, Samples, Spread
 from mceval.results.table import Codes
 
 AS_WHOLES = 0.02  # the level at which runs are shown to rise and fall on all data sets together
@@ -24,7 +24,6 @@ class Strata(Sample):
 
     stratum: Codes
     run: Codes
-    overlap: float
 
     stratified = True
 
@@ -79,15 +78,17 @@ class Strata(Sample):
         return (ratio, float(free)) if chance < AS_WHOLES else (1.0, df)
 
 
-def stratify(table: pd.DataFrame, overlap: float) -> dict[str, tuple[Codes, Strata]]:
+def stratify(table: pd.DataFrame, overlap: float) -> Samples:
     """By candidate, its rows and their sample. Rows go by their keys, so paired ones line up."""
     stratum = table["dataset"].factorize(sort=True)[0]
     keys = [key for key in ("run", "fold") if key in table]
     turns = (
         table.groupby(keys).ngroup() if keys else table.groupby(["candidate", "dataset"]).cumcount()
     )
-    run, members = turns.to_numpy(), {}
+    run, members = turns.to_numpy(), Samples()
     for name, own in table.groupby("candidate", sort=False).indices.items():
         rows, units = np.asarray(own)[np.lexsort([run[own], stratum[own]])], np.arange(len(own))
-        members[str(name)] = rows, Strata(units, units, len(own), stratum[rows], run[rows], overlap)
+        frame = None if overlap else name  # splits are shared, but a seed means nothing to another
+        keyed = units, units, len(own), stratum[rows], run[rows]
+        members[str(name)] = rows, Strata(*keyed, frame=frame, overlap=overlap)
     return members

@@ -5,7 +5,8 @@ the limits. So it keeps a margin from them. Judged on the cases that chose it, i
 good; so each tenth of the units is labelled at the threshold that the other nine tenths choose.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from numbers import Real
 
 import numpy as np
@@ -16,12 +17,12 @@ from mceval.base.errors import InputError
 from mceval.base.options import Blank, option
 from mceval.base.tolerance import Flags, Floats
 from mceval.base.typable import typable
-from mceval.base.words import number
+from mceval.base.words import listing, number
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.scale import Scale
-from mceval.estimates.curves import effective_cases
+from mceval.estimates.distributions import effective_cases
 from mceval.estimates.predictions import CELLS, are_probabilities, positives, score_columns
-from mceval.estimates.sample import Sample
+from mceval.estimates.sample import Sample, Samples
 from mceval.results.cases import PREDICTION, SCORE, TRUTH
 from mceval.results.table import Codes
 
@@ -30,6 +31,23 @@ Threshold = float | str | None
 Demand = tuple[Criterion, str, Codes]
 
 FOLDS, MOST_CUTS = 10, 2_000
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """How scores became labels.
+
+    Attributes:
+        thresholds: By candidate, the score from which a case counts as positive, if one was set.
+        tuned: The criteria that chose those thresholds.
+        method: A sentence for a methods paragraph.
+        note: What a reader should know, if anything.
+    """
+
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    tuned: Sequence[str] = ()
+    method: str = ""
+    note: str = ""
 
 
 def checked(threshold: Threshold, table: pd.DataFrame) -> Threshold:
@@ -51,14 +69,39 @@ def checked(threshold: Threshold, table: pd.DataFrame) -> Threshold:
     return float(value)
 
 
-def described(threshold: Threshold) -> str:
-    """A sentence for a methods paragraph."""
-    if threshold != "best":
-        return "" if threshold is None else f"A score of {threshold} or more counted as positive."
-    return (
+def labelled(
+    rows: pd.DataFrame, samples: Samples, demands: Sequence[Demand], threshold: Threshold
+) -> tuple["pd.Series[str]", Labelling]:
+    """Each row's predicted label, and how it came about."""
+    if threshold is None:
+        labels, note = usual_labels(rows)
+        return labels, Labelling(note=note)
+    scores = rows[SCORE].to_numpy(dtype=float)
+    if not isinstance(threshold, str):
+        each = dict.fromkeys(rows["candidate"][~np.isnan(scores)].unique(), threshold)
+        method = f"A score of {threshold} or more counted as positive."
+        return labels_of(rows, scores >= threshold), Labelling(each, method=method)
+    positive = (rows[TRUTH] == positives(rows)[-1]).to_numpy(dtype=bool)
+    flagged, thresholds, blind = np.zeros(len(rows), dtype=bool), {}, []
+    for name, (members, sample) in samples.items():
+        scored = ~np.isnan(scores[members])
+        if (own := members[scored]).size:
+            mine = [(criterion, metric, groups[own]) for criterion, metric, groups in demands]
+            thresholds[name], flagged[own] = best_threshold(
+                scores[own], positive[own], sample[scored], mine
+            )
+            if not scores[own].min() < thresholds[name] <= scores[own].max():
+                blind.append(name)
+    method = (
         "Each candidate's threshold was the one with the highest expected CEF. Its rates were "
         f"taken by {FOLDS}-fold cross-validation of that choice, on cases that had no part in it."
     )
+    note = (
+        f"The best threshold of {listing(blind)} gives every case the same label. If that is of no "
+        "use, the criteria must say so: ask for both tpr and fpr."
+    )
+    tuned = [criterion.name for criterion, *_ in demands]
+    return labels_of(rows, flagged), Labelling(thresholds, tuned, method, note if blind else "")
 
 
 def usual_labels(table: pd.DataFrame) -> tuple["pd.Series[str]", str]:

@@ -16,6 +16,10 @@ from mceval.estimates.estimate import Estimate
 # How surely the runs must be shown to differ. Seeds are expected to, and other tries are not.
 LEVELS = {"seeds": 0.5, "tries": 0.02}
 MOST_RUNS = 20  # are enough to show how runs vary
+AS_WHOLES = (
+    "Some candidates' runs differ as wholes, as seeds of training do. Their intervals allow for "
+    "that, and only more runs narrow it."
+)
 
 
 def with_runs(estimate: Estimate, each: Sequence[Estimate], runs: int, level: float) -> Estimate:
@@ -29,16 +33,17 @@ def with_runs(estimate: Estimate, each: Sequence[Estimate], runs: int, level: fl
     if between <= max(float(scipy.special.fdtri(df, df * units, 1 - level)), 1) * noise:
         return estimate
     error = float(np.sqrt((between - noise) / runs))
-    low, middle, high = estimate.curve(np.array([0.1587, 0.5, 0.8413])).tolist()
+    low, middle, high = estimate.quantile(np.array([0.1587, 0.5, 0.8413])).tolist()
 
-    def curve(chance: Floats) -> Floats:
+    def quantile(chance: Floats) -> Floats:
         t = scipy.special.stdtrit(df, chance)
-        wider = middle + np.sign(t) * np.hypot(estimate.curve(chance) - middle, t * error)
+        wider = middle + np.sign(t) * np.hypot(estimate.quantile(chance) - middle, t * error)
         return np.asarray(np.clip(wider, *(estimate.ends or (-np.inf, np.inf))))
 
     influence = estimate.direction * (high - low) / 2
     own = float(np.sqrt(max((high - low) ** 2 / 4 - influence @ influence, 0) + error**2))
-    return replace(estimate, curve=curve, influence=influence, own=own, df=None, cases=0)
+    widened = replace(estimate, quantile=quantile, influence=influence, own=own)
+    return replace(widened, df=None, count=None, remark=AS_WHOLES)
 
 
 def _noise(each: Sequence[Estimate]) -> float:

@@ -9,9 +9,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
+from mceval.answers import Decision
 from mceval.base.tolerance import equal
 from mceval.base.words import listing
-from mceval.decision import Decision
 from mceval.plots.candidate_rows import key_below, row_axes, short_name
 from mceval.plots.style import BAD, GOOD, GREEN, INK, ORANGE, PALE, PINK, SKY, axes, plain
 
@@ -21,7 +21,7 @@ _WINNERS = (GOOD, ORANGE, GREEN, PINK, SKY, INK)
 
 def contenders(decision: Decision) -> pd.DataFrame:
     """The rows of up to 20 candidates: the pick, its likeliest rivals, and the nearest misses."""
-    frame = decision.to_frame().round(12).iloc[decision._facts.order]
+    frame = decision.to_frame().round(12).iloc[decision._choice.order]
     frame["first"] = frame.index.isin([*decision.pick, *decision.best])
     keys = ["first", "p_best"] if decision.best else ["first"]
     kept = frame.sort_values(keys, ascending=False, kind="stable").head(MOST_SHOWN)
@@ -37,7 +37,7 @@ def cef_intervals(decision: Decision, ax: Axes | None = None) -> Axes:
     ax, rows = row_axes(ax, frame.index, width=5.5, row=0.27, margin=1.5), np.arange(len(frame))
     low, high = frame["cef_low_if_in"], frame["cef_high_if_in"]
     # Across data sets a broken limit lowers the mean score, and does not take it to 0.
-    across = decision.design is not None and decision.design.by_dataset
+    across = decision._choice.by_dataset
     out = np.zeros(len(frame)) if across else 1 - frame["p_feasible"].to_numpy()
     ax.barh(rows, (high - low).clip(lower=0.004), 0.8 * (1 - out), low, color=SKY, linewidth=0)
     ax.barh(rows, 0.03, 0.8 * out, -0.03, color=BAD, linewidth=0)

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
-from mceval.decision import Plan
+from mceval.answers import Plan
 from mceval.plots.style import BAD, GOOD, INK, ORANGE, axes
 
 __all__ = ["plan_curve"]

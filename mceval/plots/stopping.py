@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import StrMethodFormatter
 
-from mceval.decision import Race
+from mceval.answers import Race
 from mceval.plots.candidate_rows import row_axes
 from mceval.plots.style import BAD, GOOD, INK, NEUTRAL, ORANGE, axes, plain
 

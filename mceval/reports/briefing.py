@@ -6,16 +6,18 @@ It holds every sentence of the verdict, each under the question that it answers.
 from collections import defaultdict
 from dataclasses import dataclass
 
+from mceval.answers import Decision
+from mceval.answers.reasons import reasons
+from mceval.answers.verdict import OPEN, Topic, close_rival, sentences
 from mceval.base.words import counted
-from mceval.decision import Decision
-from mceval.decision.planning import LOSS
-from mceval.decision.reasons import reasons
+from mceval.decision.planning.foresight import LOSS
 from mceval.decision.simulation import LEVEL
-from mceval.decision.verdict import OPEN, Topic, sentences
 from mceval.reports.advice import Advice
 from mceval.reports.glossary import basics
+from mceval.scoring.observed import nearest_misses
 
 THIN = "The evidence is thin."
+MAY_PART = "That is on these results, and more may part them."
 
 
 @dataclass(frozen=True)
@@ -32,22 +34,22 @@ class Briefing:
 
 def briefing(decision: Decision) -> Briefing:
     """The decision as its reader would ask about it."""
-    facts, said = decision._facts, defaultdict[Topic, list[str]](list)
-    for topic, text in sentences(facts):
+    choice, said = decision._choice, defaultdict[Topic, list[str]](list)
+    for topic, text in sentences(choice):
         said[topic].append(text)
-    advice = Advice.of(facts)
+    advice = Advice.of(choice)
     warnings = [*advice.doubts, *said["warning"]]
     gist = _gist(decision, advice, warned=bool(warnings))
     answers = {
         f"How sure? {gist}".strip(): [
             *said["sure"],
             *_more_on_how_sure(decision),
-            *advice.thin * (gist == THIN),
+            *(advice.thin if gist == THIN else ()),
         ],
         _question(decision): [
             *said["rival"],
-            *["That is on these results, and more may part them."] * _open_tie(decision, advice),
-            *_runner_up(decision, said),
+            *([MAY_PART] if _open_tie(decision, advice) else ()),
+            *_runner_up(decision),
             *said["others"],
         ],
         "What to do next": advice.steps,
@@ -59,30 +61,29 @@ def briefing(decision: Decision) -> Briefing:
         details,
         warnings,
         {question: texts for question, texts in answers.items() if texts},
-        basics(by_dataset=facts.by_dataset, limited=facts.limited, sampled=bool(decision.design)),
+        basics(by_dataset=choice.by_dataset, limited=choice.limited, sampled=bool(decision.design)),
     )
 
 
 def _basis(decision: Decision) -> str:
     """What was used, which is not always what the files held."""
-    facts, design = decision._facts, decision.design
-    field = counted(len(facts.names), "candidate")
+    choice, design = decision._choice, decision.design
+    who = counted(len(choice.names), "candidate")
     if design is None:
-        return f"{field}, with one result each"
-    over = design.over(decision.n, facts.field.grid)
-    return f"{field}, {over}" if over.startswith("over") else f"{field}, with means {over}"
+        return f"{who}, with one result each"
+    return f"{who}, {design.over(decision.n, choice.evidence.grid)}"
 
 
 def _gist(decision: Decision, advice: Advice, *, warned: bool) -> str:
     """A word for the chance that the headline is right."""
-    facts, outlook = decision._facts, decision.outlook
+    choice, outlook = decision._choice, decision.outlook
     if decision.design is None:
         return "No telling."
-    if outlook and decision.best and (len(facts.names) > 1 or facts.limited):
-        sure = min(outlook.p_feasible, float(facts.tally.best[facts.pick.chosen].sum()))
-        cheap = facts.loss[facts.pick.first] <= LOSS and outlook.p_feasible >= LEVEL
-    elif not (decision.best or facts.by_dataset):
-        sure, cheap = facts.tally.none, False
+    if outlook and decision.best and (len(choice.names) > 1 or choice.limited):
+        sure = min(outlook.p_feasible, float(choice.tally.best[choice.pick.chosen].sum()))
+        cheap = choice.loss[choice.pick.first] <= LOSS and outlook.p_feasible >= LEVEL
+    elif not (decision.best or choice.by_dataset):
+        sure, cheap = choice.tally.none, False
     else:
         return ""
     if sure < OPEN or _open_tie(decision, advice):
@@ -97,17 +98,17 @@ def _gist(decision: Decision, advice: Advice, *, warned: bool) -> str:
 
 def _open_tie(decision: Decision, advice: Advice) -> bool:
     """That one of those who tie is the best can be certain, while it matters which."""
-    facts = decision._facts
+    choice = decision._choice
     if not (decision.design and decision.best and len(decision.pick) > 1):
         return False
-    return advice.unsettled or bool(facts.loss[facts.pick.first] > LOSS)
+    return advice.unsettled or bool(choice.loss[choice.pick.first] > LOSS)
 
 
 def _more_on_how_sure(decision: Decision) -> list[str]:
     if decision.design is None and (decision.draws > 1 or not decision.pick):
         only = " Any probability here is over the weights alone." * bool(decision.pick)
         return [f"Without repeated runs, there is no telling how much of this is luck.{only}"]
-    if decision._facts.by_dataset and not (decision.pick or decision.best):
+    if decision._choice.by_dataset and not (decision.pick or decision.best):
         return [f"Nobody meets the limits on any of the {counted(decision.n, 'data set')}."]
     if decision.best and decision.pick and not set(decision.shortlist[:1]) <= set(decision.pick):
         return ["The pick is the best bet on average, which need not be the likeliest winner."]
@@ -120,15 +121,14 @@ def _question(decision: Decision) -> str:
     return "Why not the runner-up?" if len(decision.pick) == 1 else "Does it matter which?"
 
 
-def _runner_up(decision: Decision, said: dict[Topic, list[str]]) -> list[str]:
+def _runner_up(decision: Decision) -> list[str]:
     """Why the next in line loses, unless the verdict has just said so."""
-    facts = decision._facts
-    others = [facts.names[own] for own in facts.order if not facts.pick.chosen[own]]
+    choice = decision._choice
+    others = [choice.names[own] for own in choice.order if not choice.pick.chosen[own]]
     if decision.best and not decision.pick:
         others.remove(decision.best[0])
     if not decision.best:
-        nearest = said["answer"][1]
-        others = [name for name in others if not nearest.startswith(f"The nearest miss is {name}:")]
-    if not others or any(text.startswith(f"{others[0]} is nearly") for text in said["rival"]):
+        others = [name for name in others if name != nearest_misses(choice.evidence)[0]]
+    if not others or (decision.pick and close_rival(choice) == choice.names.index(others[0])):
         return []
-    return [f"{others[0]} {reasons(facts, most=2)[others[0]]}."]
+    return [f"{others[0]} {reasons(choice, most=2)[others[0]]}."]

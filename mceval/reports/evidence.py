@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
+from mceval.answers import Decision
 from mceval.base.words import chance, number
 from mceval.criteria import Criterion
-from mceval.decision import Decision
-from mceval.decision import criterion_tests as tests
-from mceval.estimates import measured
+from mceval.decision import marks
+from mceval.scoring import observed
 from mceval.scoring.methods import scores_of
 from mceval.scoring.scores import Scores
 from mceval.significance import Comparison
 
-OBSERVED = measured.OBSERVED
-MOST_PAIRED = tests.MOST_PAIRED
+OBSERVED = observed.OBSERVED
+MOST_PAIRED = marks.MOST_PAIRED
 MOST_DRAWN = 30  # the candidates in a diagram of their differences that a page has room for
 # The columns of a decision and of its scores, as a reader would call them.
 HEADINGS = {
@@ -43,13 +42,13 @@ def decision_tables(decision: Decision) -> dict[str, tuple[str, pd.DataFrame]]:
 
 def ranked(decision: Decision) -> list[str]:
     """The candidates from the pick down; of those that break a limit, the nearest misses first."""
-    return [decision._facts.names[own] for own in decision._facts.order]
+    return [decision._choice.names[own] for own in decision._choice.order]
 
 
 def dominated(decision: Decision) -> pd.DataFrame:
     """Each candidate that another dominates as observed, the surest such rival, and how surely."""
-    names, found, rows = decision._facts.names, decision._dominance, []
-    for own in decision._facts.order:
+    names, found, rows = decision._choice.names, decision._choice.dominance, []
+    for own in decision._choice.order:
         for rival in found.above(own)[:1]:
             sure = chance(found.chances[rival, own])
             rows.append([names[own], names[rival], sure, int(found.observed[:, own].sum()) - 1])
@@ -77,38 +76,29 @@ def requirements(decision: Decision) -> pd.DataFrame:
 
 def observed_means(decision: Decision, candidates: "pd.Index[str]") -> pd.DataFrame:
     """The means that were scored, indexed by candidate; with several data sets, a row for each."""
-    if decision.design and decision.design.estimated:
-        return decision.means().loc[candidates]
-    results, names = decision.results, [criterion.name for criterion in decision.criteria]
-    keys = (
-        ["candidate", "dataset"]
-        if decision.design and decision.design.by_dataset
-        else ["candidate"]
-    )
-    means = results.groupby(keys)[names].mean()
-    return means.reset_index(keys[1:], drop=True).loc[candidates]
+    evidence = decision._choice.evidence
+    index = pd.Index(evidence.candidates * len(evidence.datasets), name="candidate")
+    rows = evidence.means.reshape(len(index), -1)
+    return pd.DataFrame(rows, index, evidence.scale.names).loc[candidates]
 
 
 def column_criteria(decision: Decision) -> list[Criterion]:
     """The criteria for scoring `decision.results`, in which stated values have become columns."""
-    if decision.design and decision.design.estimated:
-        return [replace(c, values=None, otherwise=None) for c in decision.criteria]
-    plain: dict[str, Any] = {"values": None, "otherwise": None, "column": None, "statistic": "mean"}
-    return [replace(c, **plain) for c in decision.criteria]
+    return [replace(c, values=None, otherwise=None) for c in decision.criteria]
 
 
 def tuned(decision: Decision) -> list[str]:
     """The criteria that chose the candidates' thresholds."""
-    return list(decision._facts.field.measured.tuned)
+    return list(decision._choice.evidence.labelling.tuned)
 
 
 def scores(decision: Decision) -> Scores:
     """Every method's score of what the decision observed."""
-    return scores_of(decision._facts.field)
+    return scores_of(decision._choice.evidence)
 
 
 def criterion_tests(decision: Decision) -> Iterator[tuple[str, Comparison | str]]:
     """For each criterion, its comparison under the decision's design, or why there is none."""
-    facts, leader = decision._facts, next(iter(decision.pick), ranked(decision)[0])
+    choice, leader = decision._choice, next(iter(decision.pick), ranked(decision)[0])
     for column, criterion in enumerate(decision.criteria):
-        yield criterion.name, tests.tested(facts.evidence, column, leader)
+        yield criterion.name, marks.tested(choice.evidence, column, leader)

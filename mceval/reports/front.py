@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from mceval.answers import Decision
+from mceval.answers.table_result import Table
 from mceval.base.answer import Marked
 from mceval.base.labels import Labels
 from mceval.base.typable import typed
 from mceval.base.words import number, printable
-from mceval.decision import Decision
-from mceval.decision.metric_table import Table
 from mceval.decision.simulation import LEVEL
 from mceval.reports.briefing import briefing
 from mceval.reports.page import TEMPLATES
@@ -34,9 +34,9 @@ def first_screen(decision: Decision, labels: Labels) -> str:
 
 def main_table(decision: Decision, table: Table, labels: Labels) -> str:
     """The table of `mceval table`, with the limits. It is also the key to the labels."""
-    facts, frame = decision._facts, table.tables()[""]
+    choice, frame = decision._choice, table.tables()[""]
     rows, meets = [], decision.p_meets()
-    for name, *cells in frame.iloc[facts.order].itertuples(index=False):
+    for name, *cells in frame.iloc[choice.order].itertuples(index=False):
         broken = [_broken(decision, name, c.name, meets) for c in decision.criteria]
         marked = list(zip(cells, broken, strict=True))
         rows.append(_Row(name, labels.by_name.get(name, ""), name in decision.pick, marked))
@@ -56,16 +56,16 @@ def main_table(decision: Decision, table: Table, labels: Labels) -> str:
 
 
 def _broken(decision: Decision, candidate: str, criterion: str, meets: pd.DataFrame) -> str:
-    facts = decision._facts
-    count = sum(broken.criterion == criterion for broken in facts.violations[candidate])
-    where = f" on {count:,} of {decision.n:,}" * facts.by_dataset
+    choice = decision._choice
+    count = sum(broken.criterion == criterion for broken in choice.evidence.violations[candidate])
+    where = f" on {count:,} of {decision.n:,}" * choice.by_dataset
     if count:
         return f"✗ breaks limit{where}"
     return "may break limit" * bool(criterion in meets and meets[criterion][candidate] < LEVEL)
 
 
 def _order(decision: Decision) -> str:
-    if len(decision._facts.names) == 1:
+    if len(decision._choice.names) == 1:
         return ""
     if decision.best:
         return "The better choices come first."

@@ -17,15 +17,11 @@ from mceval.results.table import group_codes
 
 @dataclass(frozen=True, eq=False)
 class CaseGrid(Grid):
-    """All of a candidate's cases are taken together, whichever data set they are from."""
+    """It keeps the facts that a table of cases needs."""
 
     paired: bool
     positive: str
     seeded: bool
-
-    @property
-    def datasets(self) -> list[str]:
-        return [""]
 
     def measured(self) -> pd.DataFrame:
         return as_read(self.table, Facts(positive=self.positive, seeded=self.seeded))

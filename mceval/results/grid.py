@@ -9,7 +9,7 @@ import pandas as pd
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, option, reading
-from mceval.base.tolerance import TOLERANCE, Flags, Floats
+from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
 from mceval.results import gaps
 from mceval.results.cases import FAILURE_RATE, are_paired, case_keys, has_cases
@@ -44,31 +44,11 @@ class Grid:
         """Sorted by name; one unnamed data set if the table has no such column."""
         return sorted(self.table["dataset"].unique()) if "dataset" in self.table else [""]
 
-    def means(self) -> Floats:
-        """The mean over runs and folds, as data sets × candidates × metrics."""
-        table = self.table if "dataset" in self.table else self.table.assign(dataset="")
-        cells = [table["dataset"], table["candidate"]]
-        order = pd.MultiIndex.from_product([self.datasets, self.candidates])
-        values = table[list(self.metrics)]
-        means = values.groupby(cells).mean().reindex(order).to_numpy(dtype=float)
-        sizes = values.abs().groupby(cells).mean().reindex(order).to_numpy(dtype=float)
-        # Values that cancel leave float noise, which no relative tolerance could tell from 0.
-        means = np.where(np.abs(means) <= TOLERANCE * sizes, 0.0, means)
-        return means.reshape(len(self.datasets), len(self.candidates), len(self.metrics))
-
     def measured(self) -> pd.DataFrame:
         """The keys, the split sizes and the metrics alone, marked as read."""
         table = self.table[[*keys_of(self.table), *self.table.filter(SIZES), *self.metrics]]
         # With fewer rows and columns, a second reading could take a result for a summary.
         return as_read(table, Facts())
-
-    def paired_runs(self) -> Floats:
-        """Every row, as runs × candidates × metrics, paired by key. Needs `paired=True`."""
-        keys = keys_of(self.table)
-        ordered = self.table[[*keys, *self.metrics]].sort_values(keys[1:], kind="stable")
-        rows = ordered.groupby("candidate").indices
-        values = ordered[list(self.metrics)].to_numpy(dtype=float)
-        return np.stack([values[rows[name]] for name in self.candidates], axis=1)
 
 
 def complete(

@@ -9,7 +9,7 @@ import numpy as np
 
 from mceval.base.tolerance import Flags, Floats, equal
 from mceval.criteria.scale import Scale
-from mceval.estimates.field import Field
+from mceval.estimates.evidence import Evidence
 
 
 def cef(values: Floats, scale: Scale) -> Floats:
@@ -22,7 +22,8 @@ def leaders(scores: Floats, eligible: Flags) -> Flags:
     return eligible & equal(scores, scores.max(where=eligible, initial=0))
 
 
-def winners(field: Field) -> tuple[str, ...]:
+def winners(evidence: Evidence) -> tuple[str, ...]:
     """Who has the highest mean CEF over the data sets, of those that qualify on any."""
-    scores, qualifies = cef(field.means, field.scale), field.scale.qualifies(field.means)
-    return field.named(leaders(scores.mean(axis=0), np.asarray(qualifies.any(axis=0))))
+    means, scale = evidence.means, evidence.scale
+    scores, qualifies = cef(means, scale), scale.qualifies(means)
+    return evidence.named(leaders(scores.mean(axis=0), np.asarray(qualifies.any(axis=0))))

@@ -11,7 +11,8 @@ from mceval.base.tolerance import Floats
 from mceval.base.words import counted
 from mceval.criteria.file import Criteria, first_metric, read_criteria
 from mceval.estimates.designs.datasets import FEW_DATASETS
-from mceval.estimates.field import Field, assemble
+from mceval.estimates.evidence import Evidence
+from mceval.estimates.measuring import assemble
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source, as_table
@@ -57,60 +58,67 @@ def score(
         raise InputError(f'returns is {returns!r}. Choose "constant" or "variable".')
     requirements = read_criteria(criteria)
     table = as_table(results, first_metric(requirements))
-    field = assemble(table, requirements, missing=missing, threshold=threshold)
-    return scores_of(field, asked, returns, dea_details)
+    evidence = assemble(table, requirements, missing=missing, threshold=threshold)
+    return scores_of(evidence, asked, returns, dea_details)
 
 
 def scores_of(
-    field: Field,
+    evidence: Evidence,
     asked: Sequence[str] = (),
     returns: dea.Returns = "constant",
     dea_details: bool = False,
 ) -> Scores:
-    """The scores of a field that is assembled already."""
+    """The scores of evidence that is assembled already."""
     columns: dict[str, Any] = {}
-    notes, details = [*field.notes, *field.measured.doubt_notes()], None
+    notes: list[str] = [*evidence.notes, *evidence.estimate_notes]
+    details = None
     for method in dict.fromkeys([*(asked or METHODS), *["dea"] * dea_details]):
         if method in _FORMULAS:
-            columns[method] = _FORMULAS[method](field.means, field.scale)
+            columns[method] = _FORMULAS[method](evidence.means, evidence.scale)
         elif method == "pareto":
-            columns[method] = np.array([pareto(means * field.scale.sign) for means in field.means])
+            columns[method] = np.array(
+                [pareto(means * evidence.scale.sign) for means in evidence.means]
+            )
         else:
             try:
-                columns[method], details = _dea(field, returns, dea_details)
+                columns[method], details = _dea(evidence, returns, dea_details)
             except InputError as error:
                 if asked or dea_details:
                     raise
-                columns[method] = np.full(field.means.shape[:2], np.nan)
+                columns[method] = np.full(evidence.means.shape[:2], np.nan)
                 notes.append(str(error))
-    notes += _cautions(field, columns, details)
-    columns["qualifies"] = field.scale.qualifies(field.means)
+    notes += _cautions(evidence, columns, details)
+    columns["qualifies"] = evidence.scale.qualifies(evidence.means)
     index = pd.MultiIndex.from_product(
-        [field.grid.datasets, field.grid.candidates], names=["dataset", "candidate"]
+        [evidence.datasets, evidence.candidates], names=["dataset", "candidate"]
     )
     by_dataset = pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
     details = None if details is None else details.set_axis(index)
-    return Scores(by_dataset, field.violations(), details, tuple(notes), field)
+    return Scores(by_dataset, evidence.violations, details, tuple(notes), evidence)
 
 
-def _dea(field: Field, returns: dea.Returns, detailed: bool) -> tuple[Floats, pd.DataFrame | None]:
+def _dea(
+    evidence: Evidence, returns: dea.Returns, detailed: bool
+) -> tuple[Floats, pd.DataFrame | None]:
     scores, details = [], []
-    for dataset, means in zip(field.grid.datasets, field.means, strict=True):
+    for dataset, means in zip(evidence.datasets, evidence.means, strict=True):
         try:
-            x, y = dea.inputs_and_outputs(means, field.scale, field.grid.candidates)
+            x, y = dea.inputs_and_outputs(means, evidence.scale, evidence.candidates)
             scores.append(dea.efficiency(x, y, returns))
-            details += _details(field, x, y, scores[-1], returns) if detailed else []
+            details += _details(evidence, x, y, scores[-1], returns) if detailed else []
         except InputError as error:
-            place = f" on {dataset}" if len(field.means) > 1 and np.ptp(field.scale.sign) else ""
+            place = (
+                f" on {dataset}" if len(evidence.means) > 1 and np.ptp(evidence.scale.sign) else ""
+            )
             raise InputError(f"DEA is undefined{place}: {error}") from None
     return np.array(scores), pd.DataFrame(details) if detailed else None
 
 
 def _details(
-    field: Field, x: Floats, y: Floats, scores: Floats, returns: dea.Returns
+    evidence: Evidence, x: Floats, y: Floats, scores: Floats, returns: dea.Returns
 ) -> list[dict[str, object]]:
-    candidates = field.grid.candidates
-    names = [field.scale.names[i] for i in np.argsort(field.scale.sign, kind="stable")]
+    candidates = evidence.candidates
+    names = [evidence.scale.names[i] for i in np.argsort(evidence.scale.sign, kind="stable")]
     rows: list[dict[str, object]] = []
     for row, (solved, shares, slacks) in enumerate(dea.explain(x, y, returns)):
         efficient = scores[row] == 1
@@ -127,9 +135,11 @@ def _details(
     return rows
 
 
-def _cautions(field: Field, columns: dict[str, Any], details: pd.DataFrame | None) -> list[str]:
-    datasets, candidates, _ = field.means.shape
-    optimal = (distances(field.means, field.scale) == 0).any(axis=(0, 2)).sum()
+def _cautions(
+    evidence: Evidence, columns: dict[str, Any], details: pd.DataFrame | None
+) -> list[str]:
+    datasets, candidates, _ = evidence.means.shape
+    optimal = (distances(evidence.means, evidence.scale) == 0).any(axis=(0, 2)).sum()
     notes = []
     if datasets > 1:
         notes.append(f"Each of the {datasets} data sets is scored alone; the scores are the means.")

@@ -11,10 +11,17 @@ import pandas as pd
 from mceval.base.answer import Answer
 from mceval.base.tolerance import tie_groups
 from mceval.base.words import chance, counted, listing, number
-from mceval.estimates.field import Field, Violation, summarize
-from mceval.estimates.measured import OBSERVED
-from mceval.estimates.student import student
+from mceval.criteria.violation import Violation, summarize
+from mceval.estimates.draws import JointDraws
+from mceval.estimates.evidence import Evidence
 from mceval.scoring.cef import cef, winners
+from mceval.scoring.observed import (
+    OBSERVED,
+    nearest_miss,
+    observed_fields,
+    observed_table,
+    warnings_about,
+)
 from mceval.scoring.pareto import Dominance, affordable_draws, pareto
 
 # 1 where high is best, −1 where low is.
@@ -40,31 +47,31 @@ class Scores(Answer):
     violations: Mapping[str, tuple[Violation, ...]]
     dea_details: pd.DataFrame | None
     notes: tuple[str, ...]
-    _field: Field
+    _evidence: Evidence
 
     @property
     def verdict(self) -> str:
         """Who qualifies, and who has the highest CEF."""
-        field, names = self._field, self._field.grid.candidates
-        qualifies = field.scale.qualifies(field.means)
+        evidence, names = self._evidence, self._evidence.candidates
+        qualifies = evidence.scale.qualifies(evidence.means)
         if not qualifies.any():
-            return f"No candidate meets every limit. {field.nearest_miss()}"
-        several, passing = len(field.means) > 1, int(qualifies.all(axis=0).sum())
+            return f"No candidate meets every limit. {nearest_miss(evidence)}"
+        several, passing = len(evidence.means) > 1, int(qualifies.all(axis=0).sum())
         meet = "meets" if passing == 1 else "meet"
         who = (
             f"{passing} of {len(names):,} candidates" if len(names) > 1 or not passing else names[0]
         )
         text = f"{who} {meet} every limit{' on every data set' * several}."
-        limited = np.isfinite(field.scale.limit).any()
+        limited = np.isfinite(evidence.scale.limit).any()
         if "cef" not in self.by_dataset:
             return text if limited else "No limit is stated, so every candidate qualifies."
-        scores, best = cef(field.means, field.scale).mean(axis=0), winners(field)
+        scores, best = cef(evidence.means, evidence.scale).mean(axis=0), winners(evidence)
         score, have = f"{'mean ' * several}CEF", "has" if len(best) == 1 else "tie for"
         if len(names) == 1:
             return text if limited else f"{names[0]} has {score} {scores.max():.4f}."
         top = f"{listing(best)} {have} the highest {score}, {scores.max():.4f}."
-        warnings = field.measured.warnings(best[0], field.scale.criteria)
-        return " ".join([top, *[text] * bool(limited), *warnings])
+        warnings = warnings_about(evidence, best[0])
+        return " ".join([top, text, *warnings] if limited else [top, *warnings])
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each candidate, in the order of the results."""
@@ -83,14 +90,13 @@ class Scores(Answer):
     def to_dict(self) -> dict[str, Any]:
         """The fields that `mceval score --format json` prints."""
         rows = self._scores().reset_index().to_dict("records")
-        measured = self._field.measured.fields()
         for own, row in enumerate(rows):
             if self._dominance:
-                row["dominated_by"] = self._dominance.fields(self._field.grid.candidates, own)
-            row.update(measured.get(row["candidate"], {}).items())
+                row["dominated_by"] = self._dominance.fields(self._evidence.candidates, own)
+            row.update(observed_fields(self._evidence, own).items())
             row["violations"] = [broken.to_dict() for broken in self.violations[row["candidate"]]]
         fields: dict[str, Any] = {"verdict": self.verdict, "candidates": rows}
-        if len(self._field.means) > 1:
+        if len(self._evidence.means) > 1:
             fields["by_dataset"] = self.by_dataset.reset_index().to_dict("records")
         if self.dea_details is not None:
             fields["dea_details"] = self.dea_details.reset_index().to_dict("records")
@@ -102,8 +108,8 @@ class Scores(Answer):
         first = frame.columns[0]
         frame = frame.iloc[tie_groups(-METHODS[first] * frame[first]).argsort(kind="stable")]
         tables = {"": frame.drop(columns="violations").reset_index()}
-        if self._field.measured.estimates:
-            tables[OBSERVED] = self._field.measured.table().loc[frame.index].reset_index()
+        if self._evidence.design:
+            tables[OBSERVED] = observed_table(self._evidence).loc[frame.index].reset_index()
         if self._dominance and not frame["pareto"].all():
             title = (
                 "Who dominates whom on the means, and the probability that it does so over data "
@@ -121,15 +127,18 @@ class Scores(Answer):
     @cached_property
     def _dominance(self) -> Dominance | None:
         """Only across data sets, where the table alone tells what was sampled."""
-        means, rng = self._field.means, np.random.default_rng(0)
+        means, rng = self._evidence.means, np.random.default_rng(0)
         if "pareto" not in self.by_dataset or len(means) == 1 or means.shape[1] > MOST_PAIRED:
             return None
-        draw, batches = student(means), affordable_draws(means[0], DRAWS) // BATCH
+        draw, batches = (
+            JointDraws(self._evidence.estimates),
+            affordable_draws(means[0], DRAWS) // BATCH,
+        )
         draws = (draw(BATCH, rng) for _ in range(batches))
-        return Dominance.of(means.mean(axis=0), draws, self._field.scale.sign)
+        return Dominance.of(means.mean(axis=0), draws, self._evidence.scale.sign)
 
     def _dominated(self, found: Dominance, order: "pd.Index[str]") -> pd.DataFrame:
-        names = self._field.grid.candidates
+        names = self._evidence.candidates
         rows = [
             (names[own], [f"{names[c]} ({chance(found.chances[c, own])})" for c in rivals])
             for own in map(names.index, order)
@@ -142,10 +151,10 @@ class Scores(Answer):
         frame = groups.mean()
         for flag in frame.columns.intersection(["pareto", "qualifies"]):
             frame[flag] = groups[flag].all()
-            if len(self._field.means) > 1:
+            if len(self._evidence.means) > 1:
                 frame[f"{flag}_on"] = groups[flag].sum()
         if "pareto_on" in frame:
-            frame["pareto"] = pareto(self._field.means.mean(axis=0) * self._field.scale.sign)
+            frame["pareto"] = pareto(self._evidence.means.mean(axis=0) * self._evidence.scale.sign)
         undefined = self.by_dataset.isna().groupby("candidate", sort=False).any()
         for method in undefined.columns[undefined.any()]:
             frame[method] = frame[method].mask(undefined[method])

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from mceval.answers import Decision, check, decide
 from mceval.base.tolerance import at_least
 from mceval.base.words import listing
 from mceval.criteria import Criterion
-from mceval.decision import Decision, check, decide
 from mceval.results import read_results
 from mceval.screening import requirements
 from mceval.screening.learners import BASELINE, LEARNERS

@@ -11,7 +11,7 @@ from mceval.base.words import chance, percent
 from mceval.screening.model import Model
 
 if TYPE_CHECKING:
-    from mceval.decision import Decision
+    from mceval.answers import Decision
     from mceval.screening.choice import Choice
 
 SURE = 0.9

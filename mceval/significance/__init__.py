@@ -5,7 +5,7 @@ return an `Outcome`.
 """
 
 from mceval.estimates.designs.design import Design
-from mceval.significance.analysis import compare
+from mceval.significance.comparing import compare
 from mceval.significance.comparison import Comparison
 from mceval.significance.corrections import adjust
 from mceval.significance.f_tests import anova, repeated_measures_anova, variance_f

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mceval.base.notes import Kind, Note
 from mceval.base.options import in_either, option
 from mceval.base.tolerance import Flags, at_least, difference, equal
 from mceval.base.words import counted, listing, number
+from mceval.estimates.evidence import Evidence
+from mceval.results.cases import has_cases
 from mceval.results.direction import Direction
 from mceval.significance.catalogue import OMNIBUS_TESTS, ON_MEAN_RANKS, PAIRED_OMNIBUS, TESTS
 from mceval.significance.outcome import Outcome
@@ -34,7 +37,7 @@ def about_direction(settings: Settings, way: Direction, stated: bool | None) -> 
         )
 
 
-def about_settings(settings: Settings, could_be_resampled: bool, pairs: int) -> Iterator[str]:
+def about_settings(settings: Settings, evidence: Evidence, pairs: int) -> Iterator[str]:
     """Where the user's choices go against the design, or look like a slip."""
     design, test = settings.design, settings.pair_test
     chosen = {test.title: (test.paired, test.allows_overlap)}
@@ -49,13 +52,15 @@ def about_settings(settings: Settings, could_be_resampled: bool, pairs: int) -> 
     unpaired = [title for title, (paired, _) in chosen.items() if not paired]
     if unpaired and design.paired and not design.overlap:
         yield f"The results are paired, and that is ignored by {listing(unpaired)}."
-    if could_be_resampled and not (design.overlap or design.by_dataset):
+    rows = evidence.given
+    split = ("fold" in rows and rows["fold"].nunique() > 1) or "n_train" in rows
+    if split and not (design.overlap or evidence.by_dataset or has_cases(rows)):
         yield (
             f"The results have folds or split sizes, but {option('design', design.name)} takes the "
             "runs to be independent. If they split one data set, the p-values are too small: use "
             "resampled."
         )
-    if design.by_dataset and test.measure == "mean":
+    if evidence.by_dataset and test.measure == "mean":
         yield "Means over data sets make sense only if the metric has the same scale on all."
     if settings.test in ON_MEAN_RANKS and pairs > 1:
         yield "A verdict on mean ranks depends on which other candidates are in the table."
@@ -175,11 +180,6 @@ def about_rope(samples: Samples, rope: float) -> Iterator[str]:
         )
 
 
-def is_too_few(note: str) -> bool:
-    """Whether it is the note that no result could have been significant."""
-    return note.startswith("Too few ")
-
-
 def _too_few(outcomes: list[Outcome], k: int, n: int, settings: Settings) -> Iterator[str]:
     """Whether even the most lopsided results, with these ties, would miss α."""
     floors = np.array([outcome.floor for outcome in outcomes])
@@ -200,7 +200,7 @@ def _too_few(outcomes: list[Outcome], k: int, n: int, settings: Settings) -> Ite
         while 2 / (2**needed if paired else math.comb(2 * needed, needed)) > level:
             needed += 1
         note += f" It takes at least {needed} {settings.unit}s, not counting those that tie."
-    yield note
+    yield Note(note, Kind.TOO_FEW)
 
 
 def _against_the_table(

@@ -7,21 +7,19 @@ import numpy as np
 import scipy
 
 from mceval.base.tolerance import Floats, difference
-from mceval.estimates.estimate import Estimate
+from mceval.estimates.estimate import Estimate, Z, p_below
 from mceval.significance.outcome import Outcome, sign_of
 from mceval.significance.t_tests import MeanDifference
 
-Z = np.linspace(-7, 7, 561)
 
-
-def robust_difference(a: Estimate, b: Estimate, shared: bool) -> MeanDifference:
-    """With the jackknife's standard error, which pairs the `shared` units.
+def robust_difference(a: Estimate, b: Estimate) -> MeanDifference:
+    """With the jackknife's standard error, which pairs any shared units.
 
     Two rates that all but agree are still given the error of about one case each way.
     """
     gap, unseen = float(difference(a.value, b.value)), math.hypot(a.own, b.own)
     df_a, df_b = a.df or math.inf, b.df or math.inf
-    if shared:
+    if a.frame == b.frame:
         error = math.hypot(*difference(a.influence, b.influence).tolist())
         of_a, of_b = (float(np.abs(e.influence).sum()) for e in (a, b))
         share = of_a / (of_a + of_b) if of_a or of_b else 0.5
@@ -39,40 +37,36 @@ def robust_difference(a: Estimate, b: Estimate, shared: bool) -> MeanDifference:
 class Recovered:
     """A difference whose interval is put together from its two sides' own, however lopsided.
 
-    This is the method of variance estimates recovery, MOVER (Zou and Donner, 2008). `curve` holds
-    the value that the difference lies below, at each normal score in `Z`.
+    This is the method of variance estimates recovery, MOVER (Zou and Donner, 2008). Its `quantiles`
+    are at the normal scores in `Z`.
     """
 
     mean: float
-    curve: Floats
+    quantiles: Floats
 
     @classmethod
-    def of(cls, a: Estimate, b: Estimate, shared: bool) -> "Recovered":
+    def of(cls, a: Estimate, b: Estimate) -> "Recovered":
         chances, middle = scipy.special.ndtr(Z), len(Z) // 2
-        first, second = a.curve(chances), b.curve(chances)[::-1]
+        first, second = a.quantile(chances), b.quantile(chances)[::-1]
         up, down = np.abs(first - first[middle]), np.abs(second - second[middle])
-        r = float(a.direction @ b.direction) if shared else 0.0
+        r = float(a.direction @ b.direction) if a.frame == b.frame else 0.0
         reach = np.sqrt(np.maximum(up**2 + down**2 - 2 * r * up * down, 0))
         outwards = np.maximum.accumulate
         steps = np.concatenate([-outwards(reach[:middle][::-1])[::-1], outwards(reach[middle:])])
         return cls(float(difference(a.value, b.value)), first[middle] - second[middle] + steps)
 
     def __neg__(self) -> "Recovered":
-        return Recovered(-self.mean, -self.curve[::-1])
+        return Recovered(-self.mean, -self.quantiles[::-1])
 
     def interval(self, alpha: float = 0.05) -> tuple[float, float]:
         """The 1 − alpha interval, stretched if need be to hold what was observed."""
         z = scipy.special.ndtri([alpha / 2, 1 - alpha / 2])
-        low, high = np.interp(z, Z, self.curve).tolist()
+        low, high = np.interp(z, Z, self.quantiles).tolist()
         return min(low, self.mean), max(high, self.mean)
 
     def below(self, value: float) -> float:
         """The probability that the difference is less than this."""
-        step = int(np.searchsorted(self.curve, value))
-        if step in (0, len(Z)):
-            return float(step > 0)
-        between = slice(step - 1, step + 1)
-        return float(scipy.special.ndtr(np.interp(value, self.curve[between], Z[between])))
+        return p_below(self.quantiles, value)
 
     def above(self, value: float) -> float:
         """The probability that it is more."""

@@ -1,4 +1,4 @@
-"""A comparison of statistics that come with their own errors: those of cases, or stated means."""
+"""A comparison by the differences of estimates, where no textbook test fits the statistic."""
 
 import math
 from collections.abc import Iterator
@@ -8,45 +8,47 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats, tie_groups
 from mceval.base.words import listing
-from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
 from mceval.estimates.estimate import Estimate
-from mceval.estimates.estimation import case_values
-from mceval.estimates.measured import Measured
-from mceval.estimates.on_cases import measure_cases
+from mceval.estimates.evidence import Evidence
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.significance import cautions, effects
-from mceval.significance.bayes import DRAWS, t_chances
+from mceval.significance.bayes import t_chances
 from mceval.significance.comparison import Comparison
 from mceval.significance.differences import Difference, Recovered, robust_difference
 from mceval.significance.effects import Size
+from mceval.significance.on_suite import SuiteRuns
 from mceval.significance.outcome import Outcome, sign_of
 from mceval.significance.pairs import Row, named_pairs, pair_table
 from mceval.significance.ranks import ranks
 from mceval.significance.samples import Samples
-from mceval.significance.settings import Settings
+from mceval.significance.settings import Settings, tests_estimates
 from mceval.significance.signed_rank import mcnemar
 from mceval.significance.t_tests import MeanDifference
 
 
-class Contest:
+class Differences:
     """The candidates' estimates of one criterion, and each case's value where it has one."""
 
-    def __init__(self, measured: Measured, criterion: Criterion, design: Design) -> None:
-        column = measured.grid.metrics.index(criterion.name)
-        own = (estimates[column] for estimates in measured.estimates)
-        self.measured, self.criterion, self.design = measured, criterion, design
-        self.estimates = dict(zip(measured.grid.candidates, own, strict=True))
-        self.values = case_values(measured, criterion)
+    def __init__(self, evidence: Evidence, design: Design, column: int) -> None:
+        self.evidence, self.design = evidence, design
+        self.measurement, self.criterion = evidence.measurements[column], evidence.criteria[column]
+        self.values = self.measurement.by_case()
+        self.suite = SuiteRuns(self.measurement) if self.measurement.stratified else None
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        return dict(zip(self.evidence.candidates, self.measurement.estimates, strict=True))
 
     @property
     def is_plain(self) -> bool:
         """Whether it is a mean over independent cases, none of which a candidate lacks."""
-        if not self.values or self.criterion.statistic != "mean" or self.design.unit != "case":
+        if not self.values or self.criterion.statistic != "mean" or self.design.overlap:
+            return False
+        if any(sample.has_clusters for _, sample in self.measurement.given.values()):
             return False
         gaps = [np.isnan(own) for own in self.values.values()]
         return not self.design.paired or all((own == gaps[0]).all() for own in gaps)
@@ -55,54 +57,54 @@ class Contest:
     def test(self) -> str:
         """The test that fits."""
         estimates = self.estimates.values()
-        if self.is_plain and self.design.paired and self._whole:
+        if self.is_plain and self.design.paired and self.whole:
             return "mcnemar"
-        rates = [e.influence.size or e.value in e.ends for e in estimates if e.ends]
-        lopsided = any(e.df is None for e in estimates) or (any(rates) and not self.measured.shared)
-        return "mover" if lopsided else self.design.default_test
+        # A stated rate has no df, and those of a suite rest on runs from many data sets.
+        rates = not self.suite and any(e.ends and e.df != math.inf for e in estimates)
+        unpaired = len({e.frame for e in estimates}) > 1
+        if any(e.df is None for e in estimates) or (rates and unpaired):
+            return "mover"
+        return self.design.default_test if tests_estimates(self.design) else "cluster-t"
 
     @cached_property
-    def _whole(self) -> float:
+    def whole(self) -> float:
         """The value of a right answer, if every answer is right or wrong; else 0."""
         ends = next(iter(self.estimates.values())).ends
-        return effects.whole_of(*self.samples.values(), np.array(ends)) if ends else 0.0
+        if not ends or self.measurement.is_counted:
+            return 0.0
+        return effects.whole_of(*self.samples.values(), np.array(ends))
 
     @cached_property
     def samples(self) -> Samples:
         """The cases' values, or else the estimate alone."""
+        if self.suite:
+            return self.suite.samples
         if not self.values:
             return {name: np.array([e.value]) for name, e in self.estimates.items()}
         return {name: own[~np.isnan(own)] for name, own in self.values.items()}
-
-    def usual_settings(self, baseline: str | None) -> Settings:
-        """Those of `compare`, where nothing else is asked for."""
-        c = self.criterion
-        chosen = (c.name, c.goal == "min", self.design, self.test, "none", "holm", 0.05, baseline)
-        subject = "" if c.title == c.name else c.title
-        return Settings(*chosen, None, "drop", DRAWS, 0, statistic=c.statistic, subject=subject)
 
     def compared(self, settings: Settings) -> Comparison:
         """Every pair, by `test`."""
         candidates, samples = self._standings(settings), self.samples
         names = named_pairs(list(candidates.index), settings.baseline)
-        found = {(a, b): self.difference(a, b) for a, b in names}
+        found = {(a, b): self.between(a, b) for a, b in names}
         rows = [self._row(a, b, found[a, b], settings) for a, b in names]
         rope = settings.rope
         chances = [] if rope is None else [t_chances(each, rope) for each in found.values()]
         pairs = pair_table(names, rows, chances, len(candidates), settings)
         notes = (
-            *self.measured.grid.notes,
-            *self.measured.doubt_notes(),
+            *self.evidence.estimate_notes,
             *self.design.cautions(int(candidates["n"].min())),
             *cautions.about_corrections(settings, len(pairs)),
             *(cautions.about_rope(samples, rope) if rope and self.values else ()),
         )
         ordered = {name: samples[name] for name in candidates.index}
-        treatment = f"{self.measured.method} {self.measured.grid.treatment}".strip()
+        treatment = f"{self.evidence.labelling.method} {self.evidence.grid.treatment}".strip()
         warnings = tuple(self._warnings(list(candidates.index)))
-        return Comparison(
+        comparison = Comparison(
             settings, None, candidates, pairs, ordered, notes, treatment, found, warnings
         )
+        return self.suite.added_to(comparison) if self.suite else comparison
 
     def _standings(self, settings: Settings) -> pd.DataFrame:
         rows = [(e.value, *e.interval(1 - settings.alpha)) for e in self.estimates.values()]
@@ -112,46 +114,33 @@ class Contest:
         frame["mean"] = [own.mean() for own in values]
         frame["sd"] = [own.std(ddof=1) if len(own) > 1 else math.nan for own in values]
         frame["median"] = [np.median(own) for own in values]
-        frame["rank"], frame["n"] = ranks(losses), self.measured.units or 1
+        frame["rank"], frame["n"] = ranks(losses), self.evidence.sizes
         places = tie_groups(losses)
         return frame.iloc[sorted(range(len(frame)), key=lambda i: (places[i], index[i]))]
 
-    def difference(self, a: str, b: str) -> Difference:
+    def between(self, a: str, b: str) -> Difference:
         """What a − b might truly be."""
         if self.test == "mcnemar":
             return effects.share_difference(
-                self.samples[a], self.samples[b], self._whole, paired=True
+                self.samples[a], self.samples[b], self.whole, paired=True
             )
-        first, second = self._where_both_worked(a, b) or (self.estimates[a], self.estimates[b])
-        way = (
-            Recovered.of
-            if None in (first.df, second.df) or self.test == "mover"
-            else robust_difference
-        )
-        return way(first, second, self.measured.shared)
+        first, second = self.estimates[a], self.estimates[b]
+        if self.design.paired and self.measurement.given and {a, b} & set(self._failed):
+            # Or else one that fails on the hard cases would be compared on the easy ones alone.
+            first, second = self.measurement.on_shared_cases(a, b) or (first, second)
+        if None in (first.df, second.df) or self.test == "mover":
+            return Recovered.of(first, second)
+        return robust_difference(first, second)
 
     @cached_property
     def _failed(self) -> dict[str, tuple[int, int]]:
-        return {} if self.criterion.source == FAILURE_RATE else failures(self.measured.grid.table)
-
-    def _where_both_worked(self, a: str, b: str) -> list[Estimate]:
-        """Or else one that fails on the hard cases would be compared on the easy ones alone."""
-        if not (self.design.paired and {a, b} & set(self._failed)):
-            return []
-        table = self.measured.grid.measured()
-        rows = table[table["candidate"].isin([a, b]) & (table[FAILURE_RATE] != 1)]
-        try:
-            found = measure_cases(rows, [self.criterion], "drop", None)
-        except InputError:  # they share too few
-            return []
-        own = dict(zip(found.grid.candidates, found.estimates, strict=True))
-        return [own[a][0], own[b][0]] if len(own) == 2 and found.shared else []
+        return {} if self.criterion.source == FAILURE_RATE else failures(self.evidence.grid.table)
 
     def _row(self, a: str, b: str, found: Difference, settings: Settings) -> Row:
         tally = _tally(self.values[a], self.values[b], self.design.paired) if self.values else ()
         if settings.test == "mcnemar":
             x, y = self.samples[a], self.samples[b]
-            size = effects.proportion_size(x, y, settings.alpha, self._whole)
+            size = effects.proportion_size(x, y, settings.alpha, self.whole)
             return Row(mcnemar(x > 0, y > 0), size, tally)
         if isinstance(found, MeanDifference) and not found.error:
             return Row(_unvarying(self.estimates[a], found, settings), _point(found.mean), tally)

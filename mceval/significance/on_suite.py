@@ -6,23 +6,19 @@ the Edge of the Statistical Precipice" (2021). Their intervals here need no boot
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from mceval.base.tolerance import Floats
-from mceval.criteria.criterion import Criterion
-from mceval.estimates.curves import rate_estimate
-from mceval.estimates.designs.design import Design
-from mceval.estimates.measured import Measured
-from mceval.estimates.on_suite import SuiteGrid
+from mceval.estimates.distributions import rate_estimate
+from mceval.estimates.measurement import Measurement
 from mceval.estimates.sample import Spread
-from mceval.estimates.strata import Strata, stratify
+from mceval.estimates.strata import Strata
 from mceval.significance.comparison import Comparison
-from mceval.significance.on_estimates import Contest
 from mceval.significance.samples import Samples
-from mceval.significance.settings import Settings
 
 THRESHOLDS, SHOWN = 81, 0.95  # in a profile; the share of all runs that they span
 
@@ -58,38 +54,28 @@ def improvement(a: Runs, b: Runs, alpha: float) -> tuple[float, float, float]:
     return share, *rate_estimate(share, both).interval(1 - alpha)
 
 
-class SuiteContest(Contest):
-    """The estimates of one criterion, and the runs behind them."""
+class SuiteRuns:
+    """Every candidate's runs behind one criterion."""
 
-    @cached_property
-    def test(self) -> str:
-        lopsided = any(estimate.df is None for estimate in self.estimates.values())
-        return "mover" if lopsided else self.design.default_test
+    def __init__(self, measurement: Measurement) -> None:
+        self.sign, column = measurement.criterion.sign, measurement.criterion.source
+        gains = self.sign * measurement.grid.table[column].to_numpy(dtype=float)
+        given = measurement.given.items()
+        self.runs = {name: Runs(gains[rows], cast(Strata, own)) for name, (rows, own) in given}
+        self.samples: Samples = {
+            name: own.sample.even(self.sign * own.gains) for name, own in self.runs.items()
+        }
 
-    @cached_property
-    def runs(self) -> dict[str, Runs]:
-        table = self.measured.grid.table
-        gains = self.criterion.sign * table[self.criterion.source].to_numpy(dtype=float)
-        members = stratify(table, self.design.overlap)
-        return {name: Runs(gains[rows], sample) for name, (rows, sample) in members.items()}
-
-    @cached_property
-    def samples(self) -> Samples:
-        sign = self.criterion.sign
-        return {name: own.sample.even(sign * own.gains) for name, own in self.runs.items()}
-
-    def compared(self, settings: Settings) -> Comparison:
-        found = super().compared(settings)
-        chances = [
-            improvement(self.runs[a], self.runs[b], settings.alpha) for a, b in found.pairs.index
-        ]
+    def added_to(self, found: Comparison) -> Comparison:
+        alpha = found.settings.alpha
+        chances = [improvement(self.runs[a], self.runs[b], alpha) for a, b in found.pairs.index]
         columns = ["p_improvement", "p_improvement_low", "p_improvement_high"]
         pairs = found.pairs.join(pd.DataFrame(chances, found.pairs.index, columns))
         return replace(found, pairs=pairs, _profiles=self.profiles)
 
     def profiles(self, thresholds: ArrayLike | None, alpha: float) -> pd.DataFrame:
         """The share of each candidate's runs that are better than each threshold."""
-        sign, rows = self.criterion.sign, []
+        sign, rows = self.sign, []
         if thresholds is None:
             pooled = np.concatenate(list(self.samples.values()))
             low, high = np.quantile(pooled, [1 - SHOWN, SHOWN])
@@ -102,9 +88,3 @@ class SuiteContest(Contest):
                 )
         columns = ["candidate", "threshold", "share", "low", "high"]
         return pd.DataFrame(rows, columns=columns).set_index(columns[:2])
-
-
-def contest_of(measured: Measured, criterion: Criterion, design: Design) -> Contest:
-    """The contest that fits the rows."""
-    kind = SuiteContest if isinstance(measured.grid, SuiteGrid) else Contest
-    return kind(measured, criterion, design)

@@ -144,7 +144,8 @@ def winners_and_losers(pairs: pd.DataFrame) -> list[tuple[str, str]]:
 
 def takes_t_posterior(settings: Settings) -> bool:
     """Whether the Bayesian test is a t-test. It is the signed-rank test on independent blocks."""
-    return bool(settings.design.bayesian_t) or settings.test == "paired-t" or settings.by_means
+    of_means = settings.test == "paired-t" or settings.pair_test.measure == "estimate"
+    return bool(settings.design.bayesian_t) or of_means or settings.by_means
 
 
 def posterior_of(

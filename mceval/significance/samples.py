@@ -1,4 +1,4 @@
-"""From a results table to the values that are tested, and each candidate's standing on them."""
+"""The values that a named test takes, and each candidate's standing on them."""
 
 import math
 
@@ -6,30 +6,13 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.errors import InputError
-from mceval.base.options import NAME, option, reading
+from mceval.base.options import option
 from mceval.base.tolerance import Floats, tie_groups
-from mceval.base.words import listing
-from mceval.results.grid import Grid
 from mceval.significance.ranks import denoised, ranks
 from mceval.significance.settings import Settings
 from mceval.significance.t_tests import spread
 
 Samples = dict[str, Floats]
-
-
-def samples_of(grid: Grid, settings: Settings) -> Samples:
-    """Each candidate's values: one for each data set or run, aligned by key where paired."""
-    columns = (values[:, 0].copy() for values in settings.design.samples(grid))
-    samples = dict(zip(grid.candidates, columns, strict=True))
-    if short := [name for name, values in samples.items() if len(values) < 2]:
-        raise InputError(
-            f"There is only one {settings.unit} with a result for {listing(short)}, and one cannot "
-            "show how much a result varies. Add more, or leave a candidate out with "
-            f"{reading(exclude=NAME)}."
-        )
-    if settings.test.startswith("5x2cv"):
-        _check_five_by_two(grid.table, settings.test)
-    return samples
 
 
 def standings(samples: Samples, settings: Settings) -> pd.DataFrame:
@@ -64,7 +47,8 @@ def standings(samples: Samples, settings: Settings) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.Index(names, name="candidate")).iloc[order]
 
 
-def _check_five_by_two(table: pd.DataFrame, test: str) -> None:
+def check_five_by_two(table: pd.DataFrame, test: str) -> None:
+    """Raise unless the rows are what a 5×2cv test needs."""
     keyed = "run" in table and "fold" in table
     if not keyed or table.groupby("run")["fold"].nunique().tolist() != [2] * 5:
         raise InputError(

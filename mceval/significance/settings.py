@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, option
 from mceval.estimates.designs.design import Design
+from mceval.significance.bayes import DRAWS
 from mceval.significance.catalogue import (
     OMNIBUS_TESTS,
     PAIRED_OMNIBUS,
@@ -29,12 +30,12 @@ class Settings:
     test: str
     omnibus: str
     correction: str
-    alpha: float
-    baseline: str | None
-    rope: float | None
-    zeros: str
-    draws: int
-    seed: int
+    alpha: float = 0.05
+    baseline: str | None = None
+    rope: float | None = None
+    zeros: str = "drop"
+    draws: int = DRAWS
+    seed: int = 0
     assumed: bool = False  # nobody said which way is better, and the results do not show it
     statistic: str = "mean"
     by_means: bool = False  # ties are so many that a rank test's own estimate would mislead
@@ -54,13 +55,18 @@ class Settings:
     @property
     def unit(self) -> str:
         """What n counts."""
-        cases = self.test == "mcnemar" and not (self.design.by_dataset or self.design.estimated)
+        cases = self.test == "mcnemar" and self.design.unit in ("run", "split")
         return "test case" if cases else self.design.unit
 
     @property
     def lower_wins(self) -> bool:
         """Whether the smaller side of the tested statistic is the better one."""
         return self.minimize or self.test == "variance-f"
+
+
+def tests_estimates(design: Design) -> bool:
+    """Whether its usual test is of the difference of two estimates, and no textbook test."""
+    return TESTS[design.default_test].measure == "estimate"
 
 
 def check_numbers(alpha: float, rope: float | None, draws: int, seed: int) -> None:
@@ -121,7 +127,7 @@ def choose_test(
 def choose_omnibus(typed: str | None, test: str, design: Design, candidates: int) -> str:
     """The test of all candidates at once. Two need none, and none is valid on resampled runs."""
     if typed is None:
-        needless = candidates == 2 or design.overlap or design.estimated
+        needless = candidates == 2 or design.overlap or tests_estimates(design)
         return "none" if needless else TESTS[test].omnibus
     omnibus = choose(typed, [*OMNIBUS_TESTS, "none"], "omnibus test")
     if omnibus in PAIRED_OMNIBUS:

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from mceval.base.tolerance import at_least, equal
 from mceval.base.words import counted, distinct_numbers, listing, number, percent
+from mceval.estimates.designs.design import Design
 from mceval.significance.catalogue import OMNIBUS_TESTS, TESTS
 from mceval.significance.corrections import CORRECTIONS
 from mceval.significance.friedman import PERMUTATIONS
 from mceval.significance.outcome import Outcome
 from mceval.significance.pairs import takes_t_posterior, winners_and_losers
+from mceval.significance.settings import tests_estimates
 
 if TYPE_CHECKING:
     from mceval.significance.comparison import Comparison
@@ -88,9 +90,11 @@ def methods(comparison: "Comparison") -> str:
         + ".",
     ]
     default = design.default_test
-    own = design.estimated and (test.measure == "estimate" or settings.test == "mcnemar")
+    own = tests_estimates(design) and (test.measure == "estimate" or settings.test == "mcnemar")
     if settings.test == default or test.allows_overlap or own:
         parts.append(f"Because {design.reason}, {design.why_that_test}.")
+    elif test.measure == "estimate":
+        parts.append(f"{capital(design.reason)}.")
     else:
         parts.append(
             f"{capital(design.reason)}. We chose {test.title} in place of "
@@ -158,6 +162,8 @@ def bayesian_test(comparison: "Comparison") -> str:
             f"the Bayesian signed-rank test (Benavoli et al., 2017; prior weight 0.5, "
             f"{settings.draws:,} draws, seed {settings.seed})"
         )
+    if settings.pair_test.measure == "estimate" and not tests_estimates(settings.design):
+        return Design.bayesian_t
     return settings.design.bayesian_t or "a Bayesian paired t-test (flat prior)"
 
 

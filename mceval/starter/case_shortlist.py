@@ -9,7 +9,7 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.criteria.criterion import Criterion
-from mceval.estimates.on_cases import measure_cases
+from mceval.estimates.measuring import assemble
 from mceval.estimates.predictions import OF_LABELS, OF_SCORES, metrics_from, predicted_metric
 from mceval.results.cases import FAILURE_RATE, TRUTH, has_cases, has_predictions, predictions_in
 from mceval.results.reader.names import words
@@ -39,8 +39,8 @@ def _with_predicted(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _each(table: pd.DataFrame, metric: str) -> "pd.Series[float]":
-    found = measure_cases(table, [Criterion(metric, "max")], "drop", None)
-    values = dict(zip(found.grid.candidates, found.means.ravel(), strict=True))
+    found = assemble(table, [Criterion(metric, "max")], missing="drop")
+    values = dict(zip(found.candidates, found.means.ravel(), strict=True))
     return table["candidate"].map(values).astype(float)
 
 

@@ -28,7 +28,6 @@ PAGES = ("notebooks/*.ipynb", "figures/*.png", "CHANGELOG.md", "LICENSE")
 API = (
     "scoring",
     "significance",
-    "decision",
     "classifiers",
     "classifiers.rules",
     "evolution",

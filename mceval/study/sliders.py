@@ -7,10 +7,10 @@ from typing import Any
 
 import ipywidgets
 
+from mceval.answers import decide
 from mceval.base.answer import as_html
 from mceval.base.errors import InputError
 from mceval.criteria.file import Criteria, read_criteria
-from mceval.decision import decide
 from mceval.results.read import Source, read_results
 
 DRAWS = 5_000  # few enough to keep up with a hand

@@ -102,11 +102,11 @@ def test_an_optimizers_problems_are_data_sets():
     assert mceval.compare(table).design.name == "datasets"
 
 
-def test_the_verdict_says_when_single_tries_reach_further():
+def test_a_percentile_is_of_the_single_tries():
     rng = np.random.default_rng(0)
     table = pd.concat([cases(a=rng.exponential(size=200)).assign(trial=t) for t in range(8)])
-    verdict = mceval.decide(table, Criterion("x", "min", statistic="p95"), draws=100).verdict
-    assert f"of single tries it is {table['x'].quantile(0.95):.4g}" in verdict
+    found = mceval.decide(table, Criterion("x", "min", statistic="p95"), draws=100).means()
+    assert found["x"]["a"] == pytest.approx(table["x"].quantile(0.95))
 
 
 @pytest.mark.parametrize(("bold", "warned"), [(0.0, True), (0.3, False)])

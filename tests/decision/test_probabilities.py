@@ -102,8 +102,8 @@ def test_qualifying_with_a_cef_of_0_beats_being_out():
 
 
 def test_a_rate_that_never_varies_is_flagged():
-    notes = mceval.decide(runs(a=[0] * 10, b=FPRS), FPR).notes
-    assert any("same in every run" in note and "fpr of a." in note for note in notes)
+    notes = mceval.decide(runs(a=[0.25] * 10, b=FPRS), FPR).notes
+    assert any("no variation" in note and "fpr of a." in note for note in notes)
 
 
 def test_monte_carlo_error_matches_the_spread_over_seeds():

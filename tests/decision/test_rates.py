@@ -9,6 +9,8 @@ import mceval
 from mceval import Criterion
 from tests.decision.tables import NOISE
 
+READABLE = Criterion("readable", "max", limit=1)
+
 
 def perfect(name="tpr", value=1.0, key="fold", **columns):
     return pd.DataFrame({"candidate": "a", key: range(10), name: value, **columns})
@@ -28,12 +30,11 @@ def p_feasible(table, criterion, **options):
         ("tpr", 1, {"tp": 5, "fn": 0}, 50),
         ("Test recall (%)", 100, {"TP": 5, "FN": 0, "FP": 0, "TN": 40}, 50),
         ("specificity", 1, {"tp": 5, "fn": 0, "fp": 0, "tn": 4}, 40),
+        ("solved", 1, {"tp": 5, "fn": 0, "fp": 0, "tn": 4}, 40),
         ("true_positive_rate", 1, {"n_test": 10, "n_train": 90}, 50),
-        ("accuracy", 1, {"n_test": 10, "n_train": 90}, 100),
-        ("accuracy", 1, {"n_test": 10}, 100),
-        ("test_success_rate", 1, {"n_test": 10}, 100),
-        ("balanced_accuracy", 1, {"n_test": 10}, 50),
-        ("auc", 1, {"n_test": 10}, 50),
+        ("accuracy", 1, {"n_test": 10}, 50),
+        ("solved", 1, {"n_test": 10}, 50),
+        ("solved", 1, {}, 10),
     ],
 )
 def test_a_perfect_rate_is_only_as_sure_as_its_cases(name, value, columns, cases):
@@ -52,7 +53,7 @@ def test_splits_of_one_data_set_count_each_case_once():
     table, criterion = perfect(key="run", tp=17, fn=0), Criterion("tpr", "max", limit=0.98)
     assert p_feasible(table, criterion, test_fraction=0.34) == all_right(50, 0.98)
     assert p_feasible(table, criterion, design="paired") == all_right(170, 0.98)
-    assert "170 different cases" in mceval.decide(table, criterion, design="paired").notes[-1]
+    assert "new cases in every run" in mceval.decide(table, criterion, design="paired").notes[-1]
 
 
 def test_a_rivals_step_shows_how_few_the_positives_are():
@@ -91,18 +92,41 @@ def test_runs_that_happen_to_agree_keep_their_binomial_error():
     assert found == pytest.approx(stats.beta.sf(0.88, 180.5, 20.5), abs=0.02)
 
 
-def test_a_property_is_no_rate():
-    table = perfect("readable", tp=5, fn=0, n_test=10, n_train=90)
-    assert p_feasible(table, Criterion("readable", "max", limit=1)) == 1
+def test_what_some_always_have_and_others_never_is_a_property():
+    table = pd.concat([perfect("readable"), perfect("readable", 0, candidate="b")]).assign(n_test=9)
+    assert mceval.decide(table, READABLE).to_frame()["p_feasible"].tolist() == [1, 0]
+
+
+def test_what_everybody_always_has_must_be_stated():
+    table = perfect("readable", n_test=10, n_train=90)
+    assert "`values`" in " ".join(mceval.decide(perfect("readable"), READABLE).notes)
+    assert p_feasible(table, Criterion("legible", "max", limit=1, values={"a": 1})) == 1
+
+
+@pytest.mark.parametrize("name", ["accuracy", "recall", "x"])
+@pytest.mark.parametrize("sizes", [{}, {"n_test": 30}])
+def test_the_name_of_a_rate_changes_nothing(name, sizes):
+    def chance(column):
+        table = perfect(column, [1, 1, 29 / 30, 1, 0.9] * 2, **sizes)
+        return p_feasible(table, Criterion(column, "max", limit=0.95), draws=2000)
+
+    assert chance(name) == chance("solved")
+
+
+@pytest.mark.parametrize("sizes", [{}, {"n_test": 100}])
+def test_a_perfect_rate_beats_one_that_is_nearly_so(sizes):
+    rivals = {"b": [1] * 9 + [0.99], "c": [0.98, 0.99] * 5, "d": np.linspace(0.5, 0.7, 10)}
+    tables = [perfect(value=values, candidate=name, **sizes) for name, values in rivals.items()]
+    table = pd.concat([perfect(**sizes), *tables])
+    assert mceval.decide(table, Criterion("tpr", "max", range=(0, 1))).pick == ("a",)
 
 
 @pytest.mark.parametrize(
     ("name", "values", "top"),
     [
-        ("max_error", [0, 0.4] * 5, None),
         ("error_count", [0, 3] * 5, None),
-        ("frame_rate", [90, 100] * 5, None),
-        ("dropout_rate", [0] * 10, None),
+        ("fit_time", [0, 0.4] * 5, None),
+        ("x", [0, 0.004] * 5, None),
         ("error", [0, 30] * 5, 500),
         ("time_per_request", [20] * 10, None),
         ("test_error", [2.46] * 10, None),
@@ -117,13 +141,12 @@ def test_n_test_changes_nothing_about_what_is_no_rate(name, values, top):
 def test_n_test_gives_runs_that_happen_to_agree_their_binomial_error():
     table = perfect("accuracy", 0.9, n_test=20)
     found = p_feasible(table, Criterion("accuracy", "max", limit=0.88))
-    assert found == pytest.approx(stats.beta.sf(0.88, 180.5, 20.5), abs=0.02)
+    assert found == pytest.approx(stats.beta.sf(0.88, 90.5, 10.5), abs=0.02)
 
 
-@pytest.mark.parametrize("key", ["fold", "dataset"])
-def test_without_counts_the_verdict_gives_no_probability(key):
+def test_without_counts_the_verdict_on_data_sets_gives_no_probability():
     criterion = Criterion("tpr", "max", limit=0.98)
-    verdict = mceval.decide(perfect(key=key), criterion, draws=100).verdict
+    verdict = mceval.decide(perfect(key="dataset"), criterion, draws=100).verdict
     assert "no telling how sure" in verdict
     assert "99%" not in verdict
 

@@ -45,7 +45,7 @@ def test_the_marks_follow_the_goal(goal, expected, statistic):
     criterion = Criterion("gain", goal, statistic=statistic)
     found = mceval.table(runs({"oak": 9, "ash": 8.7, "elm": 5}), criterion, design="independent")
     assert list(marks(found).values()) == expected
-    assert ("Mann–Whitney" if statistic == "mean" else "overlap") in found.caption
+    assert ("Mann–Whitney" if statistic == "mean" else "MOVER") in found.caption
 
 
 def test_it_agrees_with_compare_and_decide(root, table3):

@@ -1,7 +1,5 @@
 """The names that programs use."""
 
-import copy
-import pickle
 import subprocess
 import sys
 import tomllib
@@ -10,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import mceval
-from mceval.significance import Design
 
 
 def python(code):
@@ -42,12 +39,6 @@ def test_a_function_named_as_its_module_imports_from_both_in_either_order(packag
     ]
     code = "\n".join([*imports[::step], "print(short is long, short.__name__)"])
     assert python(code).stdout == f"True {name}\n"
-
-
-def test_a_design_is_still_a_plain_value():
-    design = Design("resampled", "why", 0.25)
-    assert repr(design) == "Design(name='resampled', reason='why', overlap=0.25)"
-    assert design == pickle.loads(pickle.dumps(design)) == copy.deepcopy(design)
 
 
 def test_the_version(cli, root):

@@ -236,7 +236,7 @@ RUNS = table(A=[1, 2, 3], B=[2, 2, 5])
         (RUNS, {"rope": float("nan")}, "^rope is nan"),
         (RUNS.assign(other=[1.5, 2, 3, 4, 5, 6]), {}, "metric=NAME"),
         (table(A=[1], B=[2]), {}, "one run"),
-        (table(A=[1, 2], B=[2]), {"design": "independent"}, "only one run .* B"),
+        (table(A=[1, 2], B=[2]), {"design": "independent"}, "one run of B"),
         (table(A=[1, 2]), {}, "two or more candidates"),
         (table("dataset", A=[1, np.inf], B=[2, 3]), {}, 'missing="drop"'),
         (table("dataset", **{f"c{i}": [i, 1] for i in range(301)}), {}, "baseline=NAME"),

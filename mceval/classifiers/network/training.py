@@ -8,7 +8,7 @@ from mceval.classifiers.aims import FRACTION, RATES, assess, cells, rates
 from mceval.classifiers.network.layers import Network, Objective
 from mceval.classifiers.network.smooth import LogSmoothCEF
 from mceval.criteria.scale import Scale
-from mceval.estimates.field import Violation
+from mceval.criteria.violation import Violation
 from mceval.scoring.cef import cef
 
 RANGES = dict.fromkeys(RATES, FRACTION)

@@ -11,7 +11,7 @@ from mceval.base.errors import InputError, suggestion
 from mceval.base.files import PathLike
 from mceval.base.journal import run_tasks
 from mceval.base.words import listing
-from mceval.decision.racing.course import CASE_NAMES, FOLD_NAMES, RUN_NAMES, Course, as_name
+from mceval.decision.racing.schedule import CASE_NAMES, FOLD_NAMES, RUN_NAMES, Schedule, as_name
 from mceval.results.table import folded
 
 Evaluate = Callable[
@@ -37,7 +37,7 @@ class Ledger:
 
     evaluate: Evaluate
     candidates: Mapping[str, Any]
-    course: Course
+    schedule: Schedule
     needed: Sequence[str]
     failed: str
     description: Mapping[str, Any]
@@ -48,7 +48,7 @@ class Ledger:
     reused: bool = False
 
     def cases(self, name: str) -> int:
-        return int(self.course.ends[self.have.get(name, 0)])
+        return int(self.schedule.ends[self.have.get(name, 0)])
 
     @property
     def spent(self) -> int:
@@ -56,12 +56,12 @@ class Ledger:
 
     def price(self, names: Iterable[str], batches: int) -> int:
         """The evaluations that it takes to bring these candidates up to so many batches."""
-        return sum(max(int(self.course.ends[batches]) - self.cases(name), 0) for name in names)
+        return sum(max(int(self.schedule.ends[batches]) - self.cases(name), 0) for name in names)
 
     def rows_of(self, names: Sequence[str], batches: int) -> pd.DataFrame:
         """These candidates' rows in the first so many batches."""
         key = next(key for key in KEYS if key in self.rows)
-        cases = self.course.names[: self.course.ends[batches]]
+        cases = self.schedule.names[: self.schedule.ends[batches]]
         return self.rows[self.rows["candidate"].isin(names) & self.rows[key].isin(cases)]
 
     def buy(self, names: Sequence[str], batches: int, report: Callable[[int], object]) -> None:
@@ -75,7 +75,7 @@ class Ledger:
             due = [name for name in names if self.have.get(name, 0) <= number]
             for group in [[name] for name in due] if apart else [due]:
                 who = {name: self.candidates[name] for name in group}
-                call = (self.evaluate, who, *self.course.batch(number), self.needed, self.failed)
+                call = (self.evaluate, who, *self.schedule.batch(number), self.needed, self.failed)
                 tasks[json.dumps([*group, number])] = call
         if not tasks:
             return

@@ -12,11 +12,14 @@ from mceval.base.errors import InputError, TooFewError, UnitsError, choose
 from mceval.base.options import Blank, option
 from mceval.base.tolerance import Floats, equal
 from mceval.criteria.criterion import Criterion
-from mceval.decision.evidence import Evidence, gather
 from mceval.decision.posterior import within_range
 from mceval.decision.racing.calls import KEYS
-from mceval.decision.racing.course import Course, as_name, column_of
+from mceval.decision.racing.schedule import Schedule, as_name, column_of
 from mceval.estimates.binding import bind
+from mceval.estimates.draws import JointDraws
+from mceval.estimates.evidence import Evidence
+from mceval.estimates.measuring import gather
+from mceval.estimates.statistics.selection import named_statistic
 from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
@@ -47,34 +50,33 @@ class Look:
     @property
     def short_of_a_tail(self) -> bool:
         """Whether some percentile may lie beyond all the cases so far."""
-        estimates = (each for own in self.evidence.field.measured.estimates for each in own)
-        return any(each.doubt for each in estimates)
+        return bool(self.evidence.doubts)
 
     @property
     def may_spike(self) -> bool:
         """Whether one rare case could move some mean by any amount."""
-        rates, criteria = self.evidence.posterior.rate_ends(), self.evidence.field.scale.criteria
+        rates, criteria = self.evidence.rate_ends, self.evidence.criteria
         return any(
             c.values is None and c.statistic == "mean" and column not in rates
             for column, c in enumerate(criteria)
         )
 
 
-class Looker:
+class InterimAnalysis:
     """Reads the rows as `decide` would. Whatever can be checked before paying is checked here."""
 
     def __init__(
         self,
         criteria: Sequence[Criterion],
         names: Sequence[str],
-        course: Course,
+        schedule: Schedule,
         design: str | None,
         test_fraction: float | None,
         missing: Missing,
         threshold: Threshold,
         reading: Mapping[str, Any],
     ) -> None:
-        self.course, self.test_fraction, self.reading = course, test_fraction, reading
+        self.schedule, self.test_fraction, self.reading = schedule, test_fraction, reading
         self.missing, self.threshold = missing, threshold
         self.design = design and choose(design, DESIGNS, "design for a race called")
         if test_fraction is not None and self.design not in (None, "resampled"):
@@ -87,17 +89,18 @@ class Looker:
 
     def _fixed(self, criterion: Criterion, names: Sequence[str]) -> Criterion:
         """The criterion, made to mean the same whoever is left and however few the cases."""
+        named_statistic(criterion)
         if criterion.values is not None:
             table, _ = bind(pd.DataFrame({"candidate": names}), [criterion])
             return replace(criterion, values=dict(zip(names, table[criterion.name], strict=True)))
         if criterion.worst_of is None:
             return criterion
-        if (column := column_of(self.course.given, criterion.worst_of)) is None:
+        if (column := column_of(self.schedule.given, criterion.worst_of)) is None:
             raise InputError(
                 f"Criterion {criterion.name!r}: the worst {criterion.worst_of} may be one that the "
                 f"race has not met. Give {option('cases')} as a DataFrame with that column."
             )
-        groups = pd.Series(column, self.course.names).dropna().map(as_name)
+        groups = pd.Series(column, self.schedule.names).dropna().map(as_name)
         groups = groups[groups.map(groups.value_counts()) >= criterion.min_group]
         if groups.empty:
             raise InputError(
@@ -137,19 +140,18 @@ class Looker:
             evidence = measure([replace(c, range=None) for c in criteria])
             if _out_of_range(evidence, criteria):
                 raise
-        posterior = evidence.posterior
-        means = np.concatenate([posterior.draw(n, rng).means for n in posterior.sizes(draws)])
+        means = JointDraws(evidence.estimates)(draws, rng)
         steady = equal(means.min(axis=0), means.max(axis=0))
         measured = [criterion.values is None for criterion in criteria]
         broken = [
             name
             for name, (failed, of) in failures(table).items()
-            if failed == of and name not in evidence.field.grid.candidates
+            if failed == of and name not in evidence.candidates
         ]
         return Look(evidence, _apart(evidence, means, rng), bool(steady[:, measured].any()), broken)
 
     def _table(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-        key, course = next(key for key in KEYS if key in rows), self.course
+        key, schedule = next(key for key in KEYS if key in rows), self.schedule
         asked = any(folded(c.source) == FAILURE_RATE for c in self.criteria)
         marked = "failed" in rows or (asked and FAILURE_RATE not in rows)
         more: dict[str, Any] = {"failed": "failed"} if marked else {}
@@ -164,7 +166,7 @@ class Looker:
         sized = key != "case" and {"n_train", "n_test"} <= set(map(folded, rows.columns))
         stated = self.design == "resampled" or self.test_fraction is not None
         if stated or (self.design is None and (sized or (key != "case" and "fold" in rows))):
-            if course.clusters or self.groups:
+            if schedule.clusters or self.groups:
                 raise InputError(
                     f"Splits of one data set take no {option('cluster')} and no worst_of."
                 )
@@ -176,16 +178,15 @@ class Looker:
             runs = rows.rename(columns={key: "run"})
             table = read_results(runs, candidate="candidate", run="run", **more)
             return table, "resampled"
-        # Runs are read as cases too: that is valid whether or not a seed pairs them, and it knows
-        # that a few runs which all succeed do not make a rate of 1.
+        # Runs are read as cases too, which is valid whether or not a seed pairs them.
         rows = rows.rename(columns={key: "case"})
         for name, groups in self.groups.items():
             rows[name] = rows["case"].map(groups)
             if rows[name].nunique() < len(set(groups.values())):
                 raise TooFewError(f"Some {name.split(' of ')[0]} has had no case yet.")
-        if course.clusters:
+        if schedule.clusters:
             rows["cluster"] = rows["case"].map(
-                dict(zip(course.names, course.clusters, strict=True))
+                dict(zip(schedule.names, schedule.clusters, strict=True))
             )
             more["cluster"] = "cluster"
         truth = next(
@@ -198,9 +199,9 @@ class Looker:
 
 def _out_of_range(evidence: Evidence, criteria: Sequence[Criterion]) -> bool:
     """Whether some statistic is further outside its stated range than chance explains."""
-    low, high = evidence.posterior.intervals()
+    low, high = evidence.intervals
     least, most = np.array([c.range or (-np.inf, np.inf) for c in criteria]).T
-    means = evidence.field.means[0]
+    means = evidence.means[0]
     everyone = ((means < least) | (means > most)).all(axis=0)
     return bool(everyone.any() or ((2 * high - means < least) | (2 * low - means > most)).any())
 
@@ -211,17 +212,19 @@ def _apart(evidence: Evidence, means: Floats, rng: np.random.Generator) -> Float
     `decide` draws them as one. Here each gets noise of its own, as large as one unusual case would
     make; and perfect rates, which show nothing of how they go together, are drawn alone.
     """
-    posterior, n = evidence.posterior, evidence.n
-    for c, m in np.argwhere(posterior.perfect()):
+    n, perfect, ends = evidence.n, evidence.perfect, evidence.rate_ends
+    for c, m in np.argwhere(perfect):
         means[:, c, m] = rng.permutation(means[:, c, m])
     low, high = np.quantile(means[:500], [0.16, 0.84], axis=0)
     noise = UNSEEN * (high - low) / 2 / np.sqrt(n)
-    ends = posterior.rate_ends()
-    if evidence.design and evidence.design.estimated:
-        for m, (least, most) in ends.items():
-            noise[:, m] = np.where(posterior.perfect()[:, m], 0, (most - least) / n)
-    means += noise * rng.standard_normal(means.shape, dtype=np.float32)
+    for m, (least, most) in ends.items():
+        if not evidence.measurements[m].is_counted:  # a row is one case
+            noise[:, m] = np.where(perfect[:, m], 0, (most - least) / n)
+    half = len(means) // 2
+    shift = noise * rng.standard_normal(means[:half].shape, dtype=np.float32)
+    means[:half] += shift
+    means[half:] -= shift  # the draws come in mirrored pairs
     for m, (least, most) in ends.items():
         hair = 1e-6 * (most - least)
         means[..., m] = means[..., m].clip(least + hair, most - hair)
-    return within_range(evidence.field, means)
+    return within_range(evidence, means)

@@ -8,6 +8,7 @@ waited go on from where they stopped, until they too are ruled out.
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -15,9 +16,10 @@ from mceval.base.errors import InputError, TooFewError
 from mceval.base.options import option
 from mceval.decision.racing import boundary
 from mceval.decision.racing.calls import Ledger
-from mceval.decision.racing.look import Look, Looker
-from mceval.decision.racing.result import Stop
+from mceval.decision.racing.look import InterimAnalysis, Look
 from mceval.decision.racing.standings import Standing, Standings
+
+Stop = Literal["settled", "budget", "cases"]
 
 STEADY_UNITS = 20  # before a value that never varied is taken as certain
 SPIKE_UNITS = 59  # before a kind of case that is one in twenty has surely been met
@@ -35,7 +37,7 @@ class Rounds:
     """
 
     ledger: Ledger
-    looker: Looker
+    analysis: InterimAnalysis
     budget: int
     confidence: float
     loss: float
@@ -43,9 +45,9 @@ class Rounds:
     report: Callable[[int], object]
 
     def __post_init__(self) -> None:
-        course, names = self.ledger.course, list(self.ledger.candidates)
-        first = course.first_look
-        self.looks, criteria = boundary.looks_from(first, course.batches), self.looker.criteria
+        schedule, names = self.ledger.schedule, list(self.ledger.candidates)
+        first = schedule.first_look
+        self.looks, criteria = boundary.looks_from(first, schedule.batches), self.analysis.criteria
         if (least := self.ledger.price(names, first)) > self.budget:
             raise InputError(
                 f"{option('budget')} is {self.budget:,}, but the first look at every candidate "
@@ -78,7 +80,7 @@ class Rounds:
 
     def _go_on(self, setting_aside: bool) -> Stop:
         """Until it is settled among those that are running, or something runs out."""
-        ledger, standings, course = self.ledger, self.standings, self.ledger.course
+        ledger, standings, schedule = self.ledger, self.standings, self.ledger.schedule
         judged: list[str] = []
         while True:
             running, room = standings.named(standings.running), self.budget - ledger.spent
@@ -92,15 +94,15 @@ class Rounds:
                 pick, will_do = set(self.standing.pick), set(self.standing.will_do)
                 if judged and pick and pick <= will_do:
                     return "settled"
-                return "budget" if ledger.price(running, course.batches) else "cases"
+                return "budget" if ledger.price(running, schedule.batches) else "cases"
             ledger.buy(running, batches, self.report)
             self.reached, judged = batches, running
             if not self._judge(running):
                 continue
             if len(self.standing.will_do) == standings.running.sum():
                 return "settled"
-            if setting_aside and batches < course.batches:
-                seen = float(course.ends[batches] / course.ends[-1])
+            if setting_aside and batches < schedule.batches:
+                seen = float(schedule.ends[batches] / schedule.ends[-1])
                 unlikely = (1 - self.confidence) / np.sqrt(len(standings.names)) / 2
                 standings.set_aside(seen, unlikely, self._affordable())
                 if set(self.standing.will_do) >= set(standings.named(standings.running)):
@@ -108,10 +110,10 @@ class Rounds:
 
     def _judge(self, running: list[str]) -> bool:
         """Look at the rows, and say whether they were enough to drop anyone."""
-        course, standings = self.ledger.course, self.standings
+        schedule, standings = self.ledger.schedule, self.standings
         rng = np.random.default_rng([self.seed, self.reached])
         try:
-            self.look = self.looker.look(
+            self.look = self.analysis.look(
                 self.ledger.rows_of(running, self.reached), self.draws, rng
             )
         except TooFewError as error:
@@ -119,13 +121,13 @@ class Rounds:
             return False
         self.blind = ""
         standings.record(self.look)
-        early = course.units[self.reached] < STEADY_UNITS and self.reached < course.batches
+        early = schedule.units[self.reached] < STEADY_UNITS and self.reached < schedule.batches
         if early and self.look.steady:
             self.standing = Standing(standings.judge(-1).pick)
             return False
         for name in () if early else self.look.broken:
             standings.drop(name, "failed in every row")
-        young = course.units[self.reached] < min(SPIKE_UNITS, course.units[-1] / 3)
+        young = schedule.units[self.reached] < min(SPIKE_UNITS, schedule.units[-1] / 3)
         self.standing = standings.judge(
             self._level(int((standings.running | standings.waiting).sum())),
             only_limits=self.look.short_of_a_tail or (young and self.look.may_spike),
@@ -134,12 +136,12 @@ class Rounds:
 
     def _level(self, left: int) -> float:
         """The best can be lost to any rival, or to any limit, at any look."""
-        ways = left - 1 + sum(criterion.limit is not None for criterion in self.looker.criteria)
+        ways = left - 1 + sum(criterion.limit is not None for criterion in self.analysis.criteria)
         return boundary.level((1 - self.confidence) / max(ways, 1), self.looks)
 
     def _affordable(self) -> int:
         """How many can go on, if the looks that two could still reach share the budget evenly."""
-        ends, room = self.ledger.course.ends, self.budget - self.ledger.spent
+        ends, room = self.ledger.schedule.ends, self.budget - self.ledger.spent
         steps = [int(ends[n] - ends[self.reached]) for n in self.looks if n > self.reached]
         if self.standings.running.sum() * steps[-1] <= room:
             return len(self.standings.names)

@@ -10,9 +10,9 @@ from mceval.base.tolerance import TOLERANCE, Flags
 from mceval.base.words import listing
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.scale import Scale
-from mceval.decision.pick import LONG_SHOT, REAL_CHANCE
+from mceval.decision.pick import Pick
+from mceval.decision.posterior import noise_of_mean
 from mceval.decision.racing.look import Look
-from mceval.scoring.cef import leaders
 
 RIVALS = 4  # the leading candidates that each is held against
 BROKEN = -2.0  # in place of the CEF where a limit is broken: below any CEF, by more than any loss
@@ -62,9 +62,9 @@ class Standings:
         self.running[self.names == name], self.why[name] = False, why
 
     def record(self, look: Look) -> None:
-        field, places = look.evidence.field, {name: c for c, name in enumerate(self.names)}
-        seen = [places[name] for name in field.grid.candidates]
-        self.draws[:, seen], self.means[seen] = look.draws, field.means[0]
+        evidence, places = look.evidence, {name: c for c, name in enumerate(self.names)}
+        seen = [places[name] for name in evidence.candidates]
+        self.draws[:, seen], self.means[seen] = look.draws, evidence.means[0]
 
     def judge(self, level: float, only_limits: bool = False) -> Standing:
         """Drop whoever has a chance of at most `level` to meet the limits and match some rival.
@@ -96,15 +96,15 @@ class Standings:
         self._recall()
         if not stayed.any():
             return Standing()
-        has_a_chance = feasible >= max(REAL_CHANCE, LONG_SHOT * feasible[stayed].max())
-        chosen = leaders(expected, stayed & has_a_chance)
+        noise = noise_of_mean(cef.clip(0)[..., None], len(cef))
+        pick = Pick(list(names), expected[:, None], noise, np.ones(1), feasible * stayed)
         best = cef[:, stayed].max(axis=1, keepdims=True)
         doubt = 1 - (qualifies & (cef >= best - self.loss - TOLERANCE)).mean(axis=0)
         will_do = stayed & (doubt <= level) & (stayed.sum() == self.running.sum())
         will_do &= not only_limits
-        unsure = (1 - sure[chosen] > max(level, 0)).any(axis=0)
+        unsure = (1 - sure[pick.chosen] > max(level, 0)).any(axis=0)
         return Standing(
-            tuple(sorted(names[chosen])),
+            pick.names,
             tuple(names[c] for c in order if will_do[c]),
             tuple(scale.names[m] for m in np.flatnonzero(unsure)),
         )

@@ -1,17 +1,20 @@
 """The cases of one test set, or their clusters, taken as a sample of those to come."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, final
 
 import numpy as np
 import pandas as pd
 
-from mceval.base.errors import InputError
+from mceval.base.errors import InputError, TooFewError
+from mceval.base.notes import Kind, Note
 from mceval.base.options import option
-from mceval.base.tolerance import Floats
-from mceval.base.words import counted
+from mceval.base.words import counted, listing
+from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
-from mceval.estimates.sample import Sample
+from mceval.estimates.sample import Sample, Samples, split_by_candidate
+from mceval.results.case_grid import complete_cases
 from mceval.results.cases import (
     CASE,
     CLUSTER,
@@ -22,14 +25,14 @@ from mceval.results.cases import (
     has_predictions,
 )
 from mceval.results.facts import as_read, facts_of
-from mceval.results.grid import Grid
-from mceval.results.table import Codes, count_groups
+from mceval.results.grid import Goal, Grid, Missing
+from mceval.results.table import count_groups
 
 FEW_UNITS = 20
 
 
 @final
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Cases(Design, name="cases"):
     """A key of cases shows this design. The candidates are paired if they share any."""
 
@@ -37,9 +40,6 @@ class Cases(Design, name="cases"):
     clustered: bool = False
 
     precedence = 2
-    estimated = True
-    default_test = "cluster-t"
-    bayesian_t = "a Bayesian test with a flat prior on the difference"
 
     @property
     def unit(self) -> str:
@@ -48,10 +48,6 @@ class Cases(Design, name="cases"):
     @property
     def paired(self) -> bool:
         return self.shared
-
-    @property
-    def why_that_test(self) -> str:
-        return f"we took the {self.unit}s as independent, and tested the difference over them"
 
     @classmethod
     def shown_by(cls, table: pd.DataFrame, test_fraction: float | None) -> Self | None:
@@ -69,12 +65,36 @@ class Cases(Design, name="cases"):
             reason += ", and tries are combined within each case"
         return cls("cases", reason, 0.0, paired, CLUSTER in table)
 
-    def samples(self, grid: Grid) -> list[Floats]:
-        columns = grid.table[list(grid.metrics)].to_numpy(dtype=float).T
-        return [
-            np.column_stack([sample.by_case(values[rows])[0] for values in columns])
-            for rows, sample in sampled(grid.table, self.paired).members.values()
-        ]
+    def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
+        return ""
+
+    def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
+        return complete_cases(table, goals, missing)
+
+    def samples(self, grid: Grid) -> Samples:
+        """Cases and clusters are numbered by name, so the order of the rows changes nothing."""
+        table = grid.table
+        unit = case = np.asarray(table.groupby(case_keys(table), observed=True).ngroup(), np.intp)
+        if CLUSTER in table:
+            cluster = table[CLUSTER].astype(object).factorize(sort=True)[0]
+            unit = np.unique(np.where(cluster < 0, -1 - case, cluster), return_inverse=True)[1]
+        return split_by_candidate(table, Sample(case, unit, int(unit.max()) + 1), self.paired)
+
+    def sizes(self, grid: Grid, samples: Samples) -> list[int]:
+        """Of the rows that worked, unless only their failures are asked about."""
+        if FAILURE_RATE not in grid.table or grid.metrics == (FAILURE_RATE,):
+            return super().sizes(grid, samples)
+        worked = grid.table[FAILURE_RATE].to_numpy() != 1
+        return [sample[worked[rows]].size for rows, sample in samples.values()]
+
+    def about_too_few(self, short: Sequence[str], criteria: Sequence[str], grid: Grid) -> str:
+        """A candidate may fail on every case, and the others can still be told apart."""
+        what = f"{self.unit}s that count for {listing(criteria, last='or')}"
+        if len(short) == len(grid.candidates):
+            raise TooFewError(
+                f"No candidate has two or more {what}, and one cannot show how a result varies."
+            )
+        return f"Left out {listing(short)}, with under two {what}."
 
     def over(self, n: int, grid: Grid) -> str:
         table, keys = grid.table, case_keys(grid.table)
@@ -84,58 +104,14 @@ class Cases(Design, name="cases"):
         units = worked.drop_duplicates(["candidate", *([CLUSTER] if self.clustered else keys)])
         most = max(units["candidate"].value_counts(), default=n)
         some = f"{n:,} to {most:,} {self.unit}s" if most > n else counted(n, self.unit)
-        return f"over {some}{' of each candidate' * (most > n or not self.paired)}"
+        return f"over {some} of each candidate" if most > n or not self.paired else f"over {some}"
 
-    def how_drawn(self, n: int) -> str:
-        whose = f"the {n:,} {self.unit}s" if self.paired else f"its own {self.unit}s"
-        return (
-            f"Each candidate's statistics were taken over {whose}, with any tries combined within "
-            "their case. Means were drawn from Student's t with a jackknife variance, stretched "
-            "for skew; rates from a Beta distribution with Jeffreys' half a case on each side (a "
-            "whole one if perfect) and an effective number of cases; percentiles from the order "
-            f"statistics. A Student copula of the {self.unit}s' influences joined the draws."
-        )
-
-    def cautions(self, n: int) -> list[str]:
+    def cautions(self, n: int) -> list[Note]:
         few = (
             f"With only {n} {self.unit}s, the intervals lean on those being a fair sample: a rare "
             f"kind of {self.unit} may not be among them."
         )
-        return [few] * (n < FEW_UNITS)
-
-
-@dataclass(frozen=True, eq=False)
-class Samples:
-    """Every candidate's sample.
-
-    Attributes:
-        members: By candidate, its rows in the order of their cases, and their sample.
-        case: The number of each row's case.
-        shared: Whether the candidates number their units alike, as they have some in common.
-        unit: What a unit is.
-    """
-
-    members: dict[str, tuple[Codes, Sample]]
-    case: Codes
-    shared: bool
-    unit: str
-
-
-def sampled(table: pd.DataFrame, paired: bool) -> Samples:
-    """Cases and clusters are numbered by name, so that the order of the rows changes nothing."""
-    unit = case = np.asarray(table.groupby(case_keys(table), observed=True).ngroup(), np.intp)
-    if CLUSTER in table:
-        cluster = table[CLUSTER].astype(object).factorize(sort=True)[0]
-        unit = np.unique(np.where(cluster < 0, -1 - case, cluster), return_inverse=True)[1]
-    count, members = int(unit.max()) + 1, {}
-    owners = table.groupby("candidate", sort=False, observed=True).indices
-    shared = paired or sum(len(np.unique(unit[rows])) for rows in owners.values()) > count
-    for name in table["candidate"].unique():
-        rows = np.asarray(owners[name])[np.argsort(case[owners[name]], kind="stable")]
-        own = case[rows] if paired else np.unique(case[rows], return_inverse=True)[1]
-        units = unit[rows] if shared else np.unique(unit[rows], return_inverse=True)[1]
-        members[name] = rows, Sample(own, units, count if shared else int(units.max()) + 1)
-    return Samples(members, case, shared, "cluster" if CLUSTER in table else "case")
+        return [Note(few, Kind.FEW_UNITS)] if n < FEW_UNITS else []
 
 
 def has_tries(table: pd.DataFrame) -> bool:

@@ -1,29 +1,36 @@
 """Several data sets, taken as a sample of the problems that the user may meet."""
 
-from typing import Self, final
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
 import pandas as pd
 
 from mceval.base.errors import InputError
+from mceval.base.notes import Kind, Note
 from mceval.base.options import COLUMN, option, reading
-from mceval.base.tolerance import Floats
 from mceval.base.words import counted
+from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
 from mceval.estimates.designs.resampled import Resampled
-from mceval.estimates.designs.runs import datasets_in
-from mceval.results.grid import Grid
+from mceval.estimates.designs.runs import datasets_in, paired_by_key, refusal_of_runs
+from mceval.estimates.sample import Samples
+from mceval.results.grid import Goal, Grid, Missing, complete
 
 FEW_DATASETS = 10
 
 
-@final
+@dataclass(frozen=True)
 class Datasets(Design, name="datasets"):
     """A candidate's runs are averaged within each data set."""
+
+    test_fraction: float | None = None
 
     precedence = 1
     by_dataset = True
     unit = "data set"
     paired = True
+    bayesian_t = ""
     default_test = "wilcoxon"
     why_that_test = (
         "we took each data set as one independent block and used a rank test, which does not need "
@@ -44,7 +51,9 @@ class Datasets(Design, name="datasets"):
         averaged = ", and runs are averaged within each" if repeated else ""
         if test_fraction is not None:
             averaged += f" ({option('test_fraction')} plays no part in the averages)"
-        return cls("datasets", f"the results cover {count:,} data sets{averaged}")
+        return cls(
+            "datasets", f"the results cover {count:,} data sets{averaged}", 0.0, test_fraction
+        )
 
     @classmethod
     def stated(cls, table: pd.DataFrame, test_fraction: float | None) -> Self:
@@ -56,12 +65,26 @@ class Datasets(Design, name="datasets"):
             "resampled, paired or independent."
         )
 
-    def samples(self, grid: Grid) -> list[Floats]:
-        return list(grid.means().swapaxes(0, 1))
+    def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
+        count, repeated = datasets_in(table)
+        single = table if repeated or count == 1 else table.drop_duplicates("candidate")
+        return refusal_of_runs(criterion, single)
 
-    def overlap_within(self, table: pd.DataFrame, test_fraction: float | None) -> float:
-        splits = Resampled.shown_by(table, test_fraction) if datasets_in(table)[1] else None
-        return splits.overlap if splits else 0.0
+    def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
+        grid = complete(table, goals, missing=missing)  # runs that are averaged need not match
+        if len(grid.datasets) < self.least_units:
+            raise InputError("Only one data set is left once the gaps are dropped. Pass its rows.")
+        return grid
+
+    def samples(self, grid: Grid) -> Samples:
+        """Of the runs on one data set.
+
+        Splits get their likely variance and not the safe one, as the spread over the data sets
+        holds this noise once already.
+        """
+        splits = Resampled.shown_by(grid.table, self.test_fraction)
+        samples = paired_by_key(grid.table, splits.overlap if splits else 0.0)
+        return {name: (rows, replace(own, likely=True)) for name, (rows, own) in samples.items()}
 
     def how_drawn(self, n: int) -> str:
         return (
@@ -70,17 +93,18 @@ class Datasets(Design, name="datasets"):
             "mixed with the CEF of one further data set from their predictive distribution."
         )
 
-    def about_scores(self, n: int) -> list[str]:
-        return [
-            f"Each of the {n} data sets is scored alone and cef is the mean. p_feasible is the "
-            "share of these on which a candidate truly meets the limits, as far as any runs within "
-            "them can tell; p_best is the probability that its mean CEF is the highest over data "
-            "sets like these."
-        ]
-
-    def cautions(self, n: int) -> list[str]:
+    def cautions(self, n: int) -> list[Note]:
         few = (
             f"With only {n} data sets, the intervals lean on their being a fair sample of "
             "the problems that you will meet."
         )
-        return [few] * (n < FEW_DATASETS)
+        return [Note(few, Kind.FEW_UNITS)] if n < FEW_DATASETS else []
+
+
+class AsObserved(Datasets):
+    """In place of a design, where nothing is inferred: the values on one data set or on several."""
+
+    least_units = 1
+
+    def recounted(self, table: pd.DataFrame) -> Self:
+        return self

@@ -1,24 +1,26 @@
 """What every design must say about itself."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, cast
+from typing import ClassVar, Self
 
-import numpy as np
 import pandas as pd
 
-from mceval.base.errors import choose
-from mceval.base.tolerance import Floats
-from mceval.base.words import counted
-from mceval.estimates.student import Draw, student
-from mceval.results.grid import Grid
+from mceval.base.errors import InputError
+from mceval.base.notes import Note
+from mceval.base.options import NAME, reading
+from mceval.base.words import counted, listing
+from mceval.criteria.criterion import Criterion
+from mceval.estimates.sample import Samples
+from mceval.results.grid import Goal, Grid, Missing, complete
 
 DESIGNS: dict[str, type["Design"]] = {}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Design(ABC):
-    """How the rows of a results table came about.
+    """How the rows of a results table came about, and so how they become samples.
 
     Attributes:
         name: ``cases``, ``datasets``, ``suite``, ``resampled``, ``paired``, ``independent`` or
@@ -36,24 +38,17 @@ class Design(ABC):
     precedence: ClassVar[int] = 0
     # Whether each data set is scored alone. If not, all of a candidate's rows are scored together.
     by_dataset: ClassVar[bool] = False
-    # Whether each statistic comes with an estimate of its own error, in place of runs to average.
-    estimated: ClassVar[bool] = False
+    least_units: ClassVar[int] = 2
     # How its units are counted, to follow a number of them.
     counting: ClassVar[str] = "in all"
+    # The test of a pair of candidates, by its name in `compare`.
+    default_test: ClassVar[str] = "cluster-t"
     # The name of its Bayesian t-test. Without one, a rope gets the Bayesian signed-rank test.
-    bayesian_t: ClassVar[str] = ""
+    bayesian_t: ClassVar[str] = "a Bayesian test with a flat prior on the difference"
 
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
             DESIGNS[name] = cls
-
-    def __new__(cls, name: str = "", *_: Any, **__: Any) -> Self:
-        """`Design("paired", reason)` is an instance of the class of that name."""
-        kind = DESIGNS[choose(name, DESIGNS, "design")] if cls is Design else cls
-        return cast(Self, object.__new__(kind))
-
-    def __repr__(self) -> str:
-        return f"Design(name={self.name!r}, reason={self.reason!r}, overlap={self.overlap!r})"
 
     @property
     @abstractmethod
@@ -64,21 +59,6 @@ class Design(ABC):
     @abstractmethod
     def paired(self) -> bool:
         """Whether all candidates were measured on the same units."""
-
-    @property
-    @abstractmethod
-    def default_test(self) -> str:
-        """The test of a pair of candidates, by its name in `compare`."""
-
-    @property
-    @abstractmethod
-    def why_that_test(self) -> str:
-        """A clause for a methods paragraph, to follow "Because `reason`,"."""
-
-    @property
-    def shares_runs(self) -> bool:
-        """Whether every candidate needs every run. Runs that are averaged need not match."""
-        return self.paired and not self.by_dataset
 
     @classmethod
     def shown_by(cls, table: pd.DataFrame, test_fraction: float | None) -> Self | None:
@@ -92,40 +72,63 @@ class Design(ABC):
 
     def recounted(self, table: pd.DataFrame) -> Self:
         """The same, with a reason that counts what is left once the gaps are dealt with."""
-        if not (self.estimated or self.by_dataset):
-            return self
-        return replace(self.stated(table, None), overlap=self.overlap)
+        return replace(self, reason=self.stated(table, None).reason)
 
-    def over(self, n: int, grid: Grid) -> str:
-        """What a statistic was taken over, for a caption."""
-        uneven = grid.table["candidate"].value_counts().nunique() > 1
-        each = "" if self.paired else f"{' or more' * uneven} of each candidate"
-        return f"over {counted(n, self.unit)}{each}{' of one data set' * bool(self.overlap)}"
+    def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
+        """Why these rows cannot give what the criterion asks for, if so."""
+        return "repeats needs a row for each case." if criterion.repeats != "mean" else ""
+
+    def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
+        """The rows to use, with the gaps in these columns refused, dropped or filled."""
+        return complete(table, goals, missing=missing, paired=self.paired)
+
+    @abstractmethod
+    def samples(self, grid: Grid) -> Samples:
+        """Each candidate's rows, and the units that they belong to."""
+
+    def sizes(self, grid: Grid, samples: Samples) -> list[int]:
+        """How many units each candidate has."""
+        return [sample.size for _, sample in samples.values()]
 
     def worth(self, n: int, grid: Grid) -> int:
         """As how many units a plan counts the results, of which the fewest has n."""
         return n
 
-    @abstractmethod
-    def samples(self, grid: Grid) -> list[Floats]:
-        """Each candidate's values, as units × metrics. Where paired, the units line up."""
+    def about_too_few(self, short: Sequence[str], criteria: Sequence[str], grid: Grid) -> str:
+        """Refuse the candidates with too few units for these criteria, or say they are left out."""
+        raise InputError(
+            f"There is one {self.unit} of {listing(short)}, and one {self.unit} cannot show how "
+            f"much a result varies. Add more, or leave it out with {reading(exclude=NAME)}. "
+            f"{grid.treatment}".strip()
+        )
 
-    def draws(self, samples: list[Floats]) -> Draw:
-        """Draws of what the samples' means might truly be, as draws × candidates × columns."""
-        return student(np.stack(samples, axis=1), self.overlap)
-
-    def overlap_within(self, table: pd.DataFrame, test_fraction: float | None) -> float:
-        """The overlap of the runs on one data set, even where there are several data sets."""
-        return self.overlap
-
-    @abstractmethod
-    def how_drawn(self, n: int) -> str:
-        """A sentence on the draws, for a methods paragraph."""
-
-    def about_scores(self, n: int) -> list[str]:
-        """How to read the scores, where they are not those of one table of means."""
+    def about_criterion(self, criterion: Criterion, grid: Grid) -> list[Note]:
+        """What to know before trusting its estimates of this criterion."""
         return []
 
-    @abstractmethod
-    def cautions(self, n: int) -> list[str]:
-        """What to know before trusting draws from n units."""
+    @property
+    def why_that_test(self) -> str:
+        """A clause for a methods paragraph, to follow "Because `reason`,"."""
+        return f"we took the {self.unit}s as independent, and tested the difference over them"
+
+    def over(self, n: int, grid: Grid) -> str:
+        """What a statistic was taken over, for a caption."""
+        return f"over {counted(n, self.unit)}"
+
+    def how_drawn(self, n: int) -> str:
+        """Sentences on the draws, for a methods paragraph."""
+        whose = f"the {n:,} {self.unit}s" if self.paired else f"its own {self.unit}s"
+        return (
+            f"Each candidate's statistics were taken over {whose}. Means were drawn from Student's "
+            f"t with {self._variance()}; rates from a Beta distribution with Jeffreys' half a case "
+            "on each side (a whole one if perfect) and an effective number of cases; percentiles "
+            f"from the order statistics. A Student copula of the {self.unit}s' influences joined "
+            "the draws."
+        )
+
+    def cautions(self, n: int) -> list[Note]:
+        """What to know before trusting estimates from n units."""
+        return []
+
+    def _variance(self) -> str:
+        return "a jackknife variance, stretched for any skew"

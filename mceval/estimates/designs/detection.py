@@ -1,15 +1,17 @@
 """Which design a results table has."""
 
+from collections.abc import Sequence
 from numbers import Real
 
 import pandas as pd
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import Blank, option
-from mceval.estimates.designs.cases import as_runs
+from mceval.criteria.criterion import Criterion
+from mceval.estimates.designs.cases import Cases, as_runs
 from mceval.estimates.designs.design import DESIGNS, Design
-from mceval.estimates.designs.stated_means import has_errors
-from mceval.results.cases import has_cases
+from mceval.estimates.designs.means import StatedMeans, has_errors
+from mceval.results.cases import has_cases, standard_errors
 from mceval.results.facts import facts_of
 from mceval.results.read import Source, as_table
 
@@ -23,6 +25,15 @@ def table_for(
     if not has_cases(table) or (stated == "cases" or (stated, test_fraction) == (None, None)):
         return table, stated
     return as_runs(table, stated or "resampled")
+
+
+def evident_design(table: pd.DataFrame, criteria: Sequence[Criterion]) -> Design | None:
+    """That of cases, or of means with standard errors. Other rows can be scored without one."""
+    if has_cases(table):
+        return Cases.stated(table, None)
+    if any(criterion.source in standard_errors(table) for criterion in criteria):
+        return StatedMeans.shown_by(table, None)
+    return None
 
 
 def choose_design(

@@ -5,9 +5,8 @@ from typing import Self, final
 import numpy as np
 import pandas as pd
 
-from mceval.base.tolerance import Floats
-from mceval.estimates.designs.runs import Runs, check_one_dataset
-from mceval.estimates.student import Draw, student
+from mceval.estimates.designs.runs import SKEW_FROM, Runs, check_one_dataset
+from mceval.estimates.sample import Sample, Samples, split_by_candidate
 from mceval.results.grid import Grid
 
 
@@ -26,27 +25,13 @@ class Independent(Runs, name="independent"):
         check_one_dataset(table, "independent")
         return cls("independent", "the runs were stated to be unrelated")
 
-    def samples(self, grid: Grid) -> list[Floats]:
-        values = grid.table[list(grid.metrics)].to_numpy(dtype=float)
-        rows = grid.table.groupby("candidate").indices
-        runs = [values[rows[name]] for name in grid.candidates]
-        return [own[np.lexsort(own.T)] for own in runs]
+    def samples(self, grid: Grid) -> Samples:
+        # The runs go by their values, so that neither their names nor their order change a result.
+        order = np.lexsort(grid.table[list(grid.metrics)].to_numpy(dtype=float).T)
+        run = np.argsort(order)
+        whole = Sample(run, run, len(run), skew_from=SKEW_FROM)
+        return split_by_candidate(grid.table, whole, paired=False)
 
-    def draws(self, samples: list[Floats]) -> Draw:
-        # Random numbers go by the values, so that neither names nor row order change a result.
-        turns = sorted(range(len(samples)), key=lambda c: samples[c].tolist())
-        each = [student(own) for own in samples]
-
-        def draw(size: int, rng: np.random.Generator) -> Floats:
-            means = np.empty((size, len(samples), samples[0].shape[1]), order="F")
-            for c in turns:
-                means[:, c] = each[c](size, rng)
-            return means
-
-        return draw
-
-    def how_drawn(self, n: int) -> str:
-        return (
-            "Each candidate's expected metrics were drawn from the Student-t posterior of its own "
-            f"unrelated runs (at least {n})."
-        )
+    def over(self, n: int, grid: Grid) -> str:
+        more = " or more" if grid.table["candidate"].value_counts().nunique() > 1 else ""
+        return f"{super().over(n, grid)}{more} of each candidate"

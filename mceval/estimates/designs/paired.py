@@ -4,14 +4,16 @@ from typing import Self, final
 
 import pandas as pd
 
-from mceval.estimates.designs.runs import SharedRuns, check_one_dataset
+from mceval.estimates.designs.runs import Runs, check_one_dataset
 
 
 @final
-class Paired(SharedRuns, name="paired"):
+class Paired(Runs, name="paired"):
     """No table can show that its runs are independent, so this design must be stated."""
 
     unit = "run"
+    paired = True
+    bayesian_t = ""
     default_test = "wilcoxon"
     why_that_test = (
         "we took each run as one block and used a rank test, which does not need normal values"

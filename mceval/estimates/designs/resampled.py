@@ -7,16 +7,18 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.options import option
-from mceval.base.words import number
-from mceval.estimates.designs.runs import SharedRuns, check_one_dataset
+from mceval.base.words import counted, number
+from mceval.estimates.designs.runs import Runs, check_one_dataset
+from mceval.results.grid import Grid
 from mceval.results.table import SIZES, keys_of
 
 
 @final
-class Resampled(SharedRuns, name="resampled"):
+class Resampled(Runs, name="resampled"):
     """A stated fraction, split sizes or folds show this design, and give its overlap."""
 
     unit = "split"
+    paired = True
     default_test = "corrected-t"
     why_that_test = (
         "the runs are not independent and a plain t-test would find too many differences"
@@ -61,8 +63,11 @@ class Resampled(SharedRuns, name="resampled"):
             "and n_test."
         )
 
-    def how_drawn(self, n: int) -> str:
+    def over(self, n: int, grid: Grid) -> str:
+        return f"over {counted(n, self.unit)} of one data set"
+
+    def _variance(self) -> str:
         return (
-            f"{super().how_drawn(n).removesuffix('.')}, its variance corrected for overlapping "
-            f"training sets as by Nadeau and Bengio (n_test/n_train = {number(self.overlap, 3)})."
+            "the variance corrected for overlapping training sets as by Nadeau and Bengio "
+            f"(n_test/n_train = {number(self.overlap, 3)})"
         )

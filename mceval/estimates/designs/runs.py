@@ -1,15 +1,23 @@
 """What the designs on one data set share: every row is one run, whichever key tells them apart."""
 
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
 import pandas as pd
 
 from mceval.base.errors import InputError
-from mceval.base.options import option
-from mceval.base.tolerance import Floats
+from mceval.base.notes import Kind, Note
+from mceval.base.options import COLUMN, option, reading
 from mceval.base.words import counted
+from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
-from mceval.results.grid import Grid
+from mceval.estimates.sample import Sample, Samples, split_by_candidate
+from mceval.results.grid import Goal, Grid, Missing
+from mceval.results.table import keys_of
 
 FEW_RUNS = 5
+SKEW_FROM = 2.0  # a run is often an average, and so is taken as normal until the runs show a skew
 
 
 def datasets_in(table: pd.DataFrame) -> tuple[int, bool]:
@@ -29,26 +37,46 @@ def check_one_dataset(table: pd.DataFrame, name: str) -> None:
         )
 
 
+def refusal_of_runs(criterion: Criterion, table: pd.DataFrame) -> str:
+    """What rows that are runs cannot give."""
+    if criterion.worst_of or criterion.repeats != "mean":
+        return (
+            f"{'worst_of' if criterion.worst_of else 'repeats'} needs a row for each case, and "
+            f"these rows are runs. If they are cases, name their key with {reading(case=COLUMN)}."
+        )
+    if not criterion.is_mean and not table["candidate"].duplicated().any():
+        return f"the {criterion.statistic} needs several runs, and each result here is one row."
+    return ""
+
+
+def paired_by_key(table: pd.DataFrame, overlap: float) -> Samples:
+    """Rows with the same keys are the same unit, wherever they stand."""
+    keys = keys_of(table)[1:] or ["candidate"]
+    run = np.asarray(table.groupby(keys, dropna=False, observed=True).ngroup(), np.intp)
+    skew_from = np.inf if overlap else SKEW_FROM  # the corrected t-test is kept as published
+    whole = Sample(run, run, int(run.max()) + 1, overlap=overlap, skew_from=skew_from)
+    return split_by_candidate(table, whole, paired=True)
+
+
 class Runs(Design):
     """Repeated runs on one data set."""
 
     counting = "of each candidate"
 
-    def cautions(self, n: int) -> list[str]:
+    def recounted(self, table: pd.DataFrame) -> Self:
+        return self
+
+    def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
+        return refusal_of_runs(criterion, table)
+
+    def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
+        if datasets_in(table)[0] > 1:  # the rows of a wide file
+            table = table.assign(run=table["dataset"]).drop(columns="dataset")
+        return super().complete(table, goals, missing)
+
+    def samples(self, grid: Grid) -> Samples:
+        return paired_by_key(grid.table, self.overlap)
+
+    def cautions(self, n: int) -> list[Note]:
         few = f"With only {n} runs the intervals lean on the runs being normal. Add more."
-        return [few] * (n < FEW_RUNS)
-
-
-class SharedRuns(Runs):
-    """Runs that all candidates share. They are paired by key, never by position."""
-
-    paired = True
-
-    def samples(self, grid: Grid) -> list[Floats]:
-        return list(grid.paired_runs().swapaxes(0, 1))
-
-    def how_drawn(self, n: int) -> str:
-        return (
-            "The expected metrics of all candidates were drawn jointly from the Student-t "
-            f"posterior of the {n} paired runs."
-        )
+        return [Note(few, Kind.FEW_UNITS)] if n < FEW_RUNS else []

@@ -1,28 +1,32 @@
 """A fixed suite of data sets or tasks, on each of which the runs vary (Agarwal et al., 2021)."""
 
+from collections.abc import Mapping
 from typing import Self, final
 
 import pandas as pd
 
 from mceval.base.errors import InputError
+from mceval.base.notes import Kind, Note
 from mceval.base.options import COLUMN, option, reading
-from mceval.base.tolerance import Floats
 from mceval.base.words import counted
+from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
 from mceval.estimates.designs.resampled import Resampled
 from mceval.estimates.designs.runs import FEW_RUNS, datasets_in
-from mceval.results.grid import Grid
+from mceval.estimates.sample import Samples
+from mceval.estimates.strata import stratify
+from mceval.results.grid import Goal, Grid, Missing
+
+UNLIKE = 100  # times that the typical value of one data set may be that of another
 
 
 @final
 class Suite(Design, name="suite"):
     """No table can show that its data sets are all that matter, so this design must be stated."""
 
-    estimated = True
     counting = "of each candidate on each data set"
     default_test = "stratified-t"
     why_that_test = "we took only the runs within each data set as a sample"
-    bayesian_t = "a Bayesian test with a flat prior on the difference"
 
     @property
     def unit(self) -> str:
@@ -51,13 +55,40 @@ class Suite(Design, name="suite"):
         reason = f"the {counted(count, 'data set')} were stated to be a fixed suite"
         return cls("suite", reason, splits.overlap if splits else 0.0)
 
-    def samples(self, grid: Grid) -> list[Floats]:
-        rows = grid.table.groupby("candidate", sort=False)[list(grid.metrics)]
-        return [own.to_numpy(dtype=float) for _, own in rows]
+    def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
+        grid = super().complete(table, goals, missing)
+        sizes = grid.table.groupby(["candidate", "dataset"], sort=False).size()
+        if len(too_few := sizes.index[sizes < 2]):
+            candidate, dataset = too_few[0]
+            raise InputError(
+                f"{candidate} has one run on {dataset}, which cannot show how much it varies there "
+                f"({counted(len(too_few), 'pair')} of candidate and data set in all). Add runs, or "
+                f"leave {option('design', 'suite')} out. {grid.treatment}".strip()
+            )
+        return grid
+
+    def about_criterion(self, criterion: Criterion, grid: Grid) -> list[Note]:
+        """Pooling takes one scale, which raw scores of different tasks seldom share."""
+        rows, column = grid.table, criterion.source
+        low, high = rows[column].abs().groupby(rows["dataset"]).max().quantile([0.1, 0.9])
+        if criterion.worst_of or not 0 < UNLIKE * low < high:
+            return []
+        note = (
+            f"{column} is over {UNLIKE} times as large on some data sets as on others, so a few of "
+            "them decide. If they are on different scales, normalize each first."
+        )
+        return [Note(note, Kind.QUESTION)]
+
+    def samples(self, grid: Grid) -> Samples:
+        return stratify(grid.table, self.overlap)
+
+    def sizes(self, grid: Grid, samples: Samples) -> list[int]:
+        runs = grid.table.groupby(["candidate", "dataset"]).size()
+        return list(runs.groupby("candidate").min()[list(samples)])
 
     def over(self, n: int, grid: Grid) -> str:
         sizes = grid.table.groupby(["candidate", "dataset"]).size()
-        some = counted(n, self.unit) + " or more" * bool(sizes.max() > n)
+        some = counted(n, self.unit) + (" or more" if sizes.max() > n else "")
         return f"over {some} on each of {grid.table['dataset'].nunique():,} fixed data sets"
 
     def worth(self, n: int, grid: Grid) -> int:
@@ -73,7 +104,7 @@ class Suite(Design, name="suite"):
             + (", corrected for overlap as by Nadeau and Bengio." if self.overlap else ".")
         )
 
-    def cautions(self, n: int) -> list[str]:
+    def cautions(self, n: int) -> list[Note]:
         scope = (
             f"The intervals are for new {self.unit}s on these data sets, and say nothing of other "
             "data sets."
@@ -84,4 +115,4 @@ class Suite(Design, name="suite"):
                 f"all, average each run over them, and use {option('design', 'independent')}."
             )
         few = f"With only {n} {self.unit}s on a data set, a rare kind of failure may not be seen."
-        return [scope, *[few] * (n < FEW_RUNS)]
+        return [Note(scope), Note(few, Kind.FEW_UNITS)] if n < FEW_RUNS else [Note(scope)]

@@ -1,0 +1,102 @@
+"""What to know before trusting an answer's probabilities."""
+
+import numpy as np
+
+from mceval.base.notes import Kind, Note, as_note
+from mceval.base.words import counted, listing
+from mceval.decision.weights import Weights
+from mceval.estimates.evidence import Evidence
+
+EXACT = (
+    "With one row a candidate there is no sampling part: the values are taken as exact, and the "
+    "probabilities say nothing of how other data would come out."
+)
+
+
+def cautions(evidence: Evidence, weights: Weights = "stated") -> tuple[Note, ...]:
+    """The notes of a decision."""
+    notes: list[str] = [*evidence.notes]
+    if evidence.by_dataset:
+        notes += _about_datasets(evidence)
+    notes += about_sampling(evidence) if evidence.design else [EXACT]
+    if tuned := evidence.labelling.tuned:
+        notes.append(
+            f"Another weight or limit for {listing(tuned, last='or')} would move every threshold, "
+            "so what it would change is not worked out. Try it."
+        )
+    if weights != "stated":
+        notes += _about_weights(evidence)
+    return tuple(map(as_note, notes))
+
+
+def about_rows(evidence: Evidence) -> list[Note]:
+    """The notes on the rows and the criteria, for an answer that works out no CEF."""
+    return [note for note in evidence.notes if note.kind not in (Kind.NO_RANGE, Kind.TARGET)]
+
+
+def about_sampling(evidence: Evidence) -> list[Note]:
+    """The notes on what the estimates rest on."""
+    if evidence.design is None:
+        return []
+    notes = [*_about_steady(evidence), *evidence.design.cautions(evidence.n)]
+    notes += evidence.estimate_notes
+    for name in asks_perfection(evidence):
+        text = f"The limit on {name} asks for a perfect rate, which no number of cases can show."
+        notes.append(Note(f"{text} State how rare a miss must be instead."))
+    return notes
+
+
+def asks_perfection(evidence: Evidence) -> list[str]:
+    """The rates whose limit allows no miss at all."""
+    scale = evidence.scale
+    return [
+        scale.names[column]
+        for column, (low, high) in evidence.rate_ends.items()
+        if scale.limit[column] == (high if scale.sign[column] > 0 else low)
+    ]
+
+
+def perfect_but_uncounted(evidence: Evidence, own: int) -> list[str]:
+    """The limited criteria on which a candidate is perfect, in nobody knows how many cases."""
+    if evidence.n == 1:
+        return []
+    return [
+        each.criterion.name
+        for each, estimate in zip(evidence.measurements, evidence.estimates[own], strict=True)
+        if each.criterion.limit is not None and each.criterion.values is None
+        if estimate.is_certain and estimate.value in (0, 1, 100) and not each.is_counted
+    ]
+
+
+def _about_steady(evidence: Evidence) -> list[Note]:
+    cases = [
+        f"{criterion.name} of {listing(evidence.named(same), most=3)}"
+        for criterion, same in zip(evidence.criteria, evidence.certain.T, strict=True)
+        if criterion.values is None and same.any()
+        # A column that varies for nobody and has no limit is a property, not a each.
+        if criterion.limit is not None or not same.all()
+    ]
+    text = f"Some values show no variation, and are taken as certain: {'; '.join(cases)}."
+    return [Note(text)] if cases else []
+
+
+def _about_datasets(evidence: Evidence) -> list[str]:
+    notes = [
+        f"Each of the {evidence.n} data sets is scored alone and cef is the mean. p_feasible is "
+        "the share of these on which a candidate truly meets the limits, as far as any runs within "
+        "them can tell; p_best is the probability that its mean CEF is the highest over data sets "
+        "like these."
+    ]
+    if empty := int((~evidence.scale.qualifies(evidence.means).any(axis=1)).sum()):
+        notes.append(f"On {empty} of the {evidence.n} data sets, no candidate qualifies.")
+    return notes
+
+
+def _about_weights(evidence: Evidence) -> list[str]:
+    notes = [
+        "The pick, the probabilities and the intervals range over the weights. best and cef use "
+        "the stated ones."
+    ]
+    if unused := [evidence.scale.names[m] for m in np.flatnonzero(evidence.scale.weights == 0)]:
+        notes.append(f"{counted(len(unused), 'weight')} stated as 0 stayed 0: {listing(unused)}.")
+    return notes

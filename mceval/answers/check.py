@@ -1,0 +1,234 @@
+"""`check`: may the new candidate be released?"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from mceval.answers.amounts import needs
+from mceval.answers.cautions import about_rows, about_sampling
+from mceval.base.answer import Answer
+from mceval.base.errors import InputError, choose
+from mceval.base.options import NAME, option
+from mceval.base.words import chance, distinct_numbers, listing, number, percent
+from mceval.criteria.criterion import assumption
+from mceval.criteria.file import Criteria, read_unweighted
+from mceval.decision.checking.bounds import Bound, Outcome, bounds_of
+from mceval.decision.checking.power import power
+from mceval.decision.checking.refusals import bounded, require_bounds, require_share, sound_design
+from mceval.decision.choice import DRAWS, check_draws
+from mceval.decision.planning.growth import Growth
+from mceval.estimates.designs.design import Design
+from mceval.estimates.evidence import Evidence
+from mceval.estimates.measuring import gather
+from mceval.estimates.threshold import Threshold
+from mceval.results.grid import Missing
+from mceval.results.read import Source
+from mceval.significance.wording import p_text
+
+POWER = 0.8
+ACROSS = "A limit must hold on each data set, and on average. A margin is about the average."
+SECOND_LOOK = (
+    "To add evidence and check again is a second look, which nearly doubles the chance of passing "
+    "by luck. If you may look twice, halve the risk at both: a confidence of 0.975 for 0.95."
+)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Check(Answer):
+    """Whether a new candidate meets every limit and margin. It is true only if it passes.
+
+    Attributes:
+        new: The candidate.
+        baseline: The one that margins are measured from, or None.
+        confidence: How sure each check must be.
+        design: Its `name` and the `reason` for it.
+        n: The number of data sets, runs, cases or clusters.
+        notes: What to know before trusting it.
+    """
+
+    new: str
+    baseline: str | None
+    confidence: float
+    design: Design
+    n: int
+    notes: tuple[str, ...]
+    _bounds: tuple[Bound, ...]
+    _evidence: Evidence
+
+    def __bool__(self) -> bool:
+        return self.outcome == "pass"
+
+    @property
+    def outcome(self) -> Outcome:
+        """`pass` if every check holds with the confidence, `fail` if one is broken with it."""
+        outcomes = {bound.outcome(self.confidence) for bound in self._bounds}
+        return "fail" if "fail" in outcomes else "pass" if outcomes == {"pass"} else "undecided"
+
+    @cached_property
+    def enough(self) -> int | None:
+        """If undecided, the total that would settle it 80% of the time, if any would."""
+        undecided = self.outcome == "undecided"
+        return self._growth.needed(self._power, POWER, settled=False)[0] if undecided else None
+
+    @property
+    def verdict(self) -> str:
+        """The outcome, the checks behind it, and what would settle it."""
+        outcome, criteria = self.outcome, self._evidence.scale.criteria
+        behind = [h for h in self._bounds if h.outcome(self.confidence) == outcome]
+        if outcome == "pass":
+            least = min(h.probability for h in behind)
+            kinds = {
+                "limit": "meets every limit",
+                "margin": f"is within every margin of {self.baseline}",
+            }
+            what = listing(kinds[kind] for kind in kinds if kind in {h.kind for h in behind})
+            first = f"Pass: {self.new} {what}, each with probability {_at_least(least)}"
+        else:
+            first = f"{outcome.capitalize()}: {'; '.join(map(self._clause, behind))}"
+        sentences = [", ".join(filter(None, [first, assumption(criteria)])) + "."]
+        if self.baseline is None and any(c.margin is not None for c in criteria):
+            sentences.append(f"No margin was checked, for lack of {option('baseline', NAME)}.")
+        return " ".join(
+            [*sentences, self._how_much(POWER)] if outcome == "undecided" else sentences
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each check. For a margin, `observed` and `bound` are new less baseline.
+
+        `probability` is that it holds. `p_value` is of a conservative one-sided test that it holds
+        or, where that is the likelier, that it is broken. To pass or to fail takes both.
+        """
+        fields = ["kind", "observed", "bound", "probability", "p_value"]
+        rows = [[getattr(bound, field) for field in fields] for bound in self._bounds]
+        index = pd.Index([bound.criterion.name for bound in self._bounds], name="criterion")
+        outcomes = [bound.outcome(self.confidence) for bound in self._bounds]
+        return pd.DataFrame(rows, index, fields).assign(outcome=outcomes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that `mceval check --format json` prints."""
+        return {
+            "outcome": self.outcome,
+            "verdict": self.verdict,
+            "checks": self.to_frame().reset_index().to_dict("records"),
+            **{key: getattr(self, key) for key in ("new", "baseline", "confidence", "n", "enough")},
+            "design": self.design.name,
+            "unit": self.design.unit,
+            "threshold": self._evidence.labelling.thresholds.get(self.new),
+            "notes": list(self.notes),
+        }
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The checks."""
+        frame = self.to_frame().reset_index()
+        signs = ["≥" if h.criterion.goal == "max" else "≤" for h in self._bounds]
+        frame["bound"] = [f"{s} {number(b, 6)}" for s, b in zip(signs, frame["bound"], strict=True)]
+        less = f" A margin is about {self.new} less {self.baseline}." if self.baseline else ""
+        title = (
+            f"Design {self.design.name}, as {self.design.reason}. A check holds or is broken at a "
+            f"confidence of {number(100 * self.confidence, 6)}%.{less}"
+        )
+        frame = frame.assign(probability=frame["probability"].map(chance))
+        return {title: frame.rename(columns={"bound": "must be"})}
+
+    def _clause(self, bound: Bound) -> str:
+        name, fails = bound.criterion.name, bound.probability <= 1 - self.confidence
+        p = 1 - bound.probability if fails else bound.probability
+        rounds_up = p < self.confidence <= round(p, 2)
+        sure = f"with probability {chance(p) if rounds_up else percent(p)}"
+        if p >= self.confidence and bound.outcome(self.confidence) == "undecided":
+            sure += f", but {self._withheld(bound)}"
+        if bound.kind == "margin":
+            margin, how = number(abs(bound.bound)), "more than" if fails else "no more than"
+            return f"{self.new} is {how} {margin} worse than {self.baseline} in {name} {sure}"
+        value, limit = distinct_numbers(bound.observed, bound.bound)
+        where = f" (observed {value})"
+        if self._evidence.by_dataset:
+            where = " on some data set" if fails else " on every data set"
+        return (
+            f"{self.new} {'breaks' if fails else 'meets'} the limit {limit} on {name}{where} {sure}"
+        )
+
+    def _withheld(self, bound: Bound) -> str:
+        if bound.p_value is None:
+            return "the results cannot show it, as a note says"
+        test = "the exact test" if bound.count else "a more conservative test"
+        return f"{test} does not confirm it ({p_text(bound.p_value, 1 - self.confidence)})"
+
+    def _how_much(self, goal: float) -> str:
+        growth, settled = self._growth, self.outcome != "undecided"
+        if amount := needs(growth, *growth.needed(self._power, goal, settled)):
+            sure = f"with probability {number(100 * goal)}%"
+            return f"If what was observed is true, to settle it {sure} takes {amount}."
+        if any(h.each < self.confidence for h in self._bounds):
+            return "More data sets cannot settle a limit on these: add runs where it is close."
+        return "It is too close to its bound for more evidence to settle it. Is the bound right?"
+
+    @property
+    def _growth(self) -> Growth:
+        return Growth.of(self._evidence, self.design)
+
+    def _power(self, gain: float, units: float) -> float:
+        return power(self._bounds, self.confidence, gain, units)
+
+
+def check(
+    results: Source,
+    criteria: Criteria,
+    new: str,
+    baseline: str | None = None,
+    *,
+    confidence: float = 0.95,
+    design: str | None = None,
+    test_fraction: float | None = None,
+    draws: int = DRAWS,
+    seed: int = 0,
+    missing: Missing = "error",
+    threshold: Threshold = None,
+) -> Check:
+    """Whether `new` meets every limit, and is within each criterion's margin of `baseline`.
+
+    The answer is true only if it passes, so a test can `assert mceval.check(...)`.
+
+    Args:
+        results: A results table, or anything that `read_results` reads.
+        criteria: The path of a criteria file, or some `Criterion` objects.
+        new: The candidate to check.
+        baseline: The candidate that it may be a `margin` worse than.
+        confidence: How sure each check must be, to pass or to fail.
+        design: As in `decide`, as are `test_fraction`, `missing` and `threshold`. Nothing is
+            drawn, so `draws` and `seed` change nothing.
+
+    Raises:
+        InputError: If the input is bad, or there is nothing to check.
+    """
+    require_share("confidence", confidence, 0.5)
+    requirements = read_unweighted(criteria)
+    require_bounds(requirements, baseline)
+    check_draws(draws, seed)
+    evidence = gather(
+        results,
+        bounded(requirements, threshold),
+        design=design,
+        test_fraction=test_fraction,
+        missing=missing,
+        threshold=threshold,
+        only=[new] if baseline is None else [new, baseline],
+    )
+    names = list(evidence.given["candidate"].unique())
+    new = choose(new, names, "candidate")
+    baseline = None if baseline is None else choose(baseline, names, "candidate")
+    if new == baseline:
+        raise InputError(f"{new} is both the new candidate and the baseline. Name two.")
+    chosen = sound_design(evidence, new, baseline)
+    bounds = tuple(bounds_of(evidence, chosen, new, baseline))
+    notes: tuple[str, ...] = (*about_rows(evidence), *about_sampling(evidence))
+    if evidence.by_dataset:
+        notes += (ACROSS,)
+    found = Check(new, baseline, float(confidence), chosen, evidence.n, notes, bounds, evidence)
+    return replace(found, notes=(*notes, SECOND_LOOK)) if found.outcome == "undecided" else found
+
+
+def _at_least(p: float) -> str:
+    return "over 99%" if p > 0.99 else f"{int(100 * p)}% or more"

@@ -1,0 +1,231 @@
+"""`plan`: how much more evidence would settle the choice, or a check."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from mceval.answers.amounts import needs
+from mceval.answers.cautions import cautions
+from mceval.answers.check import POWER, Check, check
+from mceval.base.answer import Answer
+from mceval.base.errors import InputError
+from mceval.base.options import NAME, option
+from mceval.base.words import chance, listing, number, percent
+from mceval.criteria.criterion import assumption
+from mceval.criteria.file import Criteria, read_criteria
+from mceval.decision.checking.refusals import require_share
+from mceval.decision.choice import DRAWS, Choice, check_draws
+from mceval.decision.planning.foresight import LOSS, Foresight, what_it_takes
+from mceval.decision.planning.growth import MOST_TIMES, Growth, Outcome
+from mceval.estimates.evidence import Evidence
+from mceval.estimates.measuring import gather
+from mceval.estimates.threshold import Threshold
+from mceval.results.grid import Missing
+from mceval.results.read import Source
+from mceval.scoring.observed import warnings_about
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Plan(Answer):
+    """How much evidence is enough, and who is still worth running.
+
+    Attributes:
+        unit: What is counted: "case", "cluster", "run", "split", "data set" or "test set".
+        have: How many there are.
+        enough: The total that is enough, and at least `have`; None if no number is.
+        more_data: Where no number of splits is enough, how many times as much data would be.
+        keep: The candidates that are still worth running.
+        measure: What the curve shows: "expected_loss", or for a check "power".
+        goal: The value of it that counts as enough.
+        steps: The curve, indexed by `n`.
+        notes: What to know before trusting it.
+    """
+
+    unit: str
+    have: int
+    enough: int | None
+    more_data: float | None
+    keep: tuple[str, ...]
+    measure: str
+    goal: float
+    steps: pd.DataFrame
+    notes: tuple[str, ...]
+    _verdict: str
+
+    @property
+    def verdict(self) -> str:
+        """How many more, and of whom."""
+        return self._verdict
+
+    def to_frame(self) -> pd.DataFrame:
+        """The curve. For splits, `with_more_data` is its value if the data grew as n does."""
+        return self.steps.copy()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that `mceval plan --format json` prints."""
+        plain = ("verdict", "unit", "have", "enough", "more_data", "measure", "goal")
+        return {key: getattr(self, key) for key in plain} | {
+            "keep": list(self.keep),
+            "steps": self.steps.reset_index().to_dict("records"),
+            "notes": list(self.notes),
+        }
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The curve."""
+        steps = self.steps.map(chance) if self.measure == "power" else self.steps
+        what = (
+            "The probability that the check settles"
+            if self.measure == "power"
+            else "The pick's expected loss"
+        )
+        grown = " with_more_data has today's splits, of a data set that grows as n does."
+        title = f"{what}, with n {self.unit}s in all.{grown * ('with_more_data' in steps)}"
+        return {title: steps.reset_index()}
+
+
+def plan(
+    results: Source,
+    criteria: Criteria,
+    new: str | None = None,
+    baseline: str | None = None,
+    *,
+    loss: float = LOSS,
+    power: float = POWER,
+    confidence: float = 0.95,
+    design: str | None = None,
+    test_fraction: float | None = None,
+    draws: int = DRAWS,
+    seed: int = 0,
+    missing: Missing = "error",
+    threshold: Threshold = None,
+) -> Plan:
+    """How many runs, data sets, cases or clusters would settle the choice; with `new`, the check.
+
+    Args:
+        results: A results table, or anything that `read_results` reads.
+        criteria: The path of a criteria file, or some `Criterion` objects.
+        new: The candidate to `check`, with `baseline` and `confidence` as there.
+        loss: The choice is settled once the pick's expected loss of CEF is down to this.
+        power: The probability with which the check is to settle, if what was observed is true.
+        design: As in `decide`, as are `test_fraction`, `draws`, `seed`, `missing` and `threshold`.
+
+    Raises:
+        InputError: If the results, the criteria and the design do not fit together.
+    """
+    require_share("loss", loss)
+    require_share("power", power)
+    check_draws(draws, seed)
+    options: dict[str, Any] = {"design": design, "test_fraction": test_fraction}
+    options |= {"missing": missing, "threshold": threshold}
+    if new is not None:
+        gate = check(results, criteria, new, baseline, confidence=confidence, **options)
+        return _for_check(gate, float(power))
+    if baseline is not None:
+        raise InputError(f"{option('baseline')} is for a check. Add {option('new', NAME)}.")
+    evidence = gather(results, read_criteria(criteria), **options)
+    return _for_choice(evidence, float(loss), draws, seed)
+
+
+def _for_check(gate: Check, goal: float) -> Plan:
+    growth, outcome = gate._growth, gate._power
+    enough, times = growth.needed(outcome, goal, settled=gate.outcome != "undecided")
+    if gate.outcome == "undecided":
+        verdict = f"The check of {gate.new} is undecided. {gate._how_much(goal)}"
+    else:
+        verdict = (
+            f"The check of {gate.new} is settled already: it {gate.outcome}{'es' if gate else 's'}."
+        )
+        if enough != growth.have:
+            verdict += f" A new experiment might not be. {gate._how_much(goal)}"
+    keep = tuple(name for name in (gate.new, gate.baseline) if name is not None)
+    steps = _steps(growth, outcome, enough, "power")
+    return Plan(
+        growth.unit, growth.have, enough, times, keep, "power", goal, steps, gate.notes, verdict
+    )
+
+
+def _for_choice(evidence: Evidence, aim: float, draws: int, seed: int) -> Plan:
+    if evidence.design is None:
+        raise InputError(
+            "Each candidate has one row, which cannot show how much a result varies, nor so how "
+            "much more is needed. Start with five runs, or a few dozen cases."
+        )
+    choice, growth = Choice.of(evidence, draws, seed), Growth.of(evidence, evidence.design)
+    ahead = Foresight(choice)
+    enough, times, keep = what_it_takes(choice, ahead, growth, aim)
+    steps = (-_steps(growth, ahead.less_loss, enough, "expected_loss") + 0.0).cummin()
+    notes: list[str] = [*cautions(evidence)]
+    if ahead.rescaled:
+        notes.append(
+            f"No candidates are shown to differ in {listing(ahead.rescaled)}, so their extremes "
+            "make no scale. The loss here is on one from 0 to the largest value, or to a perfect "
+            "rate, and so is not that of decide. State a range."
+        )
+    first, *rest = _sentences(choice, ahead, growth, needs(growth, enough, times), aim, keep)
+    first = ", ".join(filter(None, [first, assumption(choice.evidence.criteria)]))
+    verdict = " ".join([f"{first}.", *filter(None, rest)])
+    return Plan(
+        growth.unit,
+        growth.have,
+        enough,
+        times,
+        keep,
+        "expected_loss",
+        aim,
+        steps,
+        tuple(notes),
+        verdict,
+    )
+
+
+def _sentences(
+    choice: Choice, ahead: Foresight, growth: Growth, amount: str, aim: float, keep: tuple[str, ...]
+) -> list[str]:
+    now, pick = ahead.loss(1), listing(choice.pick.names, 4, "or")
+    if pick and ahead.rescaled:
+        pick = choice.names[int(ahead.behind().argmin())]
+    costs = "under 0.001" if now < 0.001 else number(now, 2)
+    warnings = warnings_about(choice.evidence, choice.names[choice.pick.first])
+    if now <= aim and not pick:
+        return [
+            "Nothing has a real chance to qualify, and more evidence is unlikely to change that"
+        ]
+    if now <= aim:
+        good = [
+            name for name, loss in zip(choice.names, ahead.behind(), strict=True) if loss <= aim
+        ]
+        either = f"{listing(good, 4)} are so close that {'any' if good[2:] else 'either'} will do."
+        return [
+            f"You have enough: picking {pick} costs {costs} of CEF on average, within {aim:g}",
+            either if len(good) > 1 else "",
+            _unsure_of_limits(choice),
+            *warnings,
+        ]
+    today = f"Picking {pick} today" if pick else "Giving up today"
+    first = f"{today} costs {costs} of CEF on average"
+    takes = f"To bring that down to {aim:g} takes {amount}."
+    never = f"Not even {MOST_TIMES:,} times the evidence would bring that down to {aim:g}."
+    dropped = [name for name in choice.names if name not in keep]
+    who = f"Keep running {listing(keep)}, and drop {listing(dropped, 4)}."
+    return [first, takes if amount else never, who if dropped and keep else "", *warnings]
+
+
+def _unsure_of_limits(choice: Choice) -> str:
+    """The choice can be plain while the limits are not, as when there is no other."""
+    own = choice.pick.first
+    if choice.by_dataset or choice.pick.feasible[own] >= 0.95:
+        return ""
+    name, sure = choice.names[own], percent(choice.pick.feasible[own])
+    return (
+        f"But {name} meets the limits with probability only {sure}: to settle that, plan with "
+        f"{option('new', name)}."
+    )
+
+
+def _steps(growth: Growth, outcome: Outcome, enough: int | None, name: str) -> pd.DataFrame:
+    sizes = growth.sizes(enough)
+    columns = {name: [growth.at(outcome, n) for n in sizes]}
+    if growth.overlap:
+        columns["with_more_data"] = [outcome(n / growth.have, 1) for n in sizes]
+    return pd.DataFrame(columns, pd.Index(sizes, name="n"))

@@ -1,0 +1,1 @@
+"""Whether a candidate clears each limit and margin, and how much evidence would show it."""

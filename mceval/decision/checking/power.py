@@ -1,0 +1,51 @@
+"""The probability that a check settles on more evidence, if what was observed is true."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from mceval.decision.checking.bounds import Bound
+from mceval.estimates.estimate import Count
+
+
+def power(bounds: Sequence[Bound], confidence: float, gain: float, units: float) -> float:
+    """With `gain` times the precision, from `units` times as many. Bounds count as independent."""
+    passes, fails = np.array([_chances(each, confidence, gain, units) for each in bounds]).T
+    return float(min(passes.prod() + 1 - (1 - fails).prod(), 1))
+
+
+def _chances(bound: Bound, confidence: float, gain: float, units: float) -> tuple[float, float]:
+    """That it is shown to be cleared, and that it is shown not to be."""
+    if bound.each <= 1 - confidence:
+        return 0.0, 1.0
+    if gain < bound.least_gain:
+        return 0.0, 0.0
+    if bound.count:
+        passes, fails = _binomial(bound.count, confidence, gain)
+    else:
+        passes, fails = _student(bound, confidence, gain, units)
+    return passes * (bound.each >= confidence), fails
+
+
+def _student(bound: Bound, confidence: float, gain: float, units: float) -> tuple[float, float]:
+    """The power of a one-sided t-test, each way."""
+    seen = (bound.error**2 - bound.unseen) / gain
+    error = math.sqrt(seen + bound.unseen / gain**2)
+    df = min((bound.df + 1) * units - 1, 1e6)
+    if seen <= 1e-9 * error**2:  # nothing varies, so neither will the outcome
+        reach = float(scipy.special.stdtrit(df, confidence)) * error
+        return float(bound.slack >= reach), float(bound.slack < -reach)
+    critical = float(scipy.special.stdtrit(df, confidence)) * error / math.sqrt(seen)
+    shifts = np.clip(np.array([1, -1]) * bound.slack / math.sqrt(seen), -1e3, 1e3)
+    chances = scipy.stats.nct.sf(critical, df, shifts)
+    known = np.where(np.isnan(chances), shifts > critical, chances)
+    return float(known[0]), float(known[1])
+
+
+def _binomial(count: Count, confidence: float, gain: float) -> tuple[float, float]:
+    """The power of the exact test, each way."""
+    n, binomial = max(round(count.cases * gain), 1), scipy.stats.binom
+    most, fewest = (binomial.ppf(p, n, count.needed) for p in (confidence, 1 - confidence))
+    return float(binomial.sf(most, n, count.good)), float(binomial.cdf(fewest - 1, n, count.good))

@@ -1,0 +1,157 @@
+"""What `decide` computes: the draws' tally, the pick, and what follows from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+
+from mceval.base.errors import InputError
+from mceval.base.options import option
+from mceval.base.tolerance import Floats, tie_groups
+from mceval.decision.across_datasets import AcrossDatasets
+from mceval.decision.flips import Flip, weight_flips
+from mceval.decision.limit_flips import LimitFlip, limit_flips
+from mceval.decision.outlook import Outlook, outlook
+from mceval.decision.pick import Pick
+from mceval.decision.posterior import Posterior, Sampled
+from mceval.decision.simulation import KEPT_DRAWS, LEVEL, Tally, simulate
+from mceval.decision.weights import Weights, mean_weights
+from mceval.estimates.designs.design import Design
+from mceval.estimates.evidence import Evidence
+from mceval.scoring.cef import cef, winners
+from mceval.scoring.pareto import Dominance, affordable_draws
+
+DRAWS = 100_000
+MIN_DRAWS, MAX_DRAWS = 100, 100_000_000
+
+
+def check_draws(draws: object, seed: object) -> None:
+    """Raise unless both are whole numbers in their ranges."""
+    if not isinstance(draws, Integral) or not MIN_DRAWS <= int(draws) <= MAX_DRAWS:
+        raise InputError(
+            f"{option('draws')} is {draws!r}. Choose from {MIN_DRAWS} to {MAX_DRAWS:,}."
+        )
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"{option('seed')} is {seed!r}. Choose a whole number, 0 or more.")
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """Arrays run over the candidates."""
+
+    weights: Weights
+    posterior: Posterior
+    tally: Tally
+    pick: Pick
+
+    @classmethod
+    def of(cls, evidence: Evidence, draws: int, seed: int, weights: Weights = "stated") -> Self:
+        """Simulate, and pick."""
+        if evidence.design is None:  # only the weights may be drawn
+            posterior = Posterior(evidence, 1 if weights == "stated" else int(draws), int(seed))
+        else:
+            kind = AcrossDatasets if evidence.by_dataset else Sampled
+            posterior = kind(evidence, int(draws), int(seed))
+        tally, noise = simulate(posterior, weights), posterior.monte_carlo_noise()
+        average, datasets = mean_weights(evidence.scale.weights, weights), len(evidence.datasets)
+        pick = Pick(evidence.candidates, tally.earned, noise, average, tally.feasible, datasets)
+        return cls(weights, posterior, tally, pick)
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.posterior.evidence
+
+    @property
+    def design(self) -> Design | None:
+        return self.evidence.design
+
+    @property
+    def by_dataset(self) -> bool:
+        return self.evidence.by_dataset
+
+    @property
+    def limited(self) -> bool:
+        """Whether any criterion has a limit."""
+        return bool(np.isfinite(self.evidence.scale.limit).any())
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.evidence.candidates
+
+    @cached_property
+    def best(self) -> tuple[str, ...]:
+        return winners(self.evidence)
+
+    @cached_property
+    def cef(self) -> Floats:
+        return np.asarray(cef(self.evidence.means, self.evidence.scale).mean(axis=0))
+
+    @cached_property
+    def means(self) -> Floats:
+        """Candidates × criteria, averaged over any data sets."""
+        return np.asarray(self.evidence.means.mean(axis=0))
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The pick, and then the others by expected CEF; the nearest misses first, of those out."""
+        pick, shortfall = self.pick, self.evidence.scale.shortfall(self.evidence.means).mean(axis=0)
+        keys = [tie_groups(-pick.scores), -pick.feasible, tie_groups(shortfall)]
+        keys = [np.where(pick.chosen, 0, key) for key in keys]  # a tie keeps the results' order
+        # With nobody inside the limits, the scores are crumbs that say little.
+        keys = keys if self.best else [keys[-1], *keys[:-1]]
+        return [int(own) for own in np.lexsort([*keys[::-1], ~pick.chosen])]
+
+    @cached_property
+    def loss(self) -> Floats:
+        """The leader's from the draws, and the others' by how far they are behind the leader."""
+        scores = self.pick.scores
+        return np.asarray(self.tally.behind[scores.argmax()] + scores.max() - scores)
+
+    @cached_property
+    def outlook(self) -> Outlook | None:
+        return outlook(self.posterior, self.pick, self.weights) if self.pick.names else None
+
+    @cached_property
+    def flips(self) -> tuple[Flip, ...]:
+        flips = weight_flips(self.evidence, self.pick)
+        return tuple(flip for flip in flips if flip.criterion not in self.evidence.labelling.tuned)
+
+    @cached_property
+    def limit_flips(self) -> tuple[LimitFlip, ...]:
+        return limit_flips(self.posterior, self.pick)
+
+    @cached_property
+    def dominance(self) -> Dominance:
+        """Of the criteria's statistics, averaged over any data sets."""
+        posterior, rng = self.posterior, self.posterior.stream("pareto")
+        draws = min(affordable_draws(self.means, KEPT_DRAWS), posterior.draws)
+        batches = (posterior.draw(size, rng).means for size in posterior.sizes(draws))
+        return Dominance.of(self.means, batches, self.evidence.scale.sign)
+
+    @property
+    def usable_flips(self) -> tuple[Flip, ...]:
+        """Where the weights are drawn, changing a stated one would not do what a flip says."""
+        return self.flips if self.weights == "stated" else ()
+
+    @cached_property
+    def shortlist(self) -> tuple[str, ...]:
+        chances = self.tally.best
+        needed = LEVEL if chances.sum() >= LEVEL else LEVEL * chances.sum()
+        ordered = np.sort(chances)[::-1]
+        last = ordered[np.argmax(np.cumsum(ordered) >= needed - 1e-9)]
+        kept = np.flatnonzero((chances > 0) & (chances >= last - 1e-9))
+        return tuple(
+            name for _, name in sorted((-chances[c].round(9), self.names[c]) for c in kept)
+        )
+
+    @cached_property
+    def error(self) -> float:
+        """The largest standard error that the number of draws leaves in any probability."""
+        tally, posterior = self.tally, self.posterior
+        ranks = np.append(tally.qualified, tally.none)
+        variance = (ranks * (1 - ranks)).max() / posterior.draws * (posterior.draws > 1)
+        limits = np.append(tally.meets, tally.feasible)
+        of_limits = (limits * (1 - limits)).max() / posterior.tables * (not posterior.exact)
+        return float(np.sqrt(max(variance, of_limits)))

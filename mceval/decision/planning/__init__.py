@@ -1,0 +1,1 @@
+"""How much more evidence would settle a choice."""

@@ -1,0 +1,80 @@
+"""What more evidence buys, and the least of it that is enough."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.runs import datasets_in
+from mceval.estimates.evidence import Evidence
+from mceval.results.table import SIZES
+
+MOST_TIMES = 10_000  # beyond this many times the evidence, the answer is that none is enough
+MOST_SPLITS = 100  # and this many times the splits leave nothing more to gain
+
+# From the gain in precision, and that in the number of units, to what is to be reached.
+Outcome = Callable[[float, float], float]
+
+
+@dataclass(frozen=True)
+class Growth:
+    """There are `have` units. Splits `overlap`, and are all of one data set of `size` cases."""
+
+    unit: str
+    have: int
+    overlap: float = 0.0
+    size: int | None = None
+    counting: str = "in all"
+
+    @classmethod
+    def of(cls, evidence: Evidence, design: Design) -> Self:
+        table, size = evidence.grid.table, None
+        if design.overlap and datasets_in(table)[0] == 1 and set(SIZES) <= set(table.columns):
+            size = (
+                round(np.nan_to_num(table[list(SIZES)].sum(axis=1, skipna=False).median())) or None
+            )
+        have = design.worth(evidence.n, evidence.grid)
+        return cls(design.unit, have, design.overlap, size, design.counting)
+
+    def at(self, outcome: Outcome, n: int) -> float:
+        """With n units. However many splits there are, the error of the data set itself stays."""
+        return outcome((1 / self.have + self.overlap) / (1 / n + self.overlap), n / self.have)
+
+    def needed(
+        self, outcome: Outcome, goal: float, settled: bool = True
+    ) -> tuple[int | None, float | None]:
+        """The fewest units that bring the outcome to the goal: more than now, unless `settled`.
+
+        Where no number of splits does, how many times as much data, with as many splits as now.
+        """
+        most = self.have * (MOST_SPLITS if self.overlap else MOST_TIMES)
+        enough = _least(lambda n: self.at(outcome, n) >= goal, self.have + (not settled), most)
+        if enough or not self.overlap:
+            return enough, None
+        tenths = _least(lambda tenths: outcome(tenths / 10, 1) >= goal, 11, 10 * MOST_TIMES)
+        return None, tenths and tenths / 10
+
+    def sizes(self, enough: int | None) -> list[int]:
+        """Where to show the curve: from here to some way past enough."""
+        last = max(2 * enough, 4 * self.have) if enough else 100 * self.have
+        rounded = (int(float(f"{n:.2g}")) for n in np.geomspace(self.have, last, 9)[1:])
+        return sorted({self.have, enough or self.have, *(n for n in rounded if n > self.have)})
+
+
+def _least(suffices: Callable[[int], bool], start: int, most: int) -> int | None:
+    """By doubling, and then halving the gap, to three digits."""
+    if suffices(start):
+        return start
+    low, high = start, 2 * start
+    while not suffices(high):
+        if high >= most:
+            return None
+        low, high = high, min(2 * high, most)
+    step = 10 ** max(len(str(low)) - 3, 0)
+    low, high = low // step, -(-high // step)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if suffices(middle * step) else (middle, high)
+    return int(high * step)

@@ -1,0 +1,157 @@
+"""What the results show of every candidate on every criterion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from mceval.base.notes import Kind, Note
+from mceval.base.tolerance import Flags, Floats
+from mceval.base.words import listing
+from mceval.criteria.criterion import Criterion
+from mceval.criteria.scale import Scale
+from mceval.criteria.violation import Violation
+from mceval.estimates.designs.design import Design
+from mceval.estimates.estimate import Ends, Estimates
+from mceval.estimates.measurement import Measurement, cells_of
+from mceval.estimates.threshold import Labelling
+from mceval.results.grid import Grid
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A measurement of each criterion. Nothing is estimated until it is asked for.
+
+    Attributes:
+        design: None where the values are taken as they were observed.
+        given: The rows before any gaps were dealt with.
+        grid: The rows that were used.
+        datasets: Those that are each scored alone; one, unless there are several such.
+        sizes: How many units each candidate has.
+        notes: What to know about the rows and the criteria.
+    """
+
+    design: Design | None
+    given: pd.DataFrame
+    grid: Grid
+    datasets: list[str]
+    sizes: list[int]
+    measurements: Sequence[Measurement]
+    labelling: Labelling
+    notes: tuple[Note, ...]
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        return self.grid.candidates
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        return tuple(measurement.criterion for measurement in self.measurements)
+
+    @property
+    def n(self) -> int:
+        """The number of units; the fewest, where the candidates differ."""
+        return min(self.sizes)
+
+    @property
+    def by_dataset(self) -> bool:
+        return len(self.datasets) > 1
+
+    @cached_property
+    def means(self) -> Floats:
+        """Data sets × candidates × criteria: the observed statistics, which need not be means."""
+        return np.stack([measurement.values for measurement in self.measurements], axis=-1)
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale.of(self.criteria, self.means)
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        """Candidates × criteria; with several data sets, of the mean over them."""
+        return list(zip(*(each.estimates for each in self.measurements), strict=True))
+
+    @cached_property
+    def intervals(self) -> Floats:
+        """(low, high) × candidates × criteria: the central 95% of each estimate."""
+        return np.moveaxis(np.array([[e.interval() for e in own] for own in self.estimates]), 2, 0)
+
+    @cached_property
+    def certain(self) -> Flags:
+        """Candidates × criteria: the values that nothing shows to vary."""
+        return np.array([[estimate.is_certain for estimate in own] for own in self.estimates])
+
+    @cached_property
+    def rate_ends(self) -> dict[int, Ends]:
+        """For each criterion that is a rate, by its place, the lowest and highest it can be."""
+        return {m: ends for m, each in enumerate(self.measurements) if (ends := each.ends)}
+
+    @property
+    def perfect(self) -> Flags:
+        """Candidates × criteria: the rates that were observed at one of their ends."""
+        return np.array([[e.value in (e.ends or ()) for e in own] for own in self.estimates])
+
+    @cached_property
+    def filled(self) -> Flags:
+        """As `means`: those that rest on more values than were measured."""
+        if not self.grid.treatment:
+            return np.zeros(self.means.shape, dtype=bool)
+        return self._finite(self.grid.table) > self._finite(self.given)
+
+    @cached_property
+    def doubts(self) -> dict[str, list[str]]:
+        """What the samples cannot show, each with the candidates that it is about."""
+        found: dict[str, list[str]] = {}
+        for measurement in self._estimated:
+            for name, estimate in zip(self.candidates, measurement.estimates, strict=True):
+                if estimate.doubt:
+                    found.setdefault(estimate.doubt, []).append(name)
+        return found
+
+    @property
+    def estimate_notes(self) -> list[Note]:
+        """The remarks on the estimates, and the doubts."""
+        within = (on_one for each in self._estimated for on_one in each.within)
+        remarks = dict.fromkeys(e.remark for on_one in within for e in on_one if e.remark)
+        return [Note(remark) for remark in remarks] + [
+            Note(f"For {listing(names, most=3)}, {doubt}", Kind.ESTIMATE)
+            for doubt, names in self.doubts.items()
+        ]
+
+    def named(self, chosen: Flags) -> tuple[str, ...]:
+        """The candidates that a mask picks, sorted by name."""
+        return tuple(sorted(compress(self.candidates, chosen)))
+
+    def earned(self) -> Floats:
+        """The merits that CEF adds up: as `means`, normalized, and 0 wherever a limit is broken."""
+        return self.scale.merit(self.means) * self.scale.qualifies(self.means)[..., None]
+
+    @cached_property
+    def violations(self) -> dict[str, tuple[Violation, ...]]:
+        """The limits that each candidate breaks."""
+        found: dict[str, list[Violation]] = {name: [] for name in self.candidates}
+        names = self.scale.names
+        for d, c, m in np.argwhere(~self.scale.meets(self.means)):
+            value, limit = float(self.means[d, c, m]), float(self.scale.limit[m])
+            place = self.datasets[d] if self.by_dataset else ""
+            broken = Violation(names[m], value, limit, place, bool(self.filled[d, c, m]))
+            found[self.candidates[c]].append(broken)
+        return {name: tuple(broken) for name, broken in found.items()}
+
+    @property
+    def _estimated(self) -> list[Measurement]:
+        """Without a design, a mean needs no estimate."""
+        return [each for each in self.measurements if self.design or not each.criterion.is_mean]
+
+    def _finite(self, table: pd.DataFrame) -> Floats:
+        """How many finite values of this table stand behind each of the means."""
+        cells = cells_of(table, self.datasets, self.candidates)
+        counts = np.zeros((self.means[..., 0].size, len(self.criteria)))
+        for m, criterion in enumerate(self.criteria):
+            if criterion.values is None and criterion.source in table:
+                known = np.isfinite(table[criterion.source].to_numpy(dtype=float)) & (cells >= 0)
+                counts[:, m] = np.bincount(cells[known], minlength=len(counts))
+        return counts.reshape(self.means.shape)

@@ -1,0 +1,226 @@
+"""One criterion for every candidate: its statistic, on the samples that the design makes."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mceval.base.errors import InputError
+from mceval.base.tolerance import TOLERANCE, Floats
+from mceval.criteria.criterion import Criterion
+from mceval.estimates.designs.design import Design
+from mceval.estimates.distributions import t_estimate
+from mceval.estimates.estimate import Ends, Estimate, certain
+from mceval.estimates.sample import Sample, Samples
+from mceval.estimates.statistics.means import Mean
+from mceval.estimates.statistics.statistic import OfColumn, Statistic
+from mceval.estimates.whole_runs import LEVELS, MOST_RUNS, with_runs
+from mceval.results.case_grid import CaseGrid
+from mceval.results.grid import Grid
+from mceval.results.table import Codes
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """Lists run over the candidates, in the order of `given`.
+
+    Attributes:
+        given: Each candidate's sample of all its rows in the grid, whether or not they count here.
+    """
+
+    statistic: Statistic
+    grid: Grid
+    given: Samples
+
+    @property
+    def criterion(self) -> Criterion:
+        return self.statistic.criterion
+
+    @cached_property
+    def samples(self) -> Samples:
+        """Of the rows that count. A failed row has no value, and a negative case has no TPR."""
+        counts = np.asarray(~np.isnan(self._columns).any(axis=1))
+        if counts.all():
+            return self.given
+        given = self.given.items()
+        return {name: (rows[counts[rows]], own[counts[rows]]) for name, (rows, own) in given}
+
+    @cached_property
+    def estimates(self) -> list[Estimate]:
+        return [self._estimate(*own) for own in self.samples.values()]
+
+    @property
+    def values(self) -> Floats:
+        """Data sets × candidates, with one data set."""
+        return np.array([[estimate.value for estimate in self.estimates]])
+
+    @property
+    def within(self) -> list[list[Estimate]]:
+        """The estimates on each data set."""
+        return [self.estimates]
+
+    @property
+    def ends(self) -> Ends | None:
+        """The lowest and the highest that it can be, if it is a rate."""
+        return next((e.ends for on_one in self.within for e in on_one if e.ends), None)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether its rows are rates of a known number of test cases."""
+        return isinstance(self.statistic, Mean) and self.statistic.denominator is not None
+
+    @property
+    def stratified(self) -> bool:
+        return any(sample.stratified for _, sample in self.given.values())
+
+    def by_case(self) -> dict[str, Floats]:
+        """Each candidate's value in each case or run, NaN where it has none; or else nothing."""
+        if not isinstance(self.statistic, OfColumn) or self.stratified:
+            return {}
+        found = {}
+        for name, (rows, sample) in self.samples.items():
+            values, cases = sample.by_case(self._columns[rows, 0], self.criterion.repeats)
+            found[name] = np.full(self.given[name][1].case.max() + 1, np.nan)
+            found[name][cases.case] = values
+        return found
+
+    def on_shared_cases(self, a: str, b: str) -> list[Estimate]:
+        """The two candidates' estimates on the cases that count for both; none if too few do."""
+        both = np.intersect1d(self.samples[a][1].case, self.samples[b][1].case)
+        found = []
+        for rows, sample in self.samples[a], self.samples[b]:
+            kept = np.isin(sample.case, both)
+            with suppress(InputError):  # they may all have one label
+                found += [self._estimate(rows[kept], sample[kept])] if sample[kept].size > 1 else []
+        return found if len(found) == 2 else []
+
+    def about_tries(self) -> list[str]:
+        """Notes on uneven tries. With "all" or "any" of them, that is an error."""
+        name, repeats = self.criterion.name, self.criterion.repeats
+        if repeats == "mean" and not any(own.has_tries for _, own in self.samples.values()):
+            return []
+        tries = np.concatenate([np.bincount(own.case) for _, own in self.samples.values()])
+        fewest, most = int(tries[tries > 0].min(initial=tries.sum())), int(tries.max(initial=0))
+        if most == 1:
+            return [f"Each case has one try, so repeats changes nothing in {name}."]
+        if fewest == most:
+            return []
+        if repeats == "mean":
+            return [f"Cases have from {fewest} to {most} tries. In a mean, each case counts once."]
+        raise InputError(
+            f"Criterion {name!r}: cases have from {fewest} to {most} tries that gave a result, and "
+            f'"{repeats}" of more tries is another question. Give every case as many; if a try '
+            "that failed is a wrong answer, save it as one."
+        )
+
+    @cached_property
+    def _columns(self) -> Floats:
+        return self.statistic.read(self.grid.table)
+
+    def _estimate(self, rows: Codes, sample: Sample) -> Estimate:
+        found = self.statistic.estimate(self._columns[rows], sample)
+        if sample.size < 2 and not self.statistic.has_own_error:
+            found = certain(found.value, sample.count)
+        elif sample.has_tries and self.criterion.repeats == "mean" and "run" in self.grid.table:
+            found = self._with_runs(found, rows, sample)
+        return _kept_to_range(replace(found, frame=sample.frame), self.criterion)
+
+    def _with_runs(self, estimate: Estimate, rows: Codes, sample: Sample) -> Estimate:
+        run, names = self.grid.table["run"].iloc[rows].factorize(sort=True)
+        each = []
+        for own in (run == turn for turn in range(min(len(names), MOST_RUNS))):
+            if sample[own].size > 1:
+                with suppress(InputError):  # one run may hold a single label
+                    each.append(self.statistic.estimate(self._columns[rows[own]], sample[own]))
+        seeded = isinstance(self.grid, CaseGrid) and self.grid.seeded
+        return with_runs(estimate, each, len(names), LEVELS["seeds" if seeded else "tries"])
+
+
+@dataclass(frozen=True, eq=False)
+class ByDataset(Measurement):
+    """The statistic is taken on each data set alone, and then the data sets are the units."""
+
+    design: Design
+
+    @cached_property
+    def values(self) -> Floats:
+        if not self.criterion.is_mean:
+            return np.array([[estimate.value for estimate in on_one] for on_one in self.within])
+        # All at once, as there may be a hundred thousand.
+        values = pd.DataFrame({"mean": self._columns[:, 0], "size": abs(self._columns[:, 0])})
+        means, sizes = values.groupby(self._cells).mean().to_numpy().T
+        # Values that cancel leave float noise, which no relative tolerance could tell from 0.
+        means = np.where(np.abs(means) <= TOLERANCE * sizes, 0.0, means)
+        return means.reshape(-1, len(self._candidates))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether nothing says how far the value on one data set may be off."""
+        return self.values.size == len(self._cells) and not self.statistic.has_own_error
+
+    @cached_property
+    def within(self) -> list[list[Estimate]]:
+        """Empty if it `is_exact`."""
+        if self.criterion.is_mean and self.is_exact:
+            return []
+        found = []
+        dataset = self._cells // len(self._candidates)
+        for places in pd.Series(dataset).groupby(dataset).indices.values():
+            rows = np.asarray(places)
+            samples = self.design.samples(replace(self.grid, table=self.grid.table.iloc[rows]))
+            own = (samples[name] for name in self._candidates)
+            found.append([self._estimate(rows[taken], sample) for taken, sample in own])
+        return found
+
+    @cached_property
+    def estimates(self) -> list[Estimate]:
+        """Of the mean over data sets like these: the textbook's t interval."""
+        found = [t_estimate(values) for values in self.values.T]
+        if self.values.min() >= 0:
+            found = [estimate.within(0, np.inf) for estimate in found]
+        if not self.criterion.is_mean:
+            doubts = ([e.doubt for e in own if e.doubt] for own in zip(*self.within, strict=True))
+            found = [
+                replace(e, doubt=min(d, default="")) for e, d in zip(found, doubts, strict=True)
+            ]
+        return [_kept_to_range(estimate, self.criterion) for estimate in found]
+
+    @property
+    def ends(self) -> Ends | None:
+        return super().ends if self.is_counted else None
+
+    def by_case(self) -> dict[str, Floats]:
+        return dict(zip(self._candidates, self.values.T.copy(), strict=True))
+
+    @cached_property
+    def _candidates(self) -> list[str]:
+        return self.grid.candidates
+
+    @cached_property
+    def _cells(self) -> Codes:
+        return cells_of(self.grid.table, self.grid.datasets, self._candidates)
+
+
+def cells_of(table: pd.DataFrame, datasets: list[str], candidates: list[str]) -> Codes:
+    """For each row, its place in data sets × candidates, flattened; or −1 if it has none there."""
+    place = pd.Index(candidates).get_indexer(pd.Index(table["candidate"]))
+    if datasets == [""]:
+        return place
+    dataset = pd.Index(datasets).get_indexer(pd.Index(table["dataset"]))
+    return np.where(np.minimum(place, dataset) < 0, -1, dataset * len(candidates) + place)
+
+
+def attainable(criterion: Criterion) -> Ends:
+    """Its range, less an end that is also its limit: one crash rules out a crash rate of 0."""
+    if criterion.range is None:
+        return -np.inf, np.inf
+    (low, high), limit = criterion.range, criterion.limit
+    hair = 1e-9 * (high - low)
+    return low + hair if limit == low else low, high - hair if limit == high else high
+
+
+def _kept_to_range(estimate: Estimate, criterion: Criterion) -> Estimate:
+    """Student's t knows no bounds, but a stated range does."""
+    return estimate.within(*attainable(criterion)) if criterion.range else estimate

@@ -1,0 +1,90 @@
+"""What every statistic must say about itself."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mceval.base.errors import InputError
+from mceval.base.tolerance import Floats
+from mceval.criteria.criterion import Criterion
+from mceval.criteria.statistic_names import TITLES
+from mceval.estimates.estimate import Estimate
+from mceval.estimates.predictions import OF_LABELS, by_row, predicted_metric
+from mceval.estimates.sample import Sample
+from mceval.estimates.statistics.levels import Levels
+from mceval.results.cases import has_cases
+from mceval.results.table import group_codes
+
+STATISTICS: dict[str, type["Statistic"]] = {}
+
+
+class Statistic(ABC):
+    """A summary of one candidate's rows, of one column or of several.
+
+    Attributes:
+        criterion: The criterion that asks for it.
+        table: The results as they were given, with the rows of all candidates.
+        metric: The metric of predictions that the criterion names, if it names no column.
+    """
+
+    def __init_subclass__(cls, name: str = "", title: str = "") -> None:
+        if name:
+            STATISTICS[name] = cls
+            TITLES.setdefault(name, title or name)
+
+    def __init__(self, criterion: Criterion, table: pd.DataFrame) -> None:
+        self.criterion, self.table = criterion, table
+        self.metric = predicted_metric(table, criterion.source)
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it needs, and in which a missing value is a gap."""
+        return [] if self.metric else [self.criterion.source]
+
+    @property
+    def has_own_error(self) -> bool:
+        """Whether one row says how far it may be off, by its counts or its standard error."""
+        return False
+
+    def read(self, rows: pd.DataFrame) -> Floats:
+        """Rows × the numbers that it takes of each. A row with a NaN does not count."""
+        return rows[self.columns].to_numpy(dtype=float)
+
+    @abstractmethod
+    def estimate(self, values: Floats, sample: Sample) -> Estimate:
+        """Its value on those of a candidate's rows that count, and what it might truly be."""
+
+
+class OfColumn(Statistic):
+    """A summary of one value for each case, once its tries are combined."""
+
+    def read(self, rows: pd.DataFrame) -> Floats:
+        return self._column(rows)[:, None]
+
+    def estimate(self, values: Floats, sample: Sample) -> Estimate:
+        repeats = self.criterion.repeats
+        if repeats != "mean" and not np.isin(values[:, 0], self.levels.ends or ()).all():
+            raise InputError(
+                f'Criterion {self.criterion.name!r}: repeats = "{repeats}" needs tries that are 0 '
+                f"or 1, and {self.criterion.source} has other values."
+            )
+        return self.of(*sample.by_case(values[:, 0], repeats))
+
+    @abstractmethod
+    def of(self, values: Floats, sample: Sample) -> Estimate:
+        """The estimate from one value for each case."""
+
+    @cached_property
+    def levels(self) -> Levels:
+        if self.metric in OF_LABELS:
+            return Levels((0.0, 1.0), is_rate=True)
+        owners = group_codes(self.table, ["candidate"])
+        values, averages = self._column(self.table), not has_cases(self.table)
+        return Levels.of(values, owners, self.criterion.range, averages=averages)
+
+    def _column(self, rows: pd.DataFrame) -> Floats:
+        if self.metric:
+            return by_row(rows, self.metric)
+        return rows[self.criterion.source].to_numpy(dtype=float)

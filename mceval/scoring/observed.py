@@ -1,0 +1,82 @@
+"""What was observed, in the tables and sentences that `score` and `decide` share."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mceval.base.tolerance import equal
+from mceval.base.typable import typable, typed
+from mceval.base.words import distinct_numbers, listing, number
+from mceval.criteria.violation import summarize
+from mceval.estimates.estimate import Estimate
+from mceval.estimates.evidence import Evidence
+from mceval.results.case_grid import failures
+from mceval.results.cases import FAILURE_RATE
+
+OBSERVED = "What was observed, with 95% intervals"
+
+
+def observed_table(evidence: Evidence) -> pd.DataFrame:
+    """Each candidate's estimates with their 95% intervals, and its threshold, as text."""
+    cells = [[_with_interval(estimate) for estimate in own] for own in evidence.estimates]
+    index = pd.Index(evidence.candidates, name="candidate")
+    table = pd.DataFrame(cells, index, evidence.scale.names)
+    if thresholds := evidence.labelling.thresholds:
+        table["at threshold"] = [typed(thresholds[n]) if n in thresholds else "" for n in index]
+    return table
+
+
+def observed_fields(evidence: Evidence, own: int) -> dict[str, Any]:
+    """The same of one candidate, for JSON. Without a design there is none of it."""
+    if evidence.design is None:
+        return {}
+    estimates = dict(zip(evidence.scale.names, evidence.estimates[own], strict=True))
+    return {
+        "means": {name: estimate.value for name, estimate in estimates.items()},
+        "intervals": {name: list(estimate.interval()) for name, estimate in estimates.items()},
+        "threshold": evidence.labelling.thresholds.get(evidence.candidates[own]),
+    }
+
+
+def warnings_about(evidence: Evidence, name: str) -> list[str]:
+    """What a verdict that favours this candidate must not keep quiet about."""
+    sentences = [f"But {doubt}" for doubt, names in evidence.doubts.items() if name in names][:1]
+    failed, rows = failures(evidence.grid.table).get(name, (0, 0))
+    if failed and not any(c.source == FAILURE_RATE for c in evidence.criteria):
+        sentences.append(
+            f"But {name} failed in {failed:,} of {rows:,} rows, which no criterion counts: add one "
+            f"for {FAILURE_RATE}."
+        )
+    return sentences
+
+
+def nearest_misses(evidence: Evidence) -> tuple[str, ...]:
+    """Who breaks the limits by the least."""
+    shortfall = evidence.scale.shortfall(evidence.means).mean(axis=0)
+    return evidence.named(equal(shortfall, shortfall.min()))
+
+
+def nearest_miss(evidence: Evidence) -> str:
+    """The first of those, and all the limits that would let it qualify."""
+    first, *rest = nearest_misses(evidence)
+    broken, relaxed = evidence.violations[first], []
+    for criterion in evidence.criteria:
+        if values := [miss.value for miss in broken if miss.criterion == criterion.name]:
+            worst = criterion.sign * min(criterion.sign * value for value in values)
+            end = criterion.range[:: criterion.sign][0] if criterion.range else None
+            limit = typable(worst, -criterion.sign * np.inf if end is None else end)
+            relaxed.append(f"on {criterion.name} to {typed(limit)}")
+    where = " everywhere" if evidence.by_dataset else ""
+    level = f" {listing(rest, most=3)} came as near." if rest else ""
+    return (
+        f"The nearest miss is {first}: {summarize(broken)}. To let it qualify{where}, relax "
+        f"the limit {listing(relaxed, most=len(relaxed))}.{level}"
+    )
+
+
+def _with_interval(estimate: Estimate) -> str:
+    low, high = estimate.interval()
+    if low == high:
+        return number(estimate.value)
+    return f"{number(estimate.value)} ({' to '.join(distinct_numbers(low, high, 3))})"

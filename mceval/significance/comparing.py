@@ -1,0 +1,280 @@
+"""`compare`: from a results table to tested differences, in one call."""
+
+import math
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from mceval.base.errors import InputError, choose
+from mceval.base.options import COLUMN, NAME, option, reading
+from mceval.base.words import counted, listing
+from mceval.criteria.criterion import Criterion
+from mceval.criteria.statistic_names import spelled
+from mceval.estimates.binding import find_source
+from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.detection import choose_design, table_for
+from mceval.estimates.evidence import Evidence
+from mceval.estimates.measuring import measure
+from mceval.estimates.predictions import direction_of_predicted, metrics_from
+from mceval.estimates.threshold import Threshold, checked
+from mceval.results.cases import has_predictions, standard_errors
+from mceval.results.direction import direction
+from mceval.results.facts import facts_of
+from mceval.results.grid import Goal, Missing
+from mceval.results.read import Source
+from mceval.results.reader.names import is_spread
+from mceval.results.table import find_metric, metrics_of
+from mceval.significance import cautions
+from mceval.significance.bayes import DRAWS
+from mceval.significance.catalogue import TESTS
+from mceval.significance.comparison import Comparison
+from mceval.significance.f_tests import anova, repeated_measures_anova
+from mceval.significance.friedman import friedman, iman_davenport
+from mceval.significance.on_estimates import Differences
+from mceval.significance.outcome import Outcome
+from mceval.significance.pairs import allowing_for_ties, judge_pairs, takes_t_posterior
+from mceval.significance.rank_sum import kruskal_wallis
+from mceval.significance.samples import Samples, check_five_by_two, standings
+from mceval.significance.settings import (
+    Settings,
+    check_numbers,
+    choose_correction,
+    choose_omnibus,
+    choose_test,
+    tests_estimates,
+)
+from mceval.significance.signed_rank import Zeros
+
+MOST_CANDIDATES = 300
+MOST_AGAINST_BASELINE = 10_000
+MOST_BAYESIAN_BLOCKS = 5000
+
+
+def compare(
+    results: Source,
+    metric: str | None = None,
+    *,
+    minimize: bool | None = None,
+    design: str | None = None,
+    test_fraction: float | None = None,
+    test: str | None = None,
+    omnibus: str | None = None,
+    correction: str = "holm",
+    alpha: float = 0.05,
+    baseline: str | None = None,
+    rope: float | None = None,
+    zeros: str = "drop",
+    missing: Missing = "error",
+    draws: int = DRAWS,
+    seed: int = 0,
+    statistic: str = "mean",
+    threshold: Threshold = None,
+) -> Comparison:
+    """Test which candidates differ on a metric, with the test that the design calls for.
+
+    Args:
+        results: A results table, or the path of a file that holds one.
+        metric: The column to compare. It may be left out if there is only one.
+        minimize: Whether lower values are better. By default the metric's name, unit and sign
+            decide, as they do for ``mceval init``; if they cannot, the verdict says so.
+        design: ``cases``, ``datasets``, ``resampled``, ``paired``, ``independent`` or ``suite``.
+            The first three are recognized from the table; the others must be stated.
+        test_fraction: The share of the data set that each run tests on, if the table has neither
+            folds nor split sizes.
+        test: The test of each pair, in place of the design's own: ``wilcoxon``, ``sign``,
+            ``paired-t``, ``corrected-t``, ``5x2cv``, ``5x2cv-f``, ``mcnemar``, ``nemenyi``,
+            ``bonferroni-dunn``, ``mean-ranks``, ``mann-whitney``, ``welch`` or ``variance-f``.
+        omnibus: The test of all candidates at once, in place of the one that goes with `test`:
+            ``friedman``, ``iman-davenport``, ``rm-anova``, ``kruskal-wallis``, ``anova`` or
+            ``none``.
+        correction: For the number of pairs: ``holm``, ``shaffer``, ``hochberg``, ``bh``
+            (Benjamini–Hochberg), ``bonferroni`` or ``none``.
+        alpha: The significance level. All tests are two-sided.
+        baseline: Test each candidate against this one only. It raises the limit on candidates
+            from 300 to 10,000.
+        rope: The largest difference that is too small to matter, in the metric's units. It adds
+            a Bayesian test of each pair.
+        zeros: What Wilcoxon's test does with zero differences: ``drop``, ``pratt`` or ``split``.
+        missing: What to do about gaps: ``error``, ``drop`` or ``worst``.
+        draws: The number of draws in the Bayesian signed-rank test.
+        seed: Seeds those draws, and any permutation test.
+        statistic: What to compare: the ``mean``, ``median``, ``iqm``, or a percentile such as
+            ``p95``. With several data sets, it is taken of the runs within each.
+        threshold: With true labels and scores, the score from which a case counts as positive.
+
+    Raises:
+        InputError: If the results or the arguments cannot give a trustworthy answer.
+    """
+    check_numbers(alpha, rope, draws, seed)
+    table, design = table_for(results, None, design, test_fraction)
+    metric = _only_metric(table) if metric is None else find_source(table, metric)
+    names = list(table["candidate"].unique())
+    _check_count(names, baseline is not None)
+    chosen = choose_design(table, design, test_fraction)
+    baseline = None if baseline is None else choose(baseline, names, "candidate")
+    way = direction(table, metric) if metric in table else direction_of_predicted(metric)
+    goal: Goal = way.goal if minimize is None else "min" if minimize else "max"
+    criterion = Criterion(metric, goal, statistic=spelled(statistic))
+    if (cut := checked(threshold, table)) == "best":
+        raise InputError(
+            f"The best threshold depends on your criteria, so {option('threshold', 'best')} is for "
+            "score, decide and report. Give a number, or compare auc."
+        )
+    evidence = measure(table, [criterion], chosen, missing, cut)
+    names, chosen = evidence.candidates, evidence.design or chosen
+    _check_count(names, baseline is not None)
+    if baseline is not None and baseline not in names:
+        raise InputError(f"The baseline {baseline} has no values of {metric}. Choose another.")
+    if evidence.n == 1 and metric not in standard_errors(table):
+        raise InputError(
+            f"Each candidate has one value of {metric} and no standard error, which cannot show "
+            f"how much it varies. Compare {listing(standard_errors(table), last='or')}."
+        )
+    differences = Differences(evidence, chosen, 0)
+    default = _default_test(differences)
+    test = choose_test(test, chosen, baseline is not None, rope is not None, default)
+    settings = Settings(
+        metric=metric,
+        minimize=goal == "min",
+        design=chosen,
+        test=test,
+        omnibus=choose_omnibus(omnibus, test, chosen, len(names)),
+        correction=choose_correction(correction, test, baseline is not None),
+        alpha=float(alpha),
+        baseline=baseline,
+        rope=None if rope is None else float(rope),
+        zeros=choose(zeros, get_args(Zeros), "way to treat zero differences called"),
+        draws=int(draws),
+        seed=int(seed),
+        assumed=minimize is None and not way.known and test != "variance-f",
+        statistic=criterion.statistic,
+        subject="" if criterion.is_mean else criterion.title,
+    )
+    found = _compared(differences, settings)
+    notes = (*evidence.notes, *found.notes, *cautions.about_direction(settings, way, minimize))
+    return replace(found, notes=notes)
+
+
+def usual_comparison(
+    evidence: Evidence, design: Design, column: int, baseline: str | None
+) -> Comparison:
+    """What `compare` finds of one criterion, where nothing else is asked for."""
+    differences, c = Differences(evidence, design, column), evidence.criteria[column]
+    test = _default_test(differences)
+    omnibus = choose_omnibus(None, test, design, len(evidence.candidates))
+    subject = "" if c.title == c.name else c.title
+    usual = Settings(c.name, c.goal == "min", design, test, omnibus, "holm", baseline=baseline)
+    return _compared(differences, replace(usual, statistic=c.statistic, subject=subject))
+
+
+def _has_named_test(differences: Differences) -> bool:
+    """The textbook's tests take one value from each run or data set."""
+    one_each = differences.criterion.is_mean or differences.evidence.by_dataset
+    return one_each and not tests_estimates(differences.design)
+
+
+def _default_test(differences: Differences) -> str:
+    return differences.design.default_test if _has_named_test(differences) else differences.test
+
+
+def _compared(differences: Differences, settings: Settings) -> Comparison:
+    if not _has_named_test(differences):
+        if (settings.test, settings.omnibus) == (differences.test, "none"):
+            return differences.compared(settings)
+        if not differences.is_plain:
+            raise InputError(
+                f"{option('test')} and {option('omnibus')} choose among tests of a plain mean over "
+                "independent cases, which this is not. Leave them out, for "
+                f"{TESTS[differences.test].title}."
+            )
+    return _by_named_test(differences.samples, settings, differences.evidence)
+
+
+def _by_named_test(samples: Samples, settings: Settings, evidence: Evidence) -> Comparison:
+    if settings.test.startswith("5x2cv"):
+        check_five_by_two(evidence.grid.table, settings.test)
+    settings = allowing_for_ties(samples, settings)
+    candidates = standings(samples, settings)
+    samples = {name: samples[name] for name in candidates.index}
+    blocks = int(candidates["n"].min())
+    if (
+        settings.rope is not None
+        and not takes_t_posterior(settings)
+        and blocks > MOST_BAYESIAN_BLOCKS
+    ):
+        raise InputError(
+            f"The Bayesian signed-rank test takes up to {MOST_BAYESIAN_BLOCKS:,} {settings.unit}s, "
+            f"not {blocks:,}. Add {option('test', 'paired-t')} for a Bayesian t-test, or leave "
+            f"{option('rope')} out."
+        )
+    pairs, outcomes = judge_pairs(
+        samples, dict(zip(samples, candidates["rank"], strict=True)), settings
+    )
+    omnibus = _omnibus(samples, settings)
+    warnings, odd = cautions.against_the_means(pairs, candidates, settings)
+    notes = (
+        *(evidence.estimate_notes if settings.subject else ()),
+        *cautions.about_settings(settings, evidence, len(pairs)),
+        *cautions.about_pairs(pairs, candidates, samples, outcomes, settings),
+        *odd,
+        *(cautions.about_omnibus(omnibus, pairs, settings) if omnibus else ()),
+        *(cautions.about_rope(samples, settings.rope) if settings.rope else ()),
+    )
+    treatment = evidence.grid.treatment
+    return Comparison(
+        settings, omnibus, candidates, pairs, samples, notes, treatment, {}, tuple(warnings)
+    )
+
+
+def _omnibus(samples: Samples, settings: Settings) -> Outcome | None:
+    if settings.omnibus == "none":
+        return None
+    if unpaired := {"kruskal-wallis": kruskal_wallis, "anova": anova}.get(settings.omnibus):
+        return unpaired(samples.values(), seed=settings.seed)
+    table = np.column_stack(list(samples.values()))
+    if settings.omnibus == "rm-anova":
+        return repeated_measures_anova(table, seed=settings.seed)
+    ranked = friedman if settings.omnibus == "friedman" else iman_davenport
+    return ranked(table, seed=settings.seed)
+
+
+def _only_metric(table: pd.DataFrame) -> str:
+    if has_predictions(table):
+        choices = listing(metrics_from(table), most=20, last="or")
+        raise InputError(f"Name the metric with {option('metric', NAME)}: {choices}.")
+    metrics = [*metrics_of(table), *(c for c in facts_of(table).unread if c in table)]
+    if not metrics:
+        raise InputError("The results hold no column of numbers to compare.")
+    # Nobody means the spread beside the one measure, or what a tool adds to it.
+    asides = (*facts_of(table).asides, *standard_errors(table).values())
+    if len(measures := [m for m in metrics if not is_spread(m) and m not in asides]) == 1:
+        metrics = measures
+    if len(metrics) > 1:
+        choices = listing(metrics, most=20, last="or")
+        doubt = facts_of(table).doubt or facts_of(table).hint
+        raise InputError(
+            f"Name the metric with {option('metric', NAME)}: {choices}. {doubt}".strip()
+        )
+    return find_metric(table, metrics[0])
+
+
+def _check_count(names: list[str], has_baseline: bool) -> None:
+    k = len(names)
+    if k < 2:
+        raise InputError(
+            f"A comparison needs two or more candidates, but only {listing(names)} has results. "
+            f"If another column tells them apart, name it with {reading(candidate=COLUMN)}."
+        )
+    if k > MOST_AGAINST_BASELINE:
+        raise InputError(
+            f"There are {k:,} candidates, and the limit is {MOST_AGAINST_BASELINE:,}, even with "
+            "a baseline. Check which column names them, or compare a shortlist."
+        )
+    if k > MOST_CANDIDATES and not has_baseline:
+        raise InputError(
+            f"{k:,} candidates make {counted(math.comb(k, 2), 'pair')}, and the limit for all "
+            f"pairs is {MOST_CANDIDATES} candidates. Test each against one with "
+            f"{option('baseline', NAME)}."
+        )
