@@ -58,25 +58,24 @@ def asks_perfection(evidence: Evidence) -> list[str]:
 
 def perfect_but_uncounted(evidence: Evidence, own: int) -> list[str]:
     """The limited criteria on which a candidate is perfect, in nobody knows how many cases."""
-    if evidence.n == 1:
-        return []
-    return [
-        each.criterion.name
-        for each, estimate in zip(evidence.measurements, evidence.estimates[own], strict=True)
-        if each.criterion.limit is not None and each.criterion.values is None
-        if estimate.is_certain and estimate.value in (0, 1, 100) and not each.is_counted
-    ]
+    found = []
+    for each in evidence.measurements if evidence.design else ():
+        estimate, limited = each.estimates[own], each.criterion.limit is not None
+        measured = not (each.is_counted or each.is_stated(estimate.value, evidence.n))
+        if limited and measured and estimate.is_steady and each.equal_values.whole(estimate.value):
+            found.append(each.criterion.name)
+    return found
 
 
 def _about_steady(evidence: Evidence) -> list[Note]:
     cases = [
         f"{criterion.name} of {listing(evidence.named(same), most=3)}"
-        for criterion, same in zip(evidence.criteria, evidence.certain.T, strict=True)
+        for criterion, same in zip(evidence.criteria, evidence.steady.T, strict=True)
         if criterion.values is None and same.any()
         # A column that varies for nobody and has no limit is a property, not a each.
         if criterion.limit is not None or not same.all()
     ]
-    text = f"Some values show no variation, and are taken as certain: {'; '.join(cases)}."
+    text = f"Some values show no variation: {'; '.join(cases)}. State a property with `values`."
     return [Note(text)] if cases else []
 
 

@@ -1,7 +1,8 @@
 """`check`: may the new candidate be released?"""
 
+import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -10,15 +11,15 @@ from mceval.answers.amounts import needs
 from mceval.answers.cautions import about_rows, about_sampling
 from mceval.base.answer import Answer
 from mceval.base.errors import InputError, choose
-from mceval.base.options import NAME, option
+from mceval.base.options import NAME, Blank, option
 from mceval.base.words import chance, distinct_numbers, listing, number, percent
 from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, read_unweighted
 from mceval.decision.checking.bounds import Bound, Outcome, bounds_of
-from mceval.decision.checking.power import power
+from mceval.decision.checking.power import if_truly, power
 from mceval.decision.checking.refusals import bounded, require_bounds, require_share, sound_design
 from mceval.decision.choice import DRAWS, check_draws
-from mceval.decision.planning.growth import Growth
+from mceval.decision.planning.growth import MOST_TIMES, Growth
 from mceval.estimates.designs.design import Design
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measuring import gather
@@ -30,9 +31,11 @@ from mceval.significance.wording import p_text
 POWER = 0.8
 ACROSS = "A limit must hold on each data set, and on average. A margin is about the average."
 SECOND_LOOK = (
-    "To add evidence and check again is a second look, which nearly doubles the chance of passing "
-    "by luck. If you may look twice, halve the risk at both: a confidence of 0.975 for 0.95."
+    "A second look at the same confidence, with more evidence, nearly doubles the chance of "
+    "passing by luck. If you may look twice, halve the risk at both: 0.975 for 0.95."
 )
+RANGE = (0.9, 0.1)  # the quantiles of the true distance from a bound that `enough_range` spans
+SECOND_RISK = 0.1  # of the first look's risk, is what an unplanned second look may add
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -72,6 +75,22 @@ class Check(Answer):
         undecided = self.outcome == "undecided"
         return self._growth.needed(self._power, POWER, settled=False)[0] if undecided else None
 
+    @cached_property
+    def enough_range(self) -> tuple[int, int] | None:
+        """With `enough`, an 80% interval for the total that it truly takes."""
+        if self.enough is None:
+            return None
+        low, high = (self._needed_if(share, self.confidence) for share in RANGE)
+        most = MOST_TIMES * self._growth.have
+        return min(low or most, self.enough), max(high or most, self.enough)
+
+    @cached_property
+    def second_look(self) -> tuple[int, float] | None:
+        """If undecided, a total to top up to once, and the stricter confidence to check it at."""
+        confidence = round(1 - SECOND_RISK * (1 - self.confidence), 12)
+        total = self._needed_if(0.5, confidence) if self.outcome == "undecided" else None
+        return (total, confidence) if total else None
+
     @property
     def verdict(self) -> str:
         """The outcome, the checks behind it, and what would settle it."""
@@ -90,9 +109,10 @@ class Check(Answer):
         sentences = [", ".join(filter(None, [first, assumption(criteria)])) + "."]
         if self.baseline is None and any(c.margin is not None for c in criteria):
             sentences.append(f"No margin was checked, for lack of {option('baseline', NAME)}.")
-        return " ".join(
-            [*sentences, self._how_much(POWER)] if outcome == "undecided" else sentences
-        )
+        if outcome == "undecided":
+            sentences += dict.fromkeys(b.grouping.remedy for b in behind if b.grouping)
+            sentences.append(self._how_much(POWER))
+        return " ".join(sentences)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each check. For a margin, `observed` and `bound` are new less baseline.
@@ -108,11 +128,14 @@ class Check(Answer):
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that `mceval check --format json` prints."""
+        look = self.second_look
         return {
             "outcome": self.outcome,
             "verdict": self.verdict,
             "checks": self.to_frame().reset_index().to_dict("records"),
             **{key: getattr(self, key) for key in ("new", "baseline", "confidence", "n", "enough")},
+            "enough_range": self.enough_range and list(self.enough_range),
+            "second_look": look and dict(zip(("n", "confidence"), look, strict=True)),
             "design": self.design.name,
             "unit": self.design.unit,
             "threshold": self._evidence.labelling.thresholds.get(self.new),
@@ -136,21 +159,21 @@ class Check(Answer):
         name, fails = bound.criterion.name, bound.probability <= 1 - self.confidence
         p = 1 - bound.probability if fails else bound.probability
         rounds_up = p < self.confidence <= round(p, 2)
-        sure = f"with probability {chance(p) if rounds_up else percent(p)}"
+        seems, sure = "", f" with probability {chance(p) if rounds_up else percent(p)}"
         if p >= self.confidence and bound.outcome(self.confidence) == "undecided":
-            sure += f", but {self._withheld(bound)}"
+            seems, sure = " apparently", f", but {self._withheld(bound)}"
         if bound.kind == "margin":
             margin, how = number(abs(bound.bound)), "more than" if fails else "no more than"
-            return f"{self.new} is {how} {margin} worse than {self.baseline} in {name} {sure}"
+            return f"{self.new} is{seems} {how} {margin} worse than {self.baseline} in {name}{sure}"
         value, limit = distinct_numbers(bound.observed, bound.bound)
-        where = f" (observed {value})"
+        verb, where = "breaks" if fails else "meets", f"(observed {value})"
         if self._evidence.by_dataset:
-            where = " on some data set" if fails else " on every data set"
-        return (
-            f"{self.new} {'breaks' if fails else 'meets'} the limit {limit} on {name}{where} {sure}"
-        )
+            where = "on some data set" if fails else "on every data set"
+        return f"{self.new}{seems} {verb} the limit {limit} on {name} {where}{sure}"
 
     def _withheld(self, bound: Bound) -> str:
+        if bound.grouping:
+            return f"that is not shown if {bound.grouping.condition}"
         if bound.p_value is None:
             return "the results cannot show it, as a note says"
         test = "the exact test" if bound.count else "a more conservative test"
@@ -160,10 +183,30 @@ class Check(Answer):
         growth, settled = self._growth, self.outcome != "undecided"
         if amount := needs(growth, *growth.needed(self._power, goal, settled)):
             sure = f"with probability {number(100 * goal)}%"
-            return f"If what was observed is true, to settle it {sure} takes {amount}."
+            text = f"If what was observed is true, to settle it {sure} takes {amount}."
+            return f"{text} {self._next_step()}".strip() if goal == POWER else text
+        if any(bound.least_gain == math.inf for bound in self._bounds):
+            return "Clear up that doubt first."
         if any(h.each < self.confidence for h in self._bounds):
             return "More data sets cannot settle a limit on these: add runs where it is close."
         return "It is too close to its bound for more evidence to settle it. Is the bound right?"
+
+    def _next_step(self) -> str:
+        if not (self.enough_range and self.second_look) or self._growth.have == 1:
+            return ""
+        (low, high), (total, confidence) = self.enough_range, self.second_look
+        return (
+            f"It may truly take from {low:,} to {high:,}. Next, go on to {total:,} and check once "
+            f"more with {option('confidence', Blank(confidence))}, as a second look needs."
+        )
+
+    def _needed_if(self, share: float, confidence: float) -> int | None:
+        """The total, were each open bound's true distance that quantile of what it may be."""
+        bounds = [
+            if_truly(bound, share) if bound.outcome(self.confidence) == "undecided" else bound
+            for bound in self._bounds
+        ]
+        return self._growth.needed(partial(power, bounds, confidence), POWER, settled=False)[0]
 
     @property
     def _growth(self) -> Growth:

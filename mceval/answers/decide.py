@@ -7,6 +7,7 @@ from mceval.answers.decision import Decision
 from mceval.base.errors import choose
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.decision.choice import DRAWS, Choice, check_draws
+from mceval.decision.doubts import ask_about_failures
 from mceval.decision.weights import Weights
 from mceval.estimates.measuring import gather
 from mceval.estimates.threshold import Threshold
@@ -59,5 +60,6 @@ def decide(
         threshold=threshold,
     )
     choice, notes = Choice.of(evidence, draws, seed, weights), cautions(evidence, weights)
+    ask_about_failures(choice)
     drawn = choice.posterior
     return Decision(evidence.design, evidence.n, weights, drawn.draws, drawn.seed, notes, choice)

@@ -8,6 +8,7 @@ import pandas as pd
 from mceval.answers.amounts import needs
 from mceval.answers.cautions import cautions
 from mceval.answers.check import POWER, Check, check
+from mceval.answers.verdict import doubts_about
 from mceval.base.answer import Answer
 from mceval.base.errors import InputError
 from mceval.base.options import NAME, option
@@ -16,6 +17,7 @@ from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.decision.checking.refusals import require_share
 from mceval.decision.choice import DRAWS, Choice, check_draws
+from mceval.decision.doubts import ask_about_failures
 from mceval.decision.planning.foresight import LOSS, Foresight, what_it_takes
 from mceval.decision.planning.growth import MOST_TIMES, Growth, Outcome
 from mceval.estimates.evidence import Evidence
@@ -23,7 +25,6 @@ from mceval.estimates.measuring import gather
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
-from mceval.scoring.observed import warnings_about
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -152,13 +153,14 @@ def _for_choice(evidence: Evidence, aim: float, draws: int, seed: int) -> Plan:
             "much more is needed. Start with five runs, or a few dozen cases."
         )
     choice, growth = Choice.of(evidence, draws, seed), Growth.of(evidence, evidence.design)
+    ask_about_failures(choice)
     ahead = Foresight(choice)
     enough, times, keep = what_it_takes(choice, ahead, growth, aim)
     steps = (-_steps(growth, ahead.less_loss, enough, "expected_loss") + 0.0).cummin()
     notes: list[str] = [*cautions(evidence)]
     if ahead.rescaled:
         notes.append(
-            f"No candidates are shown to differ in {listing(ahead.rescaled)}, so their extremes "
+            f"No contenders are shown to differ in {listing(ahead.rescaled)}, so their extremes "
             "make no scale. The loss here is on one from 0 to the largest value, or to a perfect "
             "rate, and so is not that of decide. State a range."
         )
@@ -186,7 +188,7 @@ def _sentences(
     if pick and ahead.rescaled:
         pick = choice.names[int(ahead.behind().argmin())]
     costs = "under 0.001" if now < 0.001 else number(now, 2)
-    warnings = warnings_about(choice.evidence, choice.names[choice.pick.first])
+    warnings = doubts_about(choice)
     if now <= aim and not pick:
         return [
             "Nothing has a real chance to qualify, and more evidence is unlikely to change that"

@@ -117,8 +117,8 @@ def _caption(evidence: Evidence, tests: dict[str, Comparison]) -> Iterator[str]:
         )
     yield evidence.grid.treatment
     yield evidence.labelling.method
-    failed = failures(evidence.grid.table)
-    if failed and any(c.source != FAILURE_RATE for c in criteria):
+    counted = FAILURE_RATE in evidence.grid.metrics and len(evidence.grid.metrics) > 1
+    if failed := failures(evidence.grid.table) if counted else evidence.uncounted_failures:
         counts = (f"{some:,} of {rows:,} for {name}" for name, (some, rows) in failed.items())
         yield f"Rows that failed have no other metrics: {listing(counts, most=3)}."
 

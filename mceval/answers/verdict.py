@@ -13,6 +13,8 @@ from mceval.base.words import counted, distinct_numbers, listing, number, percen
 from mceval.criteria.criterion import assumption
 from mceval.criteria.violation import summarize
 from mceval.decision.choice import Choice
+from mceval.decision.doubts import second_opinion
+from mceval.decision.marks import better_by_ranks
 from mceval.decision.outlook import Outlook
 from mceval.decision.simulation import LEVEL
 from mceval.scoring.observed import nearest_miss, warnings_about
@@ -48,15 +50,36 @@ def _parts(choice: Choice) -> Iterator[tuple[Topic, str]]:
         yield "answer", _pick(choice)
         doubted = outlook.p_feasible < UNLIKELY or perfect_but_uncounted(evidence, own)
         yield "warning" if doubted else "sure", _limits(choice, outlook)
-        for warning in warnings_about(evidence, choice.names[own]):
+        for warning in doubts_about(choice):
             yield "warning", warning
         yield "sure", _expectation(choice, outlook)
         yield "rival", _rival(choice)
         yield "sure", _how_sure(choice)
         yield "others", _why_not_best(choice, outlook)
+        yield "others", _by_ranks(choice)
         yield "warning", _safer(choice)
         yield from _but(choice)
     yield "warning", _gaps(choice)
+
+
+def doubts_about(choice: Choice) -> list[str]:
+    """Sentences on whatever could reverse the pick, or what is said of it."""
+    sentences = warnings_about(choice.evidence, choice.names[choice.pick.first])
+    if not (second := second_opinion(choice)):
+        return sentences
+    names, others = choice.pick.names, second.choice.pick.names
+    if set(names) & set(others):
+        feasible, best = map(percent, second.choice.sureness(names))
+        claims = [f"meets the limits with probability {feasible}"] if choice.limited else []
+        claims += [f"is the best with probability {best}"] if len(choice.names) > 1 else []
+        then = f"{listing(names, 3, 'or')} {listing(claims)}"
+    else:
+        then = f"the pick is {listing(others, 3, 'or')}" if others else "there is no pick"
+    grouping = second.grouping
+    return [
+        *sentences,
+        f"But that is undecided: if {grouping.condition}, {then}. {grouping.remedy}",
+    ]
 
 
 def _nothing_qualifies(choice: Choice) -> Iterator[tuple[Topic, str]]:
@@ -102,6 +125,10 @@ def _limits(choice: Choice, outlook: Outlook) -> str:
             f"{who} met the limit on {listing(doubted)} with the same perfect value in every row, "
             "and without counts of cases there is no telling how sure that is."
         )
+    estimates = zip(choice.evidence.criteria, choice.evidence.estimates[own], strict=True)
+    unshown = [c.name for c, e in estimates if e.doubt and not e.count and c.limit is not None]
+    if unshown and outlook.p_feasible >= UNLIKELY:
+        return f"These results cannot show whether the limit on {listing(unshown)} is met."
     where = " on a new data set" if choice.by_dataset else ""
     text = f"{who} meets every limit{where} with probability {percent(outlook.p_feasible)}"
     if outlook.p_feasible < choice.pick.feasible[own] - 0.015 and not choice.by_dataset:
@@ -184,6 +211,24 @@ def _why_not_best(choice: Choice, outlook: Outlook) -> str:
         gap = number(choice.pick.scores[own] - choice.pick.scores[best], 2)
         why = f"is {gap} behind once the uncertainty of those means is counted"
     return f"{choice.best[0]} scores higher {at} ({scores}), but {why}."
+
+
+def _by_ranks(choice: Choice) -> str:
+    """Where `compare` would prefer the runner-up, on a criterion that the pick wins by its mean."""
+    evidence, name = choice.evidence, choice.names[choice.pick.first]
+    rivals = [choice.names[c] for c in choice.order if not choice.pick.chosen[c]]
+    if not (rivals and evidence.design):
+        return ""
+    weighted = np.flatnonzero(evidence.scale.weights).tolist()
+    on = [
+        evidence.scale.names[m] for m in weighted if better_by_ranks(evidence, m, name, rivals[0])
+    ]
+    if not on:
+        return ""
+    return (
+        f"A test of ranks prefers {rivals[0]} on {listing(on)}, as it wins most "
+        f"{evidence.design.unit}s; the pick goes by the mean, which counts by how much."
+    )
 
 
 def _safer(choice: Choice) -> str:

@@ -29,6 +29,7 @@ class AcrossDatasets(Posterior):
         super().__init__(evidence, draws, seed)
         self.exact = not any(measurement.within for measurement in evidence.measurements)
         pool = evidence.means[None] if self.exact else self._with_noise()
+        self._observed = evidence.scale.qualifies(evidence.means)
         self._pool = pool.reshape(-1, *pool.shape[2:])
         self._seen, self.tables = Draws.of(evidence, self._pool), len(self._pool)
         merit = self._seen.merit.reshape(pool.shape)
@@ -69,7 +70,7 @@ class AcrossDatasets(Posterior):
         merit = np.clip(merit + self._wobble[rng.integers(len(self._wobble), size=size)], 0, 1)
         another = Draws.of(self.evidence, self._another(size, rng)).merit
         merit += rng.beta(1, k, (size, 1, 1)) * (another - merit)
-        eligible = has_a_chance(seen.feasible, k)[None]
+        eligible = has_a_chance(seen.feasible, self._observed)[None]
         means = within_range(self.evidence, means)
         return Draws(means, merit, eligible, seen.earned, seen.meets, seen.feasible)
 

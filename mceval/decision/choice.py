@@ -1,5 +1,6 @@
 """What `decide` computes: the draws' tally, the pick, and what follows from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
@@ -55,8 +56,9 @@ class Choice:
             kind = AcrossDatasets if evidence.by_dataset else Sampled
             posterior = kind(evidence, int(draws), int(seed))
         tally, noise = simulate(posterior, weights), posterior.monte_carlo_noise()
-        average, datasets = mean_weights(evidence.scale.weights, weights), len(evidence.datasets)
-        pick = Pick(evidence.candidates, tally.earned, noise, average, tally.feasible, datasets)
+        average = mean_weights(evidence.scale.weights, weights)
+        observed = evidence.scale.qualifies(evidence.means)
+        pick = Pick(evidence.candidates, tally.earned, noise, average, tally.feasible, observed)
         return cls(weights, posterior, tally, pick)
 
     @property
@@ -102,6 +104,11 @@ class Choice:
         # With nobody inside the limits, the scores are crumbs that say little.
         keys = keys if self.best else [keys[-1], *keys[:-1]]
         return [int(own) for own in np.lexsort([*keys[::-1], ~pick.chosen])]
+
+    def sureness(self, names: Sequence[str]) -> Floats:
+        """The probabilities that each of these candidates qualifies, and that one is the best."""
+        among = np.isin(self.names, names)
+        return np.array([self.tally.feasible[among].min(), self.tally.best[among].sum()])
 
     @cached_property
     def loss(self) -> Floats:

@@ -1,10 +1,10 @@
 """The limits at which the pick changes, found by scoring the same draws under each of many."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mceval.base.tolerance import TOLERANCE, Floats, tie_groups
+from mceval.base.tolerance import TOLERANCE, Flags, Floats, tie_groups
 from mceval.base.typable import typable, typed
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.scale import Scale
@@ -75,14 +75,23 @@ class _Ladder:
         found = []
         for way in (range(self.now + 1, len(self.rungs)), range(self.now - 1, -1, -1)):
             for rung in way:
-                eligible = has_a_chance(feasible[:, rung], pick.datasets)
+                observed = self._qualifies(posterior.evidence, rung)
+                eligible = has_a_chance(feasible[:, rung], observed)
                 chosen = leaders(scores[:, rung], eligible)
                 tolerance = np.maximum(pick.tolerance, _tolerance(posterior, *reached[..., rung]))
                 clear = (near_the_top(scores[:, rung], eligible, tolerance) == chosen).all()
-                if clear and (chosen != pick.chosen).any():
+                # A relaxed limit is of no use while it still leaves nothing that qualifies.
+                useful = rung > self.now or observed.any()
+                if clear and useful and (chosen != pick.chosen).any():
                     found += self._flip(rung, posterior.evidence.named(chosen))
                     break
         return found
+
+    def _qualifies(self, evidence: Evidence, rung: int) -> Flags:
+        """Data sets × candidates: who would qualify on the observed means."""
+        limits = evidence.scale.limit.copy()
+        limits[self.column] = self.criterion.sign * self.rungs[rung]
+        return replace(evidence.scale, limit=limits).qualifies(evidence.means)
 
     def _flip(self, rung: int, to: tuple[str, ...]) -> list[LimitFlip]:
         sign, tighter = self.criterion.sign, rung > self.now

@@ -7,7 +7,8 @@ import numpy as np
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, equal
 from mceval.estimates.evidence import Evidence
-from mceval.significance import Comparison
+from mceval.significance import Comparison, mann_whitney, wilcoxon
+from mceval.significance.catalogue import TESTS
 from mceval.significance.comparing import usual_comparison
 
 MOST_PAIRED = 60  # past this many candidates, each is tested against the leader alone
@@ -18,12 +19,27 @@ def tested(evidence: Evidence, column: int, leader: str) -> Comparison | str:
     design, count = evidence.design, len(evidence.candidates)
     if design is None or count == 1:
         return f"With one {'candidate' if design else 'row a candidate'} there is nothing to test."
-    if evidence.certain[:, column].all():
+    if evidence.steady[:, column].all():
         return "No candidate's value ever varies, so there is nothing to test."
     try:
         return usual_comparison(evidence, design, column, leader if count > MOST_PAIRED else None)
     except InputError as refusal:
         return f"Not tested. {refusal}"
+
+
+def better_by_ranks(evidence: Evidence, column: int, name: str, rival: str) -> bool:
+    """Whether the usual test is one of ranks, and finds the rival better despite its mean."""
+    design, measurement = evidence.design, evidence.measurements[column]
+    if not (
+        design and measurement.criterion.is_mean and TESTS[design.default_test].measure == "rank"
+    ):
+        return False
+    sign, values = measurement.criterion.sign, measurement.by_case()
+    own, theirs = sign * values[name], sign * values[rival]
+    if own.mean() <= theirs.mean():
+        return False
+    test = wilcoxon(own, theirs) if design.paired else mann_whitney(own, theirs)
+    return test.direction < 0 and test.pvalue <= 0.05
 
 
 def marks_of(evidence: Evidence, column: int) -> tuple[Flags, Flags, Comparison | None]:

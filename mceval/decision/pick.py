@@ -14,15 +14,17 @@ REAL_CHANCE, LONG_SHOT = 0.05, 0.25
 TIE = 3.5  # Monte Carlo standard errors
 
 
-def has_a_chance(feasible: Floats, datasets: int = 1) -> Flags:
-    """Who has a real chance to qualify, if only on one of the data sets.
+def has_a_chance(feasible: Floats, observed: Flags) -> Flags:
+    """Who has a real chance to qualify, given who did as `observed` on each data set.
 
     CEF gives 0 both to a broken limit and to the worst that qualifies, so by expected CEF alone any
-    long shot would beat the safe one of two candidates.
+    long shot would beat the safe one of two candidates. One that did qualify, on too few cases to
+    make that likely, is still the best guess unless another is far likelier.
     """
-    if datasets > 1:
-        return feasible * datasets >= REAL_CHANCE - 1e-9
-    return np.asarray(feasible >= max(REAL_CHANCE, LONG_SHOT * feasible.max()) - 1e-9)
+    if len(observed) > 1:
+        return feasible * len(observed) >= REAL_CHANCE - 1e-9
+    least = np.where(observed[0], 1e-6, REAL_CHANCE)
+    return np.asarray(feasible >= np.maximum(least, LONG_SHOT * feasible.max()) - 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Pick:
         noise: A stack of such tables, which vary as `merit` does from seed to seed.
         weights: The criteria's weights, averaged over the draws.
         feasible: The probability that each candidate qualifies.
-        datasets: On how many data sets it may do so.
+        observed: Data sets × candidates: whether it did so on the observed means.
     """
 
     candidates: Sequence[str]
@@ -45,7 +47,7 @@ class Pick:
     noise: Floats
     weights: Floats
     feasible: Floats
-    datasets: int = 1
+    observed: Flags
 
     @cached_property
     def scores(self) -> Floats:
@@ -54,7 +56,7 @@ class Pick:
 
     @cached_property
     def eligible(self) -> Flags:
-        return has_a_chance(self.feasible, self.datasets)
+        return has_a_chance(self.feasible, self.observed)
 
     @cached_property
     def tolerance(self) -> Floats:

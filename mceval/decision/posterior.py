@@ -144,7 +144,8 @@ class Sampled(Posterior):
         overlap = evidence.design.overlap if evidence.design else 0.0
         real = likely_variance(n, overlap) / (1 / n + overlap)
         noise = Noise.of(draws.means, real)
-        nudged = noise.added_to(evidence.means)
+        centres = evidence.means[0] - [[e.bias for e in own] for own in evidence.estimates]
+        nudged = noise.added_to(centres)
         scale = Scale.of(evidence.criteria, nudged)
         # The choice goes by expected CEF: the worth, times the chance of meeting each limit.
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -162,7 +163,7 @@ class Sampled(Posterior):
             misses = draws.means[:, own, column] - end
             means[:, own, column] = end + misses * max(1 - bias[column] / misses.mean(), 1)
         after = Draws.of(evidence, within_range(evidence, means))
-        typical = within_range(evidence, evidence.means[0] - bias)[own]
+        typical = within_range(evidence, centres - bias)[own]
         for column, estimate in enumerate(evidence.estimates[own]):
             if estimate.ends:
                 typical[column] = np.clip(round(typical[column], 14), *estimate.ends)

@@ -15,19 +15,23 @@ TAIL = 1.5  # how much wider than the last few cases the tail beyond them is tak
 MOST_RANKS = 600
 
 
-def mean_estimate(value: float, spread: Spread, floor: float = -np.inf) -> Estimate:
+def mean_estimate(value: float, spread: Spread, positive: bool = False) -> Estimate:
     """Student's t, with the side of the outliers stretched.
 
     A sample that missed its share of a long tail has both a low mean and a small error, so plain t
     falls short on that side. The stretch grows with the skew, as in Johnson (1978); and
     with uneven clusters, as a few large ones that were not drawn may hold much of that tail.
+
+    If no value is below 0, Markov's inequality bounds the low side: a mean of μ gives one as large
+    as that observed with probability at most μ / observed.
     """
     error, skew = spread.error, spread.skew * (1 + spread.uneven)
 
     def quantile(chance: Floats) -> Floats:
         t = student_t(spread.df, chance)
         stretch = 1 + STRETCH * np.clip(skew * t, 0, abs(skew) * FARTHEST)
-        return np.asarray(np.maximum(value + error * t * stretch, floor))
+        found = np.asarray(value + error * t * stretch)
+        return np.maximum(found, chance * value) if positive else found
 
     return Estimate(value, quantile, spread.influence, df=spread.df_of_a_difference)
 
@@ -76,7 +80,8 @@ def effective_cases(share: float, spread: Spread) -> float:
     n = (contributors + 1) / (contributors * seen + 1 / spread.cases)
     n *= (spread.units / spread.cases) ** (1 / (spread.minority + 1))
     plain, clustered = scipy.special.stdtrit([max(spread.cases - 1, spread.df), spread.df], 0.975)
-    return float(max(n * (plain / clustered) ** 2, min(spread.units, 1 / (seen or 1e-300))))
+    n = max(n * (plain / clustered) ** 2, min(spread.units, 1 / (seen or 1e-300)))
+    return float(min(n, spread.most))
 
 
 def percentile_quantile(ordered: Floats, q: float, n: float) -> Quantile:

@@ -47,6 +47,7 @@ class Estimate:
         frame: Names the units. Estimates of one frame rest on the same units.
         doubt: Why the sample cannot show it, if so.
         growth_needed: How many times as large the sample must be to end that doubt, if known.
+        bias: How much of the value is owed to a choice that was made on the same sample.
         remark: A note on how it was made.
     """
 
@@ -60,6 +61,7 @@ class Estimate:
     frame: Hashable = None
     doubt: str = ""
     growth_needed: float = 0.0
+    bias: float = 0.0
     remark: str = ""
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
@@ -80,6 +82,11 @@ class Estimate:
     @cached_property
     def is_certain(self) -> bool:
         return bool(equal(*self.interval(0.999)))
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether nothing in its sample varied."""
+        return self.is_certain or not (self.own or self.influence.any())
 
     @cached_property
     def direction(self) -> Floats:

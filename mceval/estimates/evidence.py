@@ -18,6 +18,8 @@ from mceval.estimates.designs.design import Design
 from mceval.estimates.estimate import Ends, Estimates
 from mceval.estimates.measurement import Measurement, cells_of
 from mceval.estimates.threshold import Labelling
+from mceval.results.case_grid import failures
+from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Grid
 
 
@@ -80,9 +82,9 @@ class Evidence:
         return np.moveaxis(np.array([[e.interval() for e in own] for own in self.estimates]), 2, 0)
 
     @cached_property
-    def certain(self) -> Flags:
+    def steady(self) -> Flags:
         """Candidates × criteria: the values that nothing shows to vary."""
-        return np.array([[estimate.is_certain for estimate in own] for own in self.estimates])
+        return np.array([[estimate.is_steady for estimate in own] for own in self.estimates])
 
     @cached_property
     def rate_ends(self) -> dict[int, Ends]:
@@ -120,6 +122,15 @@ class Evidence:
             Note(f"For {listing(names, most=3)}, {doubt}", Kind.ESTIMATE)
             for doubt, names in self.doubts.items()
         ]
+
+    @cached_property
+    def uncounted_failures(self) -> dict[str, tuple[int, int]]:
+        """By candidate: how many of its rows failed and play no part, and of how many."""
+        rows = self.grid.table
+        if FAILURE_RATE not in rows or FAILURE_RATE in self.grid.metrics:
+            return {}
+        blank = rows.reindex(columns=list(self.grid.metrics)).isna().any(axis=None)
+        return failures(rows) if blank else {}
 
     def named(self, chosen: Flags) -> tuple[str, ...]:
         """The candidates that a mask picks, sorted by name."""

@@ -12,6 +12,7 @@ from mceval.base.tolerance import TOLERANCE, Floats
 from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
 from mceval.estimates.distributions import t_estimate
+from mceval.estimates.equal_values import EqualValues
 from mceval.estimates.estimate import Ends, Estimate, certain
 from mceval.estimates.sample import Sample, Samples
 from mceval.estimates.statistics.means import Mean
@@ -49,7 +50,23 @@ class Measurement:
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        return [self._estimate(*own) for own in self.samples.values()]
+        found = []
+        for rows, sample in self.samples.values():
+            estimate = self._estimate(rows, sample)
+            if self.criterion.values is None and sample.size > 1 and estimate.is_certain:
+                estimate = self.equal_values.estimate(estimate, sample.size)
+                estimate = _kept_to_range(estimate, self.criterion)
+            found.append(estimate)
+        return found
+
+    @cached_property
+    def equal_values(self) -> EqualValues:
+        return EqualValues(self.statistic)
+
+    def is_stated(self, value: float, n: int) -> bool:
+        """Whether a value that never varied is a property, and no measurement."""
+        perfect = self.statistic.has_own_error and self.equal_values.whole(value)
+        return self.criterion.values is not None or (n == 1 and not perfect)
 
     @property
     def values(self) -> Floats:

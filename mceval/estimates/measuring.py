@@ -21,9 +21,12 @@ from mceval.estimates.measurement import ByDataset, Measurement
 from mceval.estimates.ranges import about_ranges
 from mceval.estimates.sample import Samples
 from mceval.estimates.statistics.selection import statistic_for
+from mceval.estimates.statistics.stated import Constant
 from mceval.estimates.statistics.statistic import Statistic
+from mceval.estimates.statistics.tuned import Tuned
 from mceval.estimates.statistics.worst import Worst
 from mceval.estimates.threshold import Demand, Labelling, Threshold, checked, labelled
+from mceval.results.case_grid import failures
 from mceval.results.cases import CASE, FAILURE_RATE, PREDICTION
 from mceval.results.facts import Facts, facts_of, with_facts
 from mceval.results.grid import Goal, Grid, Missing
@@ -94,7 +97,12 @@ def measure(
     if only:
         names = {choose(name, table["candidate"].unique(), "candidate") for name in only}
         given = _rows_of(table, list(names), layout)
-    grid = _complete(given, statistics, layout, missing)
+    grid = _complete(
+        _beyond_the_limits(given, criteria) if missing == "worst" else given,
+        statistics,
+        layout,
+        missing,
+    )
     notes, samples = list(grid.notes), Samples() if layout.by_dataset else layout.samples(grid)
     for place, criterion in enumerate(criteria):
         notes += layout.about_criterion(criterion, grid)
@@ -103,6 +111,9 @@ def measure(
             notes += worst.notes
     labelling = _label(grid.table, statistics, samples, threshold)
     notes.append(labelling.note)
+    for place, statistic in enumerate(statistics):
+        if labelling.held_out is not None and statistic.metric in predictions.OF_LABELS:
+            statistics[place] = Tuned(statistic, labelling.held_out)
     if layout.by_dataset:
         measurements: list[Measurement] = [ByDataset(s, grid, {}, layout) for s in statistics]
         datasets, sizes = grid.datasets, [len(grid.datasets)] * len(grid.candidates)
@@ -131,12 +142,45 @@ def _rows_of(table: pd.DataFrame, names: Sequence[str], design: Design) -> pd.Da
     return table if lacking or (blank.any() & ~blank.all()).any() else own
 
 
+def _beyond_the_limits(table: pd.DataFrame, criteria: Sequence[Criterion]) -> pd.DataFrame:
+    """For a percentile, an infinitely bad value must stay worse than the limit and all the rest."""
+    for c in criteria:
+        if c.limit is not None and c.statistic != "mean" and c.source in metrics_of(table):
+            gains = c.sign * table[c.source]
+            worst = min(gains[np.isfinite(gains)].min(), c.sign * c.limit)
+            end = c.range[:: c.sign][0] if c.range else c.sign * (worst - (abs(worst) or 1))
+            table = table.assign(**{c.source: table[c.source].mask(gains == -np.inf, end)})
+    return table
+
+
 def _complete(
     table: pd.DataFrame, statistics: Sequence[Statistic], design: Design, missing: Missing
 ) -> Grid:
-    goals: dict[str, Goal] = {c: each.criterion.goal for each in statistics for c in each.columns}
-    if not (predicted := [each.metric for each in statistics if each.metric]):
-        return design.complete(table, goals, missing)
+    """A stated value has no gaps: a row that fills one gets it too."""
+    stated = [each for each in statistics if isinstance(each, Constant)]
+    measured = [each for each in statistics if each not in stated] or stated
+    goals: dict[str, Goal] = {c: each.criterion.goal for each in measured for c in each.columns}
+    if predicted := [each.metric for each in measured if each.metric]:
+        grid = _complete_predictions(table, goals, predicted, design, missing)
+    else:
+        grid = design.complete(table, goals, missing)
+    columns = {each.criterion.name: each.read(grid.table)[:, 0] for each in stated}
+    metrics = tuple(dict.fromkeys([*grid.metrics, *columns]))
+    return replace(grid, table=grid.table.assign(**columns), metrics=metrics)
+
+
+def _complete_predictions(
+    table: pd.DataFrame,
+    goals: dict[str, Goal],
+    predicted: list[str],
+    design: Design,
+    missing: Missing,
+) -> Grid:
+    if missing == "worst" and FAILURE_RATE not in goals and failures(table):
+        raise InputError(
+            f"A failed prediction has no worst value. Add a criterion {FAILURE_RATE}, or save each "
+            "such row with a label that no case has, which counts as wrong."
+        )
     answers = np.where(predictions.answered(table, predicted, missing), 1.0, np.nan)
     grid = design.complete(table.assign(**{ANSWER: answers}), goals | {ANSWER: "max"}, missing)
     rows = with_facts(grid.table.drop(columns=ANSWER), Facts(positive=facts_of(table).positive))

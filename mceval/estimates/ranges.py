@@ -7,6 +7,7 @@ import numpy as np
 
 from mceval.base.errors import InputError
 from mceval.base.notes import Kind, Note
+from mceval.base.options import option
 from mceval.base.tolerance import at_least, equal
 from mceval.base.words import distinct_numbers, listing
 from mceval.criteria.criterion import LARGEST
@@ -17,6 +18,7 @@ from mceval.estimates.evidence import Evidence
 def about_ranges(evidence: Evidence) -> list[Note]:
     """Refuse values that lie outside their ranges. Returns notes on what is in doubt."""
     _check_ranges(evidence)
+    _check_infinite(evidence)
     by_column = [replace(c, name=c.source) for c in evidence.criteria]
     return [
         *doubtful_goals(evidence.given, by_column),
@@ -44,6 +46,21 @@ def _check_ranges(evidence: Evidence) -> None:
             f"{what} of {names[c]}{place} is {value}, outside the criterion's range "
             f"[{low:g}, {high:g}]. Check the units (percent or fraction?), or widen the range."
         )
+
+
+def _check_infinite(evidence: Evidence) -> None:
+    """No finite value can stand in for an infinite one, where the mean then meets its limit."""
+    rows = evidence.given
+    for _, c, m in np.argwhere(evidence.filled & evidence.scale.meets(evidence.means)):
+        criterion, name = evidence.criteria[m], evidence.candidates[c]
+        if criterion.limit is None or criterion.statistic != "mean":
+            continue
+        if np.isinf(rows[criterion.source][rows["candidate"] == name]).any():
+            raise InputError(
+                f"{name} has an infinite {criterion.source}, so its mean is infinite, and meets "
+                f"the limit only because {option('missing', 'worst')} made that finite. Write what "
+                "such a result costs, or put the limit on a percentile."
+            )
 
 
 def _unstated_ranges(evidence: Evidence) -> list[Note]:

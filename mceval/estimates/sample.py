@@ -17,6 +17,8 @@ import pandas as pd
 from mceval.base.tolerance import Flags, Floats, difference
 from mceval.results.table import Codes
 
+UNEVEN = 2.0  # how fast clusters count as uneven, as their sizes spread
+
 
 @dataclass(frozen=True, eq=False)
 class Spread:
@@ -30,6 +32,7 @@ class Spread:
         uneven: From 0 for clusters of one size, to 1 where equal ones would be half as many.
         cut: The share of their degrees of freedom that uneven clusters left in `df`.
         skew_from: As in `Sample`.
+        most: As a rate, it is worth no more cases than this.
     """
 
     influence: Floats
@@ -39,6 +42,7 @@ class Spread:
     uneven: float = 0.0
     cut: float = 1.0
     skew_from: float = 0.0
+    most: float = np.inf
 
     @classmethod
     def binomial(cls, cases: float) -> Self:
@@ -82,7 +86,8 @@ class Spread:
         k = len(parts)
         df, units, cases = k**2 / np.sum([[1 / p.df, 1 / p.units, 1 / p.cases] for p in parts], 0)
         influence = np.sum([part.influence for part in parts], axis=0) / k
-        return cls(influence, df, units, cases, cut=float(np.mean([part.cut for part in parts])))
+        cut, most = float(np.mean([p.cut for p in parts])), k * min(p.most for p in parts)
+        return cls(influence, df, units, cases, cut=cut, most=most)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +176,9 @@ class Sample:
         influence = pull / (1 - shares) * np.sqrt((held - 1) * variance)
         squares, levers = float(shares @ shares), shares**2 / (1 - shares)
         df = 1 / (squares + levers.sum() ** 2 - levers @ levers)
-        uneven = min(1.0, 2 * (1 - 1 / (squares * held))) if 1 / squares < 0.999 * cases else 0.0
+        uneven = (
+            min(1.0, UNEVEN * (1 - 1 / (squares * held))) if 1 / squares < 0.999 * cases else 0.0
+        )
         # However many splits there are, they test no more than the whole data set.
         most = 1 + 1 / self.overlap if self.overlap else np.inf
         units, cases = min(1 / squares, most), min(cases, most)

@@ -12,18 +12,20 @@ from mceval.base.tolerance import Flags, Floats, difference
 from mceval.estimates.sample import Sample, Samples, Spread
 from mceval.results.table import Codes
 
-AS_WHOLES = 0.02  # the level at which runs are shown to rise and fall on all data sets together
+AS_WHOLES = 0.02
 
 
 @dataclass(frozen=True, eq=False)
 class Strata(Sample):
     """Each row is a unit, with the number of its data set, `stratum`, and of its `run`.
 
-    Every data set has the same weight, however many runs it has.
+    Every data set has the same weight, however many runs it has. Runs are taken to rise and fall
+    on all data sets together if a test shows that at this `level`.
     """
 
     stratum: Codes
     run: Codes
+    level: float = AS_WHOLES
 
     stratified = True
 
@@ -75,20 +77,21 @@ class Strata(Sample):
         # Were the data sets unrelated, the ratio would average 1, and could be `most` at most.
         most = max(df / free, 1 + 1e-9)
         chance = scipy.special.betaincc(free / 2, (most - 1) * free / 2, min(ratio / most, 1))
-        return (ratio, float(free)) if chance < AS_WHOLES else (1.0, df)
+        return (ratio, float(free)) if chance <= self.level else (1.0, df)
 
 
-def stratify(table: pd.DataFrame, overlap: float) -> Samples:
+def stratify(table: pd.DataFrame, overlap: float, *, as_wholes: bool = False) -> Samples:
     """By candidate, its rows and their sample. Rows go by their keys, so paired ones line up."""
     stratum = table["dataset"].factorize(sort=True)[0]
     keys = [key for key in ("run", "fold") if key in table]
     turns = (
         table.groupby(keys).ngroup() if keys else table.groupby(["candidate", "dataset"]).cumcount()
     )
+    level = 1.0 if as_wholes else AS_WHOLES
     run, members = turns.to_numpy(), Samples()
     for name, own in table.groupby("candidate", sort=False).indices.items():
         rows, units = np.asarray(own)[np.lexsort([run[own], stratum[own]])], np.arange(len(own))
         frame = None if overlap else name  # splits are shared, but a seed means nothing to another
-        keyed = units, units, len(own), stratum[rows], run[rows]
+        keyed = units, units, len(own), stratum[rows], run[rows], level
         members[str(name)] = rows, Strata(*keyed, frame=frame, overlap=overlap)
     return members

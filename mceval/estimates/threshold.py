@@ -1,8 +1,8 @@
 """From scores to predicted labels: at a stated threshold, or at each candidate's best.
 
 The best threshold has the highest expected CEF: its worth, times the chance that it truly meets
-the limits. So it keeps a margin from them. Judged on the cases that chose it, it would look too
-good; so each tenth of the units is labelled at the threshold that the other nine tenths choose.
+the limits. So it keeps a margin from them. Judged on the cases that chose it, it looks too good; to
+show by how much, each tenth of the units is also labelled at the threshold that the others choose.
 """
 
 from collections.abc import Mapping, Sequence
@@ -42,12 +42,14 @@ class Labelling:
         tuned: The criteria that chose those thresholds.
         method: A sentence for a methods paragraph.
         note: What a reader should know, if anything.
+        held_out: If tuned, each row's label at a threshold that it had no part in.
     """
 
     thresholds: Mapping[str, float] = field(default_factory=dict)
     tuned: Sequence[str] = ()
     method: str = ""
     note: str = ""
+    held_out: "pd.Series[str] | None" = None
 
 
 def checked(threshold: Threshold, table: pd.DataFrame) -> Threshold:
@@ -82,26 +84,31 @@ def labelled(
         method = f"A score of {threshold} or more counted as positive."
         return labels_of(rows, scores >= threshold), Labelling(each, method=method)
     positive = (rows[TRUTH] == positives(rows)[-1]).to_numpy(dtype=bool)
-    flagged, thresholds, blind = np.zeros(len(rows), dtype=bool), {}, []
+    (flagged, held_out), thresholds, blind = np.zeros((2, len(rows)), dtype=bool), {}, []
     for name, (members, sample) in samples.items():
         scored = ~np.isnan(scores[members])
         if (own := members[scored]).size:
             mine = [(criterion, metric, groups[own]) for criterion, metric, groups in demands]
-            thresholds[name], flagged[own] = best_threshold(
+            thresholds[name], held_out[own] = best_threshold(
                 scores[own], positive[own], sample[scored], mine
             )
+            flagged[own] = scores[own] >= thresholds[name]
             if not scores[own].min() < thresholds[name] <= scores[own].max():
                 blind.append(name)
     method = (
-        "Each candidate's threshold was the one with the highest expected CEF. Its rates were "
-        f"taken by {FOLDS}-fold cross-validation of that choice, on cases that had no part in it."
+        "Each candidate's threshold was the one with the highest expected CEF. The intervals and "
+        "probabilities allow for that choice: by order statistics for a TPR or an FPR (Tong, Feng "
+        f"and Li, 2018), and else by {FOLDS}-fold cross-validation."
     )
     note = (
         f"The best threshold of {listing(blind)} gives every case the same label. If that is of no "
         "use, the criteria must say so: ask for both tpr and fpr."
     )
     tuned = [criterion.name for criterion, *_ in demands]
-    return labels_of(rows, flagged), Labelling(thresholds, tuned, method, note if blind else "")
+    labelling = Labelling(
+        thresholds, tuned, method, note if blind else "", labels_of(rows, held_out)
+    )
+    return labels_of(rows, flagged), labelling
 
 
 def usual_labels(table: pd.DataFrame) -> tuple["pd.Series[str]", str]:
@@ -151,7 +158,7 @@ def best_threshold(
     if len(levels) > MOST_CUTS:
         levels = np.unique(np.quantile(scores, np.linspace(0, 1, MOST_CUTS), method="lower"))
     level = np.searchsorted(levels, scores, side="right") - 1
-    fold = np.unique(sample.unit, return_inverse=True)[1] % FOLDS
+    fold = _folds(scores, positive, sample, [groups for *_, groups in demands])
 
     def choose(rows: Flags, worth: Sequence[float]) -> int:
         counted = (level[rows], positive[rows], sample.weights[rows], len(levels))
@@ -169,6 +176,16 @@ def best_threshold(
     above = levels[cut] if cut < len(levels) else levels[-1] + step
     below = scores[scores < above].max(initial=levels[0] - step)
     return typable(float(above), float(below)), level >= cuts[fold]
+
+
+def _folds(scores: Floats, positive: Flags, sample: Sample, groups: list[Codes]) -> Codes:
+    """Each row's fold. It goes by its unit's labels and scores, and never by a name."""
+    unit = np.unique(sample.unit, return_inverse=True)[1]
+    ranks = np.unique(scores, return_inverse=True)[1]  # whole numbers, whose sums are exact
+    keys = [np.bincount(unit, key) for key in (*groups, ranks**2, ranks, None, positive)]
+    # Dealt out in turn, every fold would mirror the others. So they are shuffled, always alike.
+    turns = np.random.default_rng(0).permutation(len(keys[0]))
+    return np.asarray(turns[np.argsort(np.lexsort(keys))][unit] % FOLDS)
 
 
 def _confusion(level: Codes, positive: Flags, weights: Floats, levels: int, group: Codes) -> Floats:

@@ -5,7 +5,7 @@ from typing import Self
 
 from mceval.answers.amounts import needs
 from mceval.answers.cautions import asks_perfection
-from mceval.answers.verdict import sentences
+from mceval.answers.verdict import doubts_about, sentences
 from mceval.base.notes import Kind, Note
 from mceval.base.words import listing
 from mceval.decision.choice import Choice
@@ -41,7 +41,7 @@ class Advice:
         cautions = design.cautions(evidence.n) if design else []
         thin = [note for note in cautions if note.kind is Kind.FEW_UNITS]
         warned, wanting = any(topic == "warning" for topic, _ in topics), _wanting(choice)
-        if doubts:
+        if doubts or (choice.best and choice.pick.names and doubts_about(choice)):
             steps = ["First clear up the warning above, and decide again. The answer may change."]
         elif len(choice.names) == 1 and not choice.limited:
             steps = ["State a limit or add a rival, as nothing has been put to the test."]

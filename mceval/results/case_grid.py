@@ -1,4 +1,4 @@
-"""A complete grid of cases. A row that failed is no gap: its failure is what was measured."""
+"""A complete grid of cases. As a rule, a row that failed is no gap: its failure was measured."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -39,7 +39,9 @@ def complete_cases(table: pd.DataFrame, goals: Mapping[str, Goal], missing: Miss
     """As `complete`. Paired candidates need every case, but not the same number of tries."""
     paired, rows = are_paired(table), table.copy(deep=False)
     failed = table[FAILURE_RATE] == 1 if FAILURE_RATE in table else np.zeros(len(table), dtype=bool)
-    lost = [metric for metric in goals if metric != FAILURE_RATE] * bool(failed.any())
+    # Where no criterion counts the failures, a way to treat gaps says how they count too.
+    spared = failed.any() and (FAILURE_RATE in goals or missing == "error")
+    lost = [metric for metric in goals if metric != FAILURE_RATE and spared]
     for metric in lost:
         # Any value that was seen will do to stand in, and leaves the worst one as it is.
         seen = table[metric][np.isfinite(table[metric])]

@@ -11,7 +11,6 @@ from mceval.base.words import distinct_numbers, listing, number
 from mceval.criteria.violation import summarize
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.evidence import Evidence
-from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 
 OBSERVED = "What was observed, with 95% intervals"
@@ -42,8 +41,8 @@ def observed_fields(evidence: Evidence, own: int) -> dict[str, Any]:
 def warnings_about(evidence: Evidence, name: str) -> list[str]:
     """What a verdict that favours this candidate must not keep quiet about."""
     sentences = [f"But {doubt}" for doubt, names in evidence.doubts.items() if name in names][:1]
-    failed, rows = failures(evidence.grid.table).get(name, (0, 0))
-    if failed and not any(c.source == FAILURE_RATE for c in evidence.criteria):
+    failed, rows = evidence.uncounted_failures.get(name, (0, 0))
+    if failed:
         sentences.append(
             f"But {name} failed in {failed:,} of {rows:,} rows, which no criterion counts: add one "
             f"for {FAILURE_RATE}."

@@ -87,7 +87,7 @@ def about_pairs(
     outcomes: list[Outcome],
     settings: Settings,
 ) -> Iterator[str]:
-    """Pairs that are degenerate, approximate, or at odds with the table of candidates."""
+    """Pairs that are degenerate, or approximate."""
     identical = (pairs["wins"] == pairs["losses"]).to_numpy(copy=True)
     for row in np.flatnonzero(identical).tolist():
         x, y = (samples[name] for name in pairs.index[row])
@@ -114,8 +114,6 @@ def about_pairs(
             "There are too many values to count exactly, so the normal approximation gave the "
             f"p-value for {counted(int(rough.sum()), 'pair')}."
         )
-    if settings.test != "variance-f":
-        yield from _against_the_table(pairs, candidates, settings)
 
 
 def about_omnibus(omnibus: Outcome, pairs: pd.DataFrame, settings: Settings) -> Iterator[str]:
@@ -203,9 +201,12 @@ def _too_few(outcomes: list[Outcome], k: int, n: int, settings: Settings) -> Ite
     yield Note(note, Kind.TOO_FEW)
 
 
-def _against_the_table(
+def against_the_table(
     pairs: pd.DataFrame, candidates: pd.DataFrame, settings: Settings
 ) -> Iterator[str]:
+    """For the verdict: where a significant difference goes against the means or the mean ranks."""
+    if settings.test == "variance-f":
+        return
     sides = winners_and_losers(pairs)
     place = {name: i for i, name in enumerate(candidates.index)}
     winners, losers = ([place[pair[side]] for pair in sides] for side in (0, 1))
@@ -217,8 +218,7 @@ def _against_the_table(
             cases = (f"{x} over {y}" for x, y in compress(sides, odd))
             yield (
                 f"The test favours {listing(cases, most=3)}, although the {name} points the other "
-                "way. The verdict follows the statistic that was tested; look at the single "
-                f"{settings.unit}s."
+                f"way: ranks go by who wins most {settings.unit}s, and a mean by how much."
             )
 
 

@@ -30,6 +30,7 @@ from mceval.significance import cautions
 from mceval.significance.bayes import DRAWS
 from mceval.significance.catalogue import TESTS
 from mceval.significance.comparison import Comparison
+from mceval.significance.doubts import withholding_doubted
 from mceval.significance.f_tests import anova, repeated_measures_anova
 from mceval.significance.friedman import friedman, iman_davenport
 from mceval.significance.on_estimates import Differences
@@ -180,6 +181,10 @@ def _default_test(differences: Differences) -> str:
 
 
 def _compared(differences: Differences, settings: Settings) -> Comparison:
+    return withholding_doubted(_tested(differences, settings), differences)
+
+
+def _tested(differences: Differences, settings: Settings) -> Comparison:
     if not _has_named_test(differences):
         if (settings.test, settings.omnibus) == (differences.test, "none"):
             return differences.compared(settings)
@@ -214,6 +219,7 @@ def _by_named_test(samples: Samples, settings: Settings, evidence: Evidence) -> 
     )
     omnibus = _omnibus(samples, settings)
     warnings, odd = cautions.against_the_means(pairs, candidates, settings)
+    warnings += cautions.against_the_table(pairs, candidates, settings)
     notes = (
         *(evidence.estimate_notes if settings.subject else ()),
         *cautions.about_settings(settings, evidence, len(pairs)),

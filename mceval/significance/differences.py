@@ -17,7 +17,8 @@ def robust_difference(a: Estimate, b: Estimate) -> MeanDifference:
 
     Two rates that all but agree are still given the error of about one case each way.
     """
-    gap, unseen = float(difference(a.value, b.value)), math.hypot(a.own, b.own)
+    gap = float(difference(a.value - a.bias, b.value - b.bias))
+    unseen = math.hypot(a.own, b.own)
     df_a, df_b = a.df or math.inf, b.df or math.inf
     if a.frame == b.frame:
         error = math.hypot(*difference(a.influence, b.influence).tolist())
@@ -25,6 +26,8 @@ def robust_difference(a: Estimate, b: Estimate) -> MeanDifference:
         share = of_a / (of_a + of_b) if of_a or of_b else 0.5
         inverse = share / df_a + (1 - share) / df_b  # a side that hardly varies has no say
         df = 1 / inverse if inverse else math.inf
+        if not (gap or error):  # one unseen case may differ, by as much as the values vary
+            error = math.hypot(*a.influence.tolist()) / math.sqrt(len(a.influence) or 1)
         return MeanDifference(gap, max(error, math.sqrt(2) * unseen), df)
     of_a, of_b = (math.hypot(*e.influence.tolist(), e.own) for e in (a, b))
     error = math.hypot(of_a, of_b)

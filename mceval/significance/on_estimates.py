@@ -34,7 +34,7 @@ class Differences:
     """The candidates' estimates of one criterion, and each case's value where it has one."""
 
     def __init__(self, evidence: Evidence, design: Design, column: int) -> None:
-        self.evidence, self.design = evidence, design
+        self.evidence, self.design, self.column = evidence, design, column
         self.measurement, self.criterion = evidence.measurements[column], evidence.criteria[column]
         self.values = self.measurement.by_case()
         self.suite = SuiteRuns(self.measurement) if self.measurement.stratified else None
@@ -134,7 +134,10 @@ class Differences:
 
     @cached_property
     def _failed(self) -> dict[str, tuple[int, int]]:
-        return {} if self.criterion.source == FAILURE_RATE else failures(self.evidence.grid.table)
+        if self.criterion.source == FAILURE_RATE:
+            return {}
+        counted = FAILURE_RATE in self.evidence.grid.metrics
+        return failures(self.evidence.grid.table) if counted else self.evidence.uncounted_failures
 
     def _row(self, a: str, b: str, found: Difference, settings: Settings) -> Row:
         tally = _tally(self.values[a], self.values[b], self.design.paired) if self.values else ()

@@ -129,8 +129,9 @@ def test_failed_rows_count_as_failures_and_as_nothing_else(requests):
     assert decision.pick == ("steady",)
     expected = [requests["latency"][130:150].mean(), 130 / 150]
     assert decision.means().loc["flaky"].tolist() == pytest.approx(expected)
-    for answer in mceval.decide(table, quick), mceval.score(table, quick):
-        assert "flaky failed in 130 of 150 rows, which no criterion counts" in answer.verdict
+    assert "flaky failed in 130 of 150 rows, which no" in mceval.score(table, quick).verdict
+    with pytest.raises(mceval.InputError, match="flaky failed in 130 of 150 rows"):
+        mceval.decide(table, quick)
     assert "flaky in 130 of 150" in mceval.compare(table, "latency").verdict
 
 

@@ -79,8 +79,9 @@ def test_a_threshold_is_not_judged_on_the_cases_that_chose_it():
     rng = np.random.default_rng(3)
     noise = pd.DataFrame(rng.random((60, 40))).add_prefix("m")
     noise = noise.assign(id=range(60), y_true=np.arange(60) % 2)
-    found = observed(noise, "accuracy", threshold="best")["value"]
-    assert found.mean() < 0.53  # each one's best on all 60 cases averages 0.59
+    accuracy = Criterion("accuracy", "max", range=(0, 1))
+    found = mceval.decide(noise, accuracy, threshold="best", draws=1000).to_frame().mean()
+    assert found["expected_cef"] < 0.53 < 0.56 < found["cef"]  # the truth is 0.5
 
 
 def test_the_verdict_and_the_json_name_the_threshold():

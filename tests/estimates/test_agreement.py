@@ -147,3 +147,14 @@ def test_a_difference_within_monte_carlo_error_is_a_tie(seed, limit):
     decision = mceval.decide(table, criteria, seed=seed)
     assert decision.pick == ("a", "b")
     assert not decision.flips
+
+
+def test_both_verdicts_say_why_ranks_and_the_mean_disagree():
+    gains = {"steady": [*range(1, 12), -90], "lucky": [0] * 12}
+    table = pd.DataFrame(gains).rename_axis("run").melt(ignore_index=False, var_name="candidate")
+    table = table.reset_index().rename(columns={"value": "gain"})
+    compared = mceval.compare(table, "gain", design="paired", minimize=False)
+    decision = mceval.decide(table, Criterion("gain", "max", range=(-100, 100)), design="paired")
+    assert (compared.better("steady", "lucky"), decision.pick) == ("steady", ("lucky",))
+    assert "ranks go by who wins most runs" in compared.verdict
+    assert "A test of ranks prefers steady" in decision.verdict

@@ -327,10 +327,10 @@ def test_five_cases_settle_nothing():
     assert (race.will_do, race.evaluations) == (("oak",), 20)
 
 
-def test_a_pick_that_often_fails_is_named_or_ruled_out():
+def test_failed_rows_improve_nobody():
     bench = Bench(
         right=coins(oak=0.95, elm=0.6),
         failed={"oak": np.arange(600) % 3 > 0, "elm": np.zeros(600, dtype=bool)},
     )
-    assert "But oak failed in" in bench.race().verdict
+    assert bench.race().will_do == ("elm",)
     assert bench.race([*RIGHT, Criterion("failure_rate", "min", 0, limit=0.2)]).will_do == ("elm",)

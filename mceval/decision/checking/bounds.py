@@ -15,17 +15,18 @@ import scipy
 
 from mceval.base.tolerance import Floats, difference
 from mceval.criteria.criterion import Criterion
-from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.design import Design, Grouping
 from mceval.estimates.distributions import mean_estimate
 from mceval.estimates.estimate import Count
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import Measurement
+from mceval.estimates.readings import second_readings
 from mceval.estimates.sample import Spread
-from mceval.estimates.statistics.levels import USUAL
 from mceval.significance.on_estimates import Differences
 from mceval.significance.t_tests import MeanDifference
 
 Outcome = Literal["pass", "fail", "undecided"]
+WARY, CLUSTER_WARY = 1, 3  # what a test adds to the stretch of an interval, in such stretches
 ONE_ERROR = 0.8413  # the share of a normal distribution that lies below one standard error
 
 
@@ -45,6 +46,7 @@ class Bound:
         count: The same as a count, if it is one.
         each: With several data sets, the probability that the limit is met on all of them.
         least_gain: The gain in precision before which it cannot settle.
+        grouping: The second reading that its test comes from, if any.
     """
 
     criterion: Criterion
@@ -58,6 +60,7 @@ class Bound:
     count: Count | None = None
     each: float = 1.0
     least_gain: float = 0.0
+    grouping: Grouping | None = None
 
     @property
     def bound(self) -> float:
@@ -92,7 +95,20 @@ class Bound:
 
 
 def bounds_of(evidence: Evidence, design: Design, new: str, baseline: str | None) -> list[Bound]:
-    """The limits, and with a baseline the margins."""
+    """The limits, and with a baseline the margins, each with the test that is hardest to pass."""
+    bounds = _bounds(evidence, design, new, baseline)
+    for reading in second_readings(evidence):
+        for place, second in enumerate(_bounds(reading.evidence, design, new, baseline)):
+            first, column = bounds[place], evidence.criteria.index(second.criterion)
+            names = [new, baseline] if baseline and first.kind == "margin" else [new]
+            other = replace(second, probability=first.probability, grouping=reading.grouping)
+            before, after = (1.0 if b.p_value is None else b.p_value for b in (first, other))
+            if after > before and reading.matters(column, *names):
+                bounds[place] = other
+    return bounds
+
+
+def _bounds(evidence: Evidence, design: Design, new: str, baseline: str | None) -> list[Bound]:
     found = []
     for column, measurement in enumerate(evidence.measurements):
         if measurement.criterion.limit is not None:
@@ -112,8 +128,8 @@ def _limit(evidence: Evidence, column: int, new: str) -> Bound:
     if estimate.count:
         bound = bound.counted(estimate.count(limit, sign))
     elif estimate.doubt:
-        bound = replace(bound, least_gain=estimate.growth_needed)
-    elif estimate.is_certain:
+        bound = replace(bound, least_gain=estimate.growth_needed or math.inf)
+    elif estimate.is_steady:
         bound = _unvarying(bound, measurement, estimate.value, evidence.n)
     elif estimate.df is None or evidence.by_dataset:
         bound = bound.tested()
@@ -130,7 +146,7 @@ def _on_each_dataset(bound: Bound, evidence: Evidence, column: int, own: int) ->
     else:
         each = float(evidence.scale.meets(evidence.means)[:, own, column].all())
     cleared, broken = bound.p_values or (1.0, 1.0)
-    p_values = max(cleared, 1 - each), min(broken, each)
+    p_values = (max(cleared, 1 - each), min(broken, each)) if bound.p_values or each < 0.5 else None
     return replace(bound, each=each, probability=min(bound.probability, each), p_values=p_values)
 
 
@@ -139,20 +155,23 @@ def _margin(differences: Differences, new: str, baseline: str) -> Bound:
     first, second = differences.estimates[new], differences.estimates[baseline]
     gain = found if criterion.sign > 0 else -found
     chance = 1 - gain.below(-(criterion.margin or 0) * (1 + 1e-12))
+    observed = found.mean
+    if differences.test == "mcnemar" or first.bias or second.bias:
+        observed = float(difference(first.value, second.value))
     if not isinstance(found, MeanDifference):
         error = float(np.ptp(found.interval(0.1))) / 3.29
-        bound = Bound(criterion, "margin", found.mean, chance, error, math.inf)
+        bound = Bound(criterion, "margin", observed, chance, error, math.inf)
     else:
         unseen = min(found.error**2, 2 * (first.own**2 + second.own**2)) if first.ends else 0.0
-        bound = Bound(criterion, "margin", found.mean, chance, found.error, found.df, unseen=unseen)
+        bound = Bound(criterion, "margin", observed, chance, found.error, found.df, unseen=unseen)
     if first.doubt or second.doubt:
-        return replace(bound, least_gain=max(first.growth_needed, second.growth_needed))
-    if not bound.error:
+        return replace(bound, least_gain=max(first.growth_needed, second.growth_needed) or math.inf)
+    tied = first.frame == second.frame and not difference(first.influence, second.influence).any()
+    if (first.is_steady and second.is_steady) or (tied and not (first.own or second.own)):
         return _unvarying(bound, differences.measurement, first.value, differences.evidence.n)
     if not isinstance(found, MeanDifference):
         return bound.tested()
     if differences.test == "mcnemar":
-        bound = replace(bound, observed=float(difference(first.value, second.value)))
         gains = criterion.sign * (differences.samples[new] - differences.samples[baseline])
         return _of_answers(bound, gains, abs(differences.whole))
     if first.frame == second.frame:
@@ -177,23 +196,9 @@ def _of_answers(bound: Bound, gains: Floats, whole: float) -> Bound:
 
 
 def _unvarying(bound: Bound, measurement: Measurement, value: float, n: int) -> Bound:
-    """A few equal values are weak evidence, unless they are stated or all that there is.
-
-    One that was not seen may be as far off as the values of any candidate are apart, or at the
-    other end of a rate. The exact test asks whether such values are rare enough not to matter, and
-    at the least, as the sign test does, whether they are a minority.
-    """
-    criterion, table = bound.criterion, measurement.statistic.table
-    if criterion.values is not None or n == 1:
+    if measurement.is_stated(value, n):
         return bound.tested()
-    reach = 1.0
-    if criterion.source in table:
-        values = table[criterion.source].groupby(table["candidate"])
-        low, high, limit = values.min(), values.max(), criterion.limit or 0
-        rates = [top for _, top in USUAL if value in (0, top) and max(high.max(), limit) <= top]
-        reach = rates[0] if rates and low.min() >= 0 else float((high - low).max())
-    needed = max(1 - abs(bound.slack) / reach, 0.5) if reach else 0.5
-    return bound.counted(Count(1, needed, n) if bound.slack >= 0 else Count(0, 1 - needed, n))
+    return bound.counted(measurement.equal_values.count(value, bound.slack, n))
 
 
 def _if_skewed(bound: Bound, influence: Floats, clustered: bool = False) -> float:
@@ -202,6 +207,8 @@ def _if_skewed(bound: Bound, influence: Floats, clustered: bool = False) -> floa
     One large cluster that was not drawn may hold the whole tail. So for clusters the stretch is
     doubled again, and the degrees of freedom are halved.
     """
-    df, stretch = (max(bound.df / 2, 1), 3) if clustered else (bound.df, 1)
+    df, stretch = (
+        (max(bound.df / 2, 1), CLUSTER_WARY) if clustered and CLUSTER_WARY else (bound.df, WARY)
+    )
     spread = Spread(bound.criterion.sign * influence, df, 1, 1, uneven=stretch)
     return mean_estimate(bound.slack, spread).p_meets(0, 1) if spread.error else 1.0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import scipy
@@ -49,3 +50,31 @@ def _binomial(count: Count, confidence: float, gain: float) -> tuple[float, floa
     n, binomial = max(round(count.cases * gain), 1), scipy.stats.binom
     most, fewest = (binomial.ppf(p, n, count.needed) for p in (confidence, 1 - confidence))
     return float(binomial.sf(most, n, count.good)), float(binomial.cdf(fewest - 1, n, count.good))
+
+
+def if_truly(bound: Bound, share: float) -> Bound:
+    """The bound as it would be, were its true distance that quantile of what it may be.
+
+    A check settles on either side, so the distance follows a folded normal distribution.
+    """
+    error = bound.error
+    slack = bound.slack + math.copysign(1, bound.slack) * error * _further(
+        bound.slack, error, share
+    )
+    moved = replace(bound, observed=bound.bound + bound.criterion.sign * slack)
+    if (count := bound.count) is None:
+        return moved
+    lead, error = (
+        count.good - count.needed,
+        math.sqrt(count.needed * (1 - count.needed) / count.cases),
+    )
+    good = count.good + math.copysign(1, lead) * error * _further(lead, error, share)
+    return replace(moved, count=replace(count, good=min(max(good, 0), 1)))
+
+
+def _further(seen: float, error: float, share: float) -> float:
+    """In standard errors, how far that quantile of the true distance lies beyond the seen one."""
+    if not error:
+        return 0.0
+    z = min(abs(seen) / error, 30.0)
+    return float(scipy.stats.foldnorm.ppf(share, z)) - z

@@ -17,6 +17,7 @@ from mceval.decision.posterior import Sampled
 
 VALUES, MOST_FUTURES, FEWEST_FUTURES, INNER_DRAWS = 3_000_000, 2_000, 100, 100
 LOSS = 0.005  # of CEF: a choice that costs no more is settled
+HOPELESS = 0.001  # a probability of being best
 NEGLIGIBLE, LIKELY = 0.1, 0.05  # of the loss that is aimed at; the probability of being best
 
 
@@ -108,15 +109,19 @@ def _ends(scale: Scale) -> Floats:
 
 
 def _ranges_for_equals(choice: Choice, draws: Floats) -> dict[int, tuple[float, float]]:
-    """A range for each criterion that has none, and on which nobody is shown to differ.
+    """A range for each criterion that has none, and on which no contenders are shown to differ.
 
     By the candidates' own extremes, the least difference would be the whole scale, and two equal
-    candidates would need evidence without end.
+    candidates would need evidence without end. Nor must a hopeless one change the plan, by
+    stretching that scale.
     """
     found, rates = {}, choice.evidence.rate_ends
+    contenders = choice.tally.best >= HOPELESS
+    contenders |= contenders.sum() < 2
     for column, criterion in enumerate(choice.evidence.criteria):
-        means, own = choice.means[:, column], draws[..., column]
-        reversed_ = (own[:, means.argmin()] >= own[:, means.argmax()]).mean()
+        means, own = choice.means[:, column], draws[:, contenders, column]
+        seen = means[contenders]
+        reversed_ = (own[:, seen.argmin()] >= own[:, seen.argmax()]).mean()
         if criterion.range is None and criterion.weight and reversed_ > 0.025 and means.any():
             found[column] = rates.get(column) or (min(means.min(), 0.0), max(means.max(), 0.0))
     return found

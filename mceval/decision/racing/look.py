@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from mceval.estimates.binding import bind
 from mceval.estimates.draws import JointDraws
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measuring import gather
+from mceval.estimates.readings import second_readings
 from mceval.estimates.statistics.selection import named_statistic
 from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
@@ -123,12 +125,17 @@ class InterimAnalysis:
             for c in self.criteria
         ]
         table, design = self._table(rows)
+        failed = failures(table)
+        hopeless = [name for name, (some, rows) in failed.items() if some == rows]
+        # A race cannot stop to ask how failed rows count, and they must improve nobody.
+        uncounted = all(folded(c.source) != FAILURE_RATE for c in criteria)
+        as_worst = uncounted and self.missing == "error" and len(failed) > len(hopeless)
         measure = partial(
             gather,
             table,
             design=design,
             test_fraction=self.test_fraction,
-            missing=self.missing,
+            missing="worst" if as_worst else self.missing,
             threshold=self.threshold,
         )
         try:
@@ -140,14 +147,14 @@ class InterimAnalysis:
             evidence = measure([replace(c, range=None) for c in criteria])
             if _out_of_range(evidence, criteria):
                 raise
+        for reading in second_readings(evidence):
+            claims = product(range(len(criteria)), evidence.candidates)
+            if any(reading.matters(column, name) for column, name in claims):
+                evidence = reading.evidence
         means = JointDraws(evidence.estimates)(draws, rng)
         steady = equal(means.min(axis=0), means.max(axis=0))
         measured = [criterion.values is None for criterion in criteria]
-        broken = [
-            name
-            for name, (failed, of) in failures(table).items()
-            if failed == of and name not in evidence.candidates
-        ]
+        broken = [name for name in hopeless if as_worst or name not in evidence.candidates]
         return Look(evidence, _apart(evidence, means, rng), bool(steady[:, measured].any()), broken)
 
     def _table(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:

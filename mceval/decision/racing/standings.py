@@ -97,7 +97,8 @@ class Standings:
         if not stayed.any():
             return Standing()
         noise = noise_of_mean(cef.clip(0)[..., None], len(cef))
-        pick = Pick(list(names), expected[:, None], noise, np.ones(1), feasible * stayed)
+        observed = scale.qualifies(self.means[None, known])
+        pick = Pick(list(names), expected[:, None], noise, np.ones(1), feasible * stayed, observed)
         best = cef[:, stayed].max(axis=1, keepdims=True)
         doubt = 1 - (qualifies & (cef >= best - self.loss - TOLERANCE)).mean(axis=0)
         will_do = stayed & (doubt <= level) & (stayed.sum() == self.running.sum())

@@ -9,11 +9,13 @@ import pandas as pd
 
 from mceval.base.errors import InputError, TooFewError
 from mceval.base.notes import Kind, Note
-from mceval.base.options import option
+from mceval.base.options import option, reading
+from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion
-from mceval.estimates.designs.design import Design
+from mceval.estimates.designs.design import Design, Grouping
 from mceval.estimates.sample import Sample, Samples, split_by_candidate
+from mceval.estimates.whole_runs import LEVELS
 from mceval.results.case_grid import complete_cases
 from mceval.results.cases import (
     CASE,
@@ -26,7 +28,8 @@ from mceval.results.cases import (
 )
 from mceval.results.facts import as_read, facts_of
 from mceval.results.grid import Goal, Grid, Missing
-from mceval.results.table import count_groups
+from mceval.results.reader.names import is_group
+from mceval.results.table import count_groups, folded
 
 FEW_UNITS = 20
 
@@ -80,11 +83,28 @@ class Cases(Design, name="cases"):
             unit = np.unique(np.where(cluster < 0, -1 - case, cluster), return_inverse=True)[1]
         return split_by_candidate(table, Sample(case, unit, int(unit.max()) + 1), self.paired)
 
+    def groupings(self, grid: Grid, given: pd.DataFrame) -> list[Grouping]:
+        """Each column that is named for something that cases share, unless clusters are stated."""
+        if self.clustered:
+            return []
+        table, keys, found = grid.table, case_keys(grid.table), []
+        kept, cases = set(map(folded, facts_of(given).kept)), count_groups(table, keys)
+        for name in filter(is_group, map(str, table.columns)):
+            count = count_groups(table, [name])
+            shared = 1 < count < cases == count_groups(table, [*keys, name])
+            if shared and name not in grid.metrics and folded(name) not in kept:
+                samples = self.samples(replace(grid, table=table.assign(**{CLUSTER: table[name]})))
+                condition = f"the cases of one {name} go together, as they seem to"
+                remedy = (
+                    f"Add {reading(cluster=name)} if new cases will come from other groups, or "
+                    f"{reading(keep=name)} if from these."
+                )
+                found.append(Grouping(name, count, samples, LEVELS["tries"], condition, remedy))
+        return found
+
     def sizes(self, grid: Grid, samples: Samples) -> list[int]:
         """Of the rows that worked, unless only their failures are asked about."""
-        if FAILURE_RATE not in grid.table or grid.metrics == (FAILURE_RATE,):
-            return super().sizes(grid, samples)
-        worked = grid.table[FAILURE_RATE].to_numpy() != 1
+        worked = _worked(grid)
         return [sample[worked[rows]].size for rows, sample in samples.values()]
 
     def about_too_few(self, short: Sequence[str], criteria: Sequence[str], grid: Grid) -> str:
@@ -100,7 +120,7 @@ class Cases(Design, name="cases"):
         table, keys = grid.table, case_keys(grid.table)
         if self.clustered and self.paired:
             return f"over {count_groups(table, keys):,} cases in {n:,} clusters"
-        worked = table[table[FAILURE_RATE] != 1] if FAILURE_RATE in table else table
+        worked = table[_worked(grid)]
         units = worked.drop_duplicates(["candidate", *([CLUSTER] if self.clustered else keys)])
         most = max(units["candidate"].value_counts(), default=n)
         some = f"{n:,} to {most:,} {self.unit}s" if most > n else counted(n, self.unit)
@@ -112,6 +132,15 @@ class Cases(Design, name="cases"):
             f"kind of {self.unit} may not be among them."
         )
         return [Note(few, Kind.FEW_UNITS)] if n < FEW_UNITS else []
+
+
+def _worked(grid: Grid) -> Flags:
+    """The rows that did not fail, or that have every value all the same."""
+    table = grid.table
+    if FAILURE_RATE not in table:
+        return np.ones(len(table), dtype=bool)
+    whole = table.reindex(columns=list(grid.metrics)).notna().all(axis=1)
+    return np.asarray((table[FAILURE_RATE] != 1) | whole)
 
 
 def has_tries(table: pd.DataFrame) -> bool:

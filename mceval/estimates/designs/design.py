@@ -18,6 +18,27 @@ from mceval.results.grid import Goal, Grid, Missing, complete
 DESIGNS: dict[str, type["Design"]] = {}
 
 
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A way in which units that a design takes as independent may go together.
+
+    Attributes:
+        column: The column that names the groups.
+        count: How many there are.
+        samples: With the groups as the units.
+        level: That of the test which must show the groups to matter.
+        condition: The supposition, to follow "if".
+        remedy: A sentence on how to settle it.
+    """
+
+    column: str
+    count: int
+    samples: Samples
+    level: float
+    condition: str
+    remedy: str
+
+
 @dataclass(frozen=True)
 class Design(ABC):
     """How the rows of a results table came about, and so how they become samples.
@@ -85,6 +106,10 @@ class Design(ABC):
     @abstractmethod
     def samples(self, grid: Grid) -> Samples:
         """Each candidate's rows, and the units that they belong to."""
+
+    def groupings(self, grid: Grid, given: pd.DataFrame) -> list[Grouping]:
+        """The second readings that an answer must survive. `given` has the reader's facts."""
+        return []
 
     def sizes(self, grid: Grid, samples: Samples) -> list[int]:
         """How many units each candidate has."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Self, final
 
+import numpy as np
 import pandas as pd
 
 from mceval.base.errors import InputError
@@ -10,14 +11,16 @@ from mceval.base.notes import Kind, Note
 from mceval.base.options import COLUMN, option, reading
 from mceval.base.words import counted
 from mceval.criteria.criterion import Criterion
-from mceval.estimates.designs.design import Design
+from mceval.estimates import binomial
+from mceval.estimates.designs.design import Design, Grouping
 from mceval.estimates.designs.resampled import Resampled
 from mceval.estimates.designs.runs import FEW_RUNS, datasets_in
 from mceval.estimates.sample import Samples
 from mceval.estimates.strata import stratify
+from mceval.estimates.whole_runs import LEVELS
 from mceval.results.grid import Goal, Grid, Missing
 
-UNLIKE = 100  # times that the typical value of one data set may be that of another
+UNLIKE = 10  # times that the typical value of one data set may be that of another
 
 
 @final
@@ -67,17 +70,51 @@ class Suite(Design, name="suite"):
             )
         return grid
 
+    def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
+        """A mean takes one scale, which raw scores of different tasks seldom share."""
+        if not criterion.is_mean or criterion.range or criterion.values is not None:
+            return super().refusal(criterion, table)
+        column = table[criterion.source].where(np.isfinite(table[criterion.source]))
+        means = column.groupby([table["dataset"], table["candidate"]]).mean()
+        gains = criterion.sign * means.unstack().dropna()
+        sizes = gains.abs().max(axis=1)
+        if gains.empty or sizes.max() <= UNLIKE * sizes.median():
+            return ""
+        leader = gains.mean().idxmax()
+        behind = gains.gt(gains[leader], axis=0).sum()
+        if binomial.p_value(behind.max(), len(gains), 0.5) > 0.05:
+            return ""
+        return (
+            f"{criterion.source} is over {UNLIKE} times as large on {sizes.idxmax()} as on most "
+            f"data sets, so {leader} has the best mean although {behind.idxmax()} is better on "
+            f"{behind.max()} of {len(gains)}. Normalize each data set, take the statistic iqm, or "
+            f"leave {option('design')} out. If they do share a scale, state its range."
+        )
+
     def about_criterion(self, criterion: Criterion, grid: Grid) -> list[Note]:
-        """Pooling takes one scale, which raw scores of different tasks seldom share."""
         rows, column = grid.table, criterion.source
         low, high = rows[column].abs().groupby(rows["dataset"]).max().quantile([0.1, 0.9])
-        if criterion.worst_of or not 0 < UNLIKE * low < high:
+        if criterion.worst_of or criterion.range or not 0 < UNLIKE**2 * low < high:
             return []
         note = (
-            f"{column} is over {UNLIKE} times as large on some data sets as on others, so a few of "
-            "them decide. If they are on different scales, normalize each first."
+            f"{column} is over {UNLIKE**2} times as large on some data sets as on others, so a few "
+            "of them decide. If they are on different scales, normalize each first."
         )
         return [Note(note, Kind.QUESTION)]
+
+    def groupings(self, grid: Grid, given: pd.DataFrame) -> list[Grouping]:
+        """One trained model may have met every data set, so that its seed shifts them all."""
+        if self.overlap or "run" not in grid.table:
+            return []
+        runs = grid.table.groupby("candidate")["run"].nunique().min()
+        if runs == grid.table["candidate"].value_counts().min():  # no seed comes twice
+            return []
+        samples = stratify(grid.table, 0.0, as_wholes=True)
+        condition = "a seed shifts all data sets together, as it seems to"
+        remedy = (
+            "More seeds would settle it. If each data set has runs of its own, name them apart."
+        )
+        return [Grouping("run", runs, samples, LEVELS["seeds"], condition, remedy)]
 
     def samples(self, grid: Grid) -> Samples:
         return stratify(grid.table, self.overlap)
@@ -109,10 +146,5 @@ class Suite(Design, name="suite"):
             f"The intervals are for new {self.unit}s on these data sets, and say nothing of other "
             "data sets."
         )
-        if not self.overlap:
-            scope += (
-                " They take each data set to have runs of its own. If one trained model met them "
-                f"all, average each run over them, and use {option('design', 'independent')}."
-            )
         few = f"With only {n} {self.unit}s on a data set, a rare kind of failure may not be seen."
         return [Note(scope), Note(few, Kind.FEW_UNITS)] if n < FEW_RUNS else [Note(scope)]

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from mceval.base.tolerance import Flags, Floats
+from mceval.base.tolerance import Floats
 from mceval.estimates.estimate import Ends
 from mceval.results.table import Codes
 
@@ -24,20 +24,15 @@ class Levels:
     Attributes:
         ends: Its stated range, or 0 and 1, or 0 and 100, if its values are outcomes between them.
         is_rate: Whether most of the column lies at those ends.
-        floor: Its lowest value, and what the nearest candidate has when it is above that.
-        ceiling: What the nearest candidate has when it is below the highest value, and that value.
-        stated: Its stated range.
+        averages: Whether each value may be the mean of many outcomes, as that of a run is.
     """
 
     ends: Ends | None = None
     is_rate: bool = False
-    floor: Ends | None = None
-    ceiling: Ends | None = None
-    stated: Ends | None = None
+    averages: bool = False
 
     @classmethod
     def of(cls, values: Floats, candidate: Codes, stated: Ends | None, *, averages: bool) -> Self:
-        """With `averages`, each value may be the mean of many outcomes, as that of a run is."""
         known, owner = values[np.isfinite(values)], candidate[np.isfinite(values)]
         if not known.size:
             return cls()
@@ -45,36 +40,16 @@ class Levels:
         # Zeros alone do not show their unit, but a range may.
         options = [stated, *USUAL] if stated in USUAL else [*USUAL, stated]
         ends = next((e for e in options if e and e[0] <= low and high in e), None)
-        at_ends = np.isin(known, ends or ())
-        # The accuracies of folds may reach 1 too, but nobody's swing from one end to the other.
-        if ends and averages and not at_ends.all():
-            swinging = np.intersect1d(owner[known == ends[0]], owner[known == ends[1]])
-            ends = ends if swinging.size else None
-        is_rate = bool(ends and at_ends.mean() >= MOST)
-        last = np.empty(owner.max() + 1)
+        at_ends, last = np.isin(known, ends or ()), np.empty(owner.max() + 1)
         last[owner] = known
-        if (known == last[owner]).all():  # a property of each candidate, such as its size
-            return cls() if averages and low < high else cls(ends, is_rate)
-
-        def means(chosen: Flags) -> Floats:
-            rows = np.bincount(owner[chosen])
-            return np.bincount(owner[chosen], known[chosen])[rows > 0] / rows[rows > 0]
-
-        above, below = float(means(known > low).min()), float(means(known < high).max())
-        return cls(ends, is_rate, (low, above), (below, high), stated)
+        is_property = low < high and (known == last[owner]).all()
+        if averages and (is_property or not at_ends.all()):
+            return cls(averages=True)  # the accuracies of folds may reach 1, and are no outcomes
+        return cls(ends, bool(at_ends.mean() >= MOST), averages)
 
     def ends_for(self, values: Floats) -> Ends | None:
         """The ends between which one candidate's mean is drawn; None for Student's t."""
         if self.ends and (self.is_rate or np.mean(np.isin(values, self.ends)) >= MOST):
             return self.ends
-        low, high = float(values.min()), float(values.max())
-        if low < high:
-            # Most values must lie at a bound, or an unseen one could as well lie beyond them.
-            lowest, highest = zip(*USUAL, self.stated or USUAL[0], strict=True)
-            bounds = [low] if low in lowest else []
-            bounds += [high] if high in highest else []
-            lumped = any(np.mean(values == bound) >= NEARLY_ALL for bound in bounds)
-            return (low, high) if lumped and high - low > 1e-9 * max(-low, high) else None
-        if self.floor and low == self.floor[0] < self.floor[1]:
-            return self.floor
-        return self.ceiling if self.ceiling and self.ceiling[0] < high == self.ceiling[1] else None
+        is_rare = values.min() == 0 < values.max() and np.mean(values == 0) >= NEARLY_ALL
+        return (0.0, float(values.max())) if is_rare and not self.averages else None

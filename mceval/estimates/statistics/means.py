@@ -69,7 +69,7 @@ class InterquartileMean(OfColumn, name="iqm"):
         spread = replace(sample.mean(values)[1], influence=found.influence)
         if sample.stratified:  # the tails are trimmed, and no long side is left to stretch
             return mean_estimate(mean, replace(spread, df=found.df or math.inf, skew_from=math.inf))
-        return mean_estimate(mean, replace(spread, df=max(spread.df / 2, 1)), _floor(values))
+        return mean_estimate(mean, replace(spread, df=max(spread.df / 2, 1)), values.min() >= 0)
 
 
 def _as_mean(
@@ -81,19 +81,14 @@ def _as_mean(
     spread = sample.mean(values * gain / (high - low))[1]
     if ends:
         return replace(rate_estimate((mean - low) / (high - low), spread, ends), value=mean)
-    found = mean_estimate(mean, spread, _floor(values))
-    if spread.error or not sample.stratified or not statistic.levels.floor:
+    found = mean_estimate(mean, spread, values.min() >= 0)
+    if spread.error or not sample.stratified or values.min() == values.max():
         return found
     doubt = (
         f"no run differed from the others on its data set in {statistic.criterion.source}, so the "
         "runs cannot show how sure it is."
     )
     return replace(found, doubt=doubt)
-
-
-def _floor(values: Floats) -> float:
-    """Student's t knows no bounds, but a time or a cost is never negative."""
-    return 0.0 if values.min() >= 0 else -np.inf
 
 
 def _with_a_bold_mistake(estimate: Estimate, losses: Floats) -> Estimate:

@@ -88,4 +88,7 @@ def _auc(scores: Floats, positive: Flags, sample: Sample) -> tuple[float, Spread
     auc, first = sample[positive].mean(share_below(~positive)[positive])
     _, second = sample[~positive].mean(1 - share_below(positive)[~positive])
     fewer = min(first, second, key=lambda spread: spread.units)
-    return round(auc, 14), replace(fewer, influence=first.influence + second.influence)
+    # One or two cases of a class cannot show how its scores vary, so each counts for no more than
+    # one right or wrong answer.
+    most = fewer.cases * max(fewer.cases - 1, 1)
+    return round(auc, 14), replace(fewer, influence=first.influence + second.influence, most=most)

@@ -13,6 +13,7 @@ from mceval.estimates.estimate import Count, Estimate
 from mceval.estimates.sample import Sample
 from mceval.estimates.statistics.statistic import OfColumn
 
+MIDDLE = 1.0
 UNSEEN = 0.05  # a percentile is shown if it lies beyond every case with at most this probability
 
 
@@ -35,8 +36,8 @@ class Percentile(OfColumn, name="median"):
         above = values > value if q >= 0.5 and ordered[-1] > value else values >= value
         share, spread = sample.mean(above.astype(float))
         n = min(effective_cases(share, spread), math.inf if sample.stratified else len(values))
-        # A large cluster that was not drawn would shift the middle most; see docs/cases.md.
-        n *= 1 - spread.uneven * q * (1 - q)
+        # A large cluster that was not drawn would shift the middle most.
+        n *= 1 - MIDDLE * spread.uneven * q * (1 - q)
 
         def count(limit: float, sign: int) -> Count:
             """A percentile is within a limit if that share of the cases is."""

@@ -14,6 +14,7 @@ from mceval.estimates.estimate import Estimate, certain
 from mceval.estimates.sample import Sample, Spread
 from mceval.estimates.statistics.statistic import Statistic
 from mceval.results.cases import STDERR
+from mceval.results.direction import direction
 
 PAIRING_LOST = (
     "With only means and standard errors, the pairing of the cases is lost: differences "
@@ -59,7 +60,13 @@ class StatedMean(Statistic):
         if not error and mean in (0, whole) and fewest:
             # A perfect rate is saved with an error of 0, so its cases come from the others' errors.
             return rate_estimate(mean / whole, Spread.binomial(fewest), (0, whole))
-        if error and whole == 1 and lowest >= 0 and error**2 < mean * (1 - mean):
+        if (
+            error
+            and whole == 1
+            and lowest >= 0
+            and not self._is_cost
+            and error**2 < mean * (1 - mean)
+        ):
             found = rate_estimate(mean, Spread.binomial(mean * (1 - mean) / error**2))
             return replace(found, own=error, df=np.inf)
 
@@ -67,6 +74,10 @@ class StatedMean(Statistic):
             return np.asarray(mean + error * scipy.special.ndtri(chance))
 
         return Estimate(mean, quantile, np.zeros(0), error, np.inf)
+
+    @cached_property
+    def _is_cost(self) -> bool:
+        return direction(self.table, self.criterion.source).is_cost
 
     @cached_property
     def _as_rates(self) -> tuple[float, float, float]:

@@ -16,6 +16,8 @@ from mceval.estimates.statistics.statistic import Statistic
 from mceval.results.cases import FAILURE_RATE, case_keys, has_cases
 from mceval.results.table import Codes, group_codes
 
+BLANK = "(blank)"
+
 
 class Worst(Statistic):
     """The groups are those of `worst_of`, and are taken as fixed: the cases within them vary.
@@ -94,6 +96,8 @@ def _large_groups(table: pd.DataFrame, criterion: Criterion) -> tuple["pd.Series
                 f"Criterion {criterion.name!r}: {name} holds numbers, so it is a metric, which the "
                 "failed rows lack. Write its groups as words, such as level 3."
             )
+    if blank := int(column.isna().sum()):
+        column = column.astype(object).fillna(BLANK).astype(str)
     rows = pd.DataFrame({"group": column.array, "who": group_codes(table, ["candidate"])})
     sizes = rows.assign(case=case).groupby(["group", "who"], observed=True)["case"].nunique()
     fewest = sizes.groupby("group", observed=True).min()
@@ -103,8 +107,8 @@ def _large_groups(table: pd.DataFrame, criterion: Criterion) -> tuple["pd.Series
         raise InputError(
             f"No group of {name} has {counted(least, 'case')}.{largest} Lower min_group."
         )
-    if blank := int(column.isna().sum()):
-        notes.append(f"{counted(blank, 'row')} with no {name} are in no group.")
+    if blank:
+        notes.append(f"The {counted(blank, 'row')} with no {name} make a group of their own.")
     if small:
         which = listing(small) if len(small) < 10 else f"{len(small):,} groups"
         notes.append(

@@ -1,0 +1,56 @@
+"""A second reading of the same rows, in which units that were taken as independent go together.
+
+The rule for every doubt is that it changes any answer that it could reverse. Here that means that a
+pass, a significant difference or a pick must hold under both readings. The second one counts only
+where the rows speak for it, by an F-test of how much it raises the variance.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from mceval.base.tolerance import difference
+from mceval.estimates.designs.design import Grouping
+from mceval.estimates.estimate import Estimate
+from mceval.estimates.evidence import Evidence
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The `evidence` as it would be under a `grouping`, beside the `first` reading."""
+
+    first: Evidence
+    grouping: Grouping
+    evidence: Evidence
+
+    def matters(self, column: int, *names: str) -> bool:
+        """Whether a candidate's estimate, or the difference of two, varies more than it seemed."""
+        places = [self.first.candidates.index(name) for name in names]
+        seemed, grouped = (
+            [evidence.measurements[column].estimates[c] for c in places]
+            for evidence in (self.first, self.evidence)
+        )
+        most = self.grouping.count - 1
+        df = sum({estimate.frame: min(estimate.df or most, most) for estimate in grouped}.values())
+        chance = scipy.special.chdtri(df, self.grouping.level) / df
+        return bool(_error(grouped) ** 2 > max(chance, 1 + 1e-9) * _error(seemed) ** 2)
+
+
+def second_readings(evidence: Evidence) -> Iterator[Reading]:
+    """One for each way in which the design's units may go together."""
+    if evidence.design is None:
+        return
+    worst_of = {criterion.worst_of for criterion in evidence.criteria}  # those are taken as fixed
+    for grouping in evidence.design.groupings(evidence.measurements[0].grid, evidence.given):
+        if grouping.column not in worst_of:
+            samples = {name: grouping.samples[name] for name in evidence.candidates}
+            measurements = [replace(each, given=samples) for each in evidence.measurements]
+            yield Reading(evidence, grouping, replace(evidence, measurements=measurements))
+
+
+def _error(estimates: list[Estimate]) -> float:
+    if len(estimates) == 2 and estimates[0].frame == estimates[1].frame:
+        return float(np.linalg.norm(difference(estimates[0].influence, estimates[1].influence)))
+    return float(np.linalg.norm(np.concatenate([estimate.influence for estimate in estimates])))
