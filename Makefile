@@ -66,6 +66,7 @@ screening-model screening-checks: $(LICENCES)
 calibration: $(LICENCES)
 	$(BIN)/python -m experiments.false_positives
 	$(BIN)/python -m experiments.advice
+	$(BIN)/python -m experiments.constants
 	$(BIN)/python -m experiments.run_intervals
 	$(BIN)/python -m experiments.case_intervals
 	$(BIN)/python -m experiments.suite_intervals

@@ -77,7 +77,7 @@ def on_runs(*protocols: str) -> pd.DataFrame:
     for protocol in protocols:
         rng, records = np.random.default_rng(3), list[Record]()
         for trial in range(TRIALS // 2):
-            runs, truth, design = PROTOCOLS[protocol][0](4 * (trial // 2) + trial % 2, rng)
+            runs, truth, design = PROTOCOLS[protocol][0](("tumours", "diabetes"), trial, rng)
             truth = truth.droplevel("dataset")
             pair = rng.choice(truth.index, 2, replace=False)
             rows = mceval.read_results(runs.loc[runs["candidate"].isin(pair), SEEN])

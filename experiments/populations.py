@@ -4,9 +4,13 @@ A population is a real data set. An experiment draws a small balanced sample of 
 protocol on that sample alone. Every model is then also tested on the rest of the population. A
 learner's true rates are its rates on the rest, averaged over all the samples.
 
+The method was developed on some populations. The others are only reported on: nothing may be tuned
+on them, though a constant that does not help there must go.
+
 The fits are slow, so they are kept in build/.
 """
 
+import pickle
 from functools import cache
 
 import numpy as np
@@ -24,12 +28,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
+from statsmodels.datasets import anes96, fair, randhie
 
 from experiments.licences import licences
 
 kept = Memory("build/calibration", verbose=0).cache
 
-POPULATIONS = ("tumours", "diabetes", "digits", "licences")
+DEVELOPMENT = ("tumours", "diabetes", "digits", "licences")
+HELD_OUT = ("voters", "affairs", "patients")
 LEARNERS = {
     "stump": DecisionTreeClassifier(max_depth=1, random_state=0),
     "small tree": DecisionTreeClassifier(max_depth=3, random_state=0),
@@ -58,6 +64,10 @@ def population(name):
             corpus.text
         )
         return scale(words.toarray().astype(float)), corpus.restrictive.to_numpy()
+    if name in HELD_OUT:
+        survey = {"voters": anes96, "affairs": fair, "patients": randhie}[name].load_pandas().data
+        outcome = {"voters": "vote", "affairs": "affairs", "patients": "mdvis"}[name]
+        return scale(survey.drop(columns=outcome)), (survey[outcome] > 0).to_numpy()
     load, is_positive = {
         "tumours": (datasets.load_breast_cancer, lambda y: y == 0),
         "diabetes": (datasets.load_diabetes, lambda y: y > np.median(y)),
@@ -79,12 +89,13 @@ def experiment(x, y, learners, splitter, cases, seed):
             train, test = (sample[part] for part in split)
             unseen = np.concatenate([test, rng.permutation(rest)[:300]])
             for name, learner in learners.items():
-                says = clone(learner).fit(x[train], y[train]).predict(x[unseen])
-                cells = 2 * y[unseen] + says
+                model = clone(learner).fit(x[train], y[train])
+                cells = 2 * y[unseen] + model.predict(x[unseen])
                 tested, others = (np.bincount(c, minlength=4) for c in np.split(cells, [len(test)]))
                 rates = others[3] / others[2:].sum(), others[1] / others[:2].sum()
-                rows.append((name, run, len(train), len(test), *tested, *rates))
-    counts = ["n_train", "n_test", "tn", "fp", "fn", "tp"]
+                size = len(pickle.dumps(model)) / 1000
+                rows.append((name, run, len(train), len(test), *tested, size, *rates))
+    counts = ["n_train", "n_test", "tn", "fp", "fn", "tp", "size_kb"]
     return pd.DataFrame(rows, columns=["candidate", "run", *counts, "rest_tpr", "rest_fpr"])
 
 
@@ -109,7 +120,7 @@ def bakeoffs(name, protocol):
 
 @kept
 def searches(name):
-    """A random search of 300 settings, by 5-fold cross-validation on 40 samples of 150 cases."""
+    """A random search of 300 settings, by 5-fold cross-validation on 24 samples of 150 cases."""
     rng, settings = np.random.default_rng(0), {}
     x, y = population(name)
     for number in range(300):
@@ -120,7 +131,7 @@ def searches(name):
         else:
             setting = SVC(C=10 ** rng.uniform(-1, 3), gamma=10 ** rng.uniform(-2, 1) / x.shape[1])
         settings[f"{type(setting).__name__} {number}"] = setting
-    return repeat(x, y, settings, "5-fold", 150, range(40))
+    return repeat(x, y, settings, "5-fold", 150, range(24))
 
 
 @kept

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from experiments.populations import POPULATIONS, bakeoffs, searches, tasks
+from experiments.populations import bakeoffs, searches, tasks
 
 
 @cache
@@ -13,7 +13,9 @@ def experiments(source, name, *protocol):
     """A population's runs by sample, and each candidate's true rates on each data set."""
     runs = source(name, *protocol)
     runs = runs if "dataset" in runs else runs.assign(dataset=name)
-    rates = runs.groupby(["dataset", "candidate"])[["rest_tpr", "rest_fpr", "readable"]].mean()
+    rates = runs.groupby(["dataset", "candidate"])[
+        ["rest_tpr", "rest_fpr", "readable", "size_kb"]
+    ].mean()
     return [rows for _, rows in runs.groupby(["dataset", "sample"])], rates.rename(
         columns=_without_rest
     )
@@ -27,9 +29,9 @@ def _without_rest(column):
 
 
 def resampled(source, *protocol, candidates=None):
-    def draw(number, rng):
-        samples, truth = experiments(source, POPULATIONS[number % 4], *protocol)
-        runs = samples[number // 4 % len(samples)]
+    def draw(populations, number, rng):
+        samples, truth = experiments(source, populations[number % len(populations)], *protocol)
+        runs = samples[number // len(populations) % len(samples)]
         kept = rng.permutation(runs.candidate.unique())[:candidates]
         truth = truth[truth.index.isin(kept, level="candidate")]
         return runs[runs.candidate.isin(kept)], truth, None
@@ -40,8 +42,8 @@ def resampled(source, *protocol, candidates=None):
 def fresh_samples(design):
     """Ten runs, each on a sample of its own. If they are independent, each candidate's differ."""
 
-    def draw(number, rng):
-        samples, truth = experiments(bakeoffs, POPULATIONS[number % 4], "holdout")
+    def draw(populations, number, rng):
+        samples, truth = experiments(bakeoffs, populations[number % len(populations)], "holdout")
         names, order = samples[0].candidate.unique(), rng.permutation(len(samples))
         size = 10 * (len(names) if design == "independent" else 1)
         runs = pd.concat(samples[i] for i in order[:size])
@@ -55,10 +57,10 @@ def fresh_samples(design):
 
 
 def datasets(count):
-    """Some of the 60 data sets. The truth is the mean over all of them."""
+    """Some of the data sets, 15 from each population. The truth is the mean over all of them."""
 
-    def draw(number, rng):
-        parts = [experiments(tasks, name) for name in POPULATIONS]
+    def draw(populations, number, rng):
+        parts = [experiments(tasks, name) for name in populations]
         samples = [rows for own, _ in parts for rows in own]
         truth = pd.concat(rates for _, rates in parts)
         each = len(samples) // len(truth.index.unique("dataset"))
@@ -68,16 +70,16 @@ def datasets(count):
     return draw
 
 
-# Each with its number of trials for each kind of limit.
+# Each with its number of trials.
 PROTOCOLS = {
-    "10 × 66/34, 9 learners": (resampled(bakeoffs, "holdout"), 600),
-    "10 × 66/34, 3 learners": (resampled(bakeoffs, "holdout", candidates=3), 300),
-    "10-fold, 9 learners": (resampled(bakeoffs, "10-fold"), 300),
-    "5-fold, 300 settings": (resampled(searches), 80),
-    "10 paired runs": (fresh_samples("paired"), 200),
-    "10 independent runs": (fresh_samples("independent"), 200),
+    "10 × 66/34, 9 learners": (resampled(bakeoffs, "holdout"), 900),
+    "10 × 66/34, 3 learners": (resampled(bakeoffs, "holdout", candidates=3), 450),
+    "10-fold, 9 learners": (resampled(bakeoffs, "10-fold"), 450),
+    "5-fold, 300 settings": (resampled(searches), 144),
+    "10 paired runs": (fresh_samples("paired"), 450),
+    "10 independent runs": (fresh_samples("independent"), 450),
     **{
-        f"{count} data sets": (datasets(count), 200 if count < 30 else 50)
+        f"{count} data sets": (datasets(count), 300 if count < 30 else 75)
         for count in (3, 5, 10, 30)
     },
 }
