@@ -82,7 +82,8 @@ def race(
         threshold: As in `decide`.
         missing: As in `decide`.
         seed: Seeds the order of the cases, and the draws.
-        folder: Where to save each evaluation, and resume from.
+        folder: Where to save each evaluation, and resume from. It is refused if the cases, or
+            what they hold, have changed.
         n_jobs: The number of workers, as in joblib.
         progress: True for a bar on standard error, or a function to call with the evaluations
             used and the most that could be.
@@ -235,3 +236,8 @@ def _notes(rounds: Rounds) -> Iterator[str]:
             f"Saved evaluations from {ledger.folder} were used. If evaluate or a candidate has "
             "changed since, choose another folder."
         )
+        if ledger.unchecked:
+            yield (
+                "The folder had no record of what its cases held, so they were taken to be these. "
+                "If they have changed, choose another folder. From now on a change is refused."
+            )

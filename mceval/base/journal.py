@@ -22,6 +22,7 @@ def run_tasks(
     tasks: Mapping[str, tuple[Any, ...]],
     *,
     description: Mapping[str, Any],
+    cases: Mapping[str, str] | None = None,
     folder: PathLike | None = None,
     n_jobs: int | None = None,
     progress: Progress = False,
@@ -36,6 +37,8 @@ def run_tasks(
             Columns come back as float64, int64, bool or text.
         tasks: The arguments of each task, by a key that names it from one run to the next.
         description: Everything the rows depend on, as JSON values. It must match on resuming.
+        cases: A digest of each column of the cases. These must match too, once rows are saved.
+            A folder with no record of them takes these.
         folder: Where to save and resume. With None, nothing is saved.
         n_jobs: The number of workers, as in joblib. None follows `joblib.parallel_config`.
         progress: True for a bar on standard error, or a function to call with the number of
@@ -52,7 +55,9 @@ def run_tasks(
     if not all(isinstance(key, str) for key in tasks):
         raise TypeError("The keys of the tasks must be text.")
     with ExitStack() as stack:
-        journal = None if folder is None else stack.enter_context(open_journal(folder, description))
+        journal = None
+        if folder is not None:
+            journal = stack.enter_context(open_journal(folder, description, cases))
         done = {key: journal.saved[key] for key in tasks if key in journal.saved} if journal else {}
         advance = stack.enter_context(_reporting(progress, len(done), len(tasks)))
         # Dask sends a large array to the cluster only once if it is an argument of its own.

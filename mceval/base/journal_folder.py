@@ -21,6 +21,7 @@ from mceval.base.words import listing, printable
 FORMAT, VERSION = "mceval-runs", 2
 READABLE_VERSIONS = (1, 2)  # they differ only in how `run_experiment` describes an experiment
 DESCRIPTION, ROWS, LOCK = "experiment.json", "rows.jsonl", ".mceval-lock"
+CASES = "cases.json"
 
 _SECONDS_BETWEEN_SYNCS = 1.0
 _ABSENT = object()
@@ -52,7 +53,9 @@ class Journal:
 
 
 @contextmanager
-def open_journal(folder: PathLike, description: Mapping[str, Any]) -> Iterator[Journal]:
+def open_journal(
+    folder: PathLike, description: Mapping[str, Any], cases: Mapping[str, str] | None = None
+) -> Iterator[Journal]:
     """Start or resume the described experiment, as the only process that writes to the folder."""
     from filelock import FileLock, Timeout
 
@@ -65,6 +68,8 @@ def open_journal(folder: PathLike, description: Mapping[str, Any]) -> Iterator[J
             stack.enter_context(FileLock(path / LOCK, timeout=0))
             _claim(path, described)
             journal = Journal(stack.enter_context((path / ROWS).open("a+b")))
+            if cases is not None:
+                _claim_cases(path, dict(cases), has_rows=bool(journal.saved))
         except Timeout:
             raise InputError(
                 f"Another run is saving to {path}. Wait for it to end, or choose another folder."
@@ -97,6 +102,11 @@ def saved_description(folder: PathLike) -> dict[str, Any]:
         return {}  # if the folder is unusable, `open_journal` says why
 
 
+def records_cases(folder: PathLike) -> bool:
+    """Whether a folder says what its cases held."""
+    return os.access(Path(folder).expanduser() / CASES, os.F_OK)
+
+
 def _read_rows(file: BinaryIO) -> tuple[dict[str, Columns], int]:
     """The intact tasks in the experiment's order, and the length in bytes of the whole lines."""
     file.seek(0)
@@ -126,9 +136,40 @@ def _claim(path: Path, description: dict[str, Any]) -> None:
         )
     else:
         header = {"format": FORMAT, "version": VERSION, "experiment": description}
-        write_atomically(path / DESCRIPTION, json.dumps(header, indent=1) + "\n")
-        with (path / DESCRIPTION).open("ab") as file:
-            os.fsync(file.fileno())
+        _write(path / DESCRIPTION, header)
+
+
+def _claim_cases(path: Path, cases: dict[str, str], has_rows: bool) -> None:
+    """Record what the cases hold, or check that the saved rows came from the same."""
+    if not (has_rows and records_cases(path)):
+        _write(path / CASES, cases)
+        return
+    try:
+        saved = json.loads((path / CASES).read_bytes())
+    except ValueError:
+        saved = None
+    remedy = (
+        "Choose another folder. Only if you are sure that the saved evaluations still hold, "
+        f"delete {path / CASES} to keep them."
+    )
+    if not isinstance(saved, dict):
+        raise InputError(f"{path} has a damaged record of its cases. {remedy}")
+    changes = []
+    for name in saved | cases:
+        if name not in saved or name not in cases:
+            changes.append(f"{name!r} is {'gone' if name in saved else 'new'}")
+        elif saved[name] != cases[name]:
+            changes.append(f"{name!r} has changed")
+    if changes:
+        raise InputError(
+            f"{path} holds evaluations of different cases: {listing(changes, most=5)}. {remedy}"
+        )
+
+
+def _write(path: Path, content: Mapping[str, Any]) -> None:
+    write_atomically(path, json.dumps(content, indent=1) + "\n")
+    with path.open("ab") as file:
+        os.fsync(file.fileno())
 
 
 def _read_description(file: Path) -> dict[str, Any]:

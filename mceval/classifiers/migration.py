@@ -8,8 +8,8 @@ say what version 0.2.0 was, and stay as they are when the code changes.
 from collections.abc import Callable
 from typing import Any
 
+from mceval.base.identity import Describer, Vocabulary, digest
 from mceval.base.journal_folder import differences
-from mceval.classifiers.identity import Describer, Vocabulary, digest
 
 Description = dict[str, Any]
 

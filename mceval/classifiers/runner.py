@@ -15,13 +15,13 @@ from sklearn import metrics
 
 from mceval.base.errors import InputError
 from mceval.base.files import PathLike
+from mceval.base.identity import Describer, digest
 from mceval.base.journal import Progress, run_tasks
 from mceval.base.journal_folder import read_journal, saved_description
 from mceval.base.words import counted, listing
 from mceval.classifiers.candidates import Candidate, as_candidates
 from mceval.classifiers.columns import COUNTS, FAILURE, RATES, bind_scorers, name_scorers
 from mceval.classifiers.datasets import Dataset, as_datasets, has_classes
-from mceval.classifiers.identity import Describer, digest
 from mceval.classifiers.measure import Protocol, measure
 from mceval.classifiers.metrics import Payoffs, check_payoffs
 from mceval.classifiers.migration import in_terms_of

@@ -19,8 +19,8 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from mceval import Criterion, InputError
+from mceval.base.identity import Describer
 from mceval.classifiers import Payoffs, cef_scorer, read_saved_runs, run_experiment
-from mceval.classifiers.identity import Describer
 
 TIMES = ["fit_time", "predict_time"]
 

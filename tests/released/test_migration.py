@@ -108,6 +108,25 @@ def test_an_old_race_resumes_and_pays_for_nothing_twice(tmp_path):
     assert_frame_equal(resumed.to_frame(), fresh.to_frame())
 
 
+def test_an_old_race_takes_the_cases_that_it_resumes_with_and_refuses_others(tmp_path):
+    folder = copied("0.2.0/race", tmp_path)
+    before = contents(folder)
+
+    def resume(gold):
+        cases = [{"id": case, "gold": gold} for case in range(30)]
+        needs = [mceval.Criterion("accuracy", "max", range=(0, 1))]
+        options = {"batch": 10, "budget": 40, "folder": folder, "progress": False}
+        return mceval.race(
+            lambda *_: pytest.fail("paid twice"), ["a", "bb"], needs, cases, **options
+        )
+
+    assert "no record of what its cases held" in resume(1).notes[-1]
+    assert "Saved evaluations" in resume(1).notes[-1]
+    with pytest.raises(InputError, match="'gold' has changed"):
+        resume(0)
+    assert contents(folder) == before
+
+
 def test_the_version_of_mceval_does_not_matter(tmp_path, monkeypatch):
     run(tmp_path, *experiment("scorer"))
     assert json.loads(contents(tmp_path)[0])["version"] == 2

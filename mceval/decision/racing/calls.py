@@ -10,6 +10,7 @@ import pandas as pd
 from mceval.base.errors import InputError, suggestion
 from mceval.base.files import PathLike
 from mceval.base.journal import run_tasks
+from mceval.base.journal_folder import records_cases
 from mceval.base.words import listing
 from mceval.decision.racing.schedule import CASE_NAMES, FOLD_NAMES, RUN_NAMES, Schedule, as_name
 from mceval.results.table import folded
@@ -33,6 +34,8 @@ class Ledger:
         failed: The column that marks failed rows, which need no other.
         have: How many batches each candidate has had.
         reused: Whether any rows came from the folder.
+        contents: The digests of the cases' columns, taken before `evaluate` can alter a record.
+        unchecked: Whether the folder had no such digests to compare them with.
     """
 
     evaluate: Evaluate
@@ -46,6 +49,13 @@ class Ledger:
     have: dict[str, int] = field(default_factory=dict)
     rows: pd.DataFrame = field(default_factory=pd.DataFrame)
     reused: bool = False
+    contents: dict[str, str] = field(init=False, default_factory=dict)
+    unchecked: bool = field(init=False, default=False)
+
+    def __post_init__(self) -> None:
+        if self.folder is not None:
+            self.contents = self.schedule.contents()
+            self.unchecked = bool(self.contents) and not records_cases(self.folder)
 
     def cases(self, name: str) -> int:
         return int(self.schedule.ends[self.have.get(name, 0)])
@@ -89,6 +99,7 @@ class Ledger:
             _call,
             tasks,
             description=self.description,
+            cases=self.contents,
             folder=self.folder,
             n_jobs=self.n_jobs,
             progress=advance,

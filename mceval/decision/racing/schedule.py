@@ -1,9 +1,7 @@
 """The cases of a race: their names, their clusters, and the shuffled batches that they come in."""
 
-import hashlib
-import json
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
@@ -12,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.errors import InputError, choose
+from mceval.base.identity import CellDescriber, digest
 from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.results.table import Codes, folded
@@ -88,8 +87,14 @@ class Schedule:
 
     def digest(self) -> str:
         """Stands for which cases each batch holds."""
-        content = json.dumps([self.names, self.ends.tolist()])
-        return hashlib.sha256(content.encode()).hexdigest()[:24]
+        return digest([self.names, self.ends.tolist()])
+
+    def contents(self) -> dict[str, str]:
+        """A digest of each column of the cases, other than the one that names them."""
+        describe, digests = CellDescriber(), defaultdict(list)
+        for name, cells in _other_columns(self.given):
+            digests[str(name)].append(digest([describe(cell) for cell in cells]))
+        return {name: " ".join(each) for name, each in sorted(digests.items())}
 
 
 def as_name(value: object) -> str:
@@ -133,6 +138,20 @@ def _usual_key(columns: Iterable[Any]) -> Any:
     spelt = {folded(str(column)): column for column in columns}
     usual = map(folded, CASE_NAMES + RUN_NAMES + FOLD_NAMES)
     return next((spelt[name] for name in usual if name in spelt), None)
+
+
+def _other_columns(given: list[Any] | pd.DataFrame) -> Iterator[tuple[Any, Iterable[Any]]]:
+    if isinstance(given, pd.DataFrame):
+        key = _usual_key(given.columns)
+        yield from ((name, cells) for name, cells in given.items() if name != key)
+        # An index with no name is taken for row numbers, which change with the order of the rows.
+        for level, name in enumerate(given.index.names):
+            if key is not None and name not in (None, key):
+                yield name, given.index.get_level_values(level)
+    elif isinstance(given[0], Mapping):
+        fields = dict.fromkeys(name for case in given for name in case)
+        key = _usual_key(name for name in fields if all(name in case for case in given))
+        yield from ((name, [case.get(name) for case in given]) for name in fields if name != key)
 
 
 def column_of(given: list[Any] | pd.DataFrame, name: str) -> list[Any] | None:

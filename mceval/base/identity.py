@@ -12,6 +12,7 @@ import math
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
 from inspect import signature
 from pathlib import Path, PurePath
@@ -170,6 +171,26 @@ class Describer:
         code = [_instructions(value.__code__), value.__defaults__, value.__kwdefaults__]
         uses = _globals(value) | _closure(value)
         return {"name": value.__name__, "code": digest(self(code)), "uses": self(uses)}
+
+
+class CellDescriber(Describer):
+    """Describes the cells of a table by their values, however pandas happens to store them."""
+
+    def __call__(self, value: Any) -> Any:
+        if pd.api.types.is_scalar(value) and pd.isna(value):
+            return None
+        if isinstance(value, datetime | np.datetime64):
+            return {"time": pd.Timestamp(value).isoformat()}
+        if isinstance(value, timedelta | np.timedelta64):
+            return {"duration": pd.Timedelta(value).isoformat()}
+        return super().__call__(value)
+
+    def _instance(self, value: Any) -> Any:
+        # A tensor's pickle holds its address in memory.
+        return self(value.tolist()) if hasattr(type(value), "tolist") else super()._instance(value)
+
+    def _definition(self, value: type | FunctionType) -> Any:
+        return value.__qualname__ if isinstance(value, type) else super()._definition(value)
 
 
 def _is_ours(module: str) -> bool:
