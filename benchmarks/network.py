@@ -2,6 +2,7 @@
 
 Both have 16 tanh units and take at most 200 steps of L-BFGS, on one thread. The peer's time
 includes its StandardScaler. They optimize different things, so only the times are compared.
+Each trains one network: the cross-validation of the limits, which the peer lacks, is off.
 """
 
 import warnings
@@ -23,7 +24,7 @@ CRITERIA = [Criterion("tpr", "max", 2, limit=0.9), Criterion("fpr", "min", 3, li
 
 def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
-    ours = CEFNetClassifier(CRITERIA, random_state=0)
+    ours = CEFNetClassifier(CRITERIA, check_held_out=False, random_state=0)
     usual = MLPClassifier((16,), activation="tanh", solver="lbfgs", alpha=1, random_state=0)
     peer = make_pipeline(StandardScaler(), usual)
     for n in (500, 20_000):

@@ -90,10 +90,11 @@ def contenders(X, y, held_out, splits, requirements, seed):
     needs = read_criteria(FOLDER / f"{requirements}.toml")
     scale = bind(needs[:2], RANGES)  # TPR and FPR: a network has no conditions
     yield from cross_entropy_rivals(X, y, held_out, scale, seed)
-    networks = [CEFNetClassifier(needs[:2], alpha=a, random_state=seed) for a in ALPHAS]
+    options = {"check_held_out": False, "random_state": seed}  # the trial has the truth to judge by
+    networks = [CEFNetClassifier(needs[:2], alpha=a, **options) for a in ALPHAS]
     network = max(networks, key=lambda n: judge(y, cross_val_predict(n, X, y, cv=splits), scale)[0])
     yield from with_and_without("CEF network", network, X, y)
-    yield from with_and_without("CEF rules", CEFRuleClassifier(needs, random_state=seed), X, y)
+    yield from with_and_without("CEF rules", CEFRuleClassifier(needs, **options), X, y)
 
 
 def trial(features, labels, size, requirements, seed):

@@ -123,6 +123,12 @@ def warn_of(violations: Sequence[Violation], model: str, remedy: str) -> None:
         )
 
 
+def check_flag(name: str, value: object) -> None:
+    """Raise unless the value is True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} is {value!r}. Give True or False.")
+
+
 def check_count(name: str, value: object, low: int, high: int) -> None:
     """Raise unless the value is a whole number in the inclusive range."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:

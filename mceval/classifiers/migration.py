@@ -10,6 +10,7 @@ from typing import Any
 
 from mceval.base.identity import Describer, Vocabulary, digest
 from mceval.base.journal_folder import differences
+from mceval.criteria.violation import HELD_OUT, Violation
 
 Description = dict[str, Any]
 
@@ -54,6 +55,15 @@ _PARAMETERS = {
 }
 
 
+class _OfModels(Describer):
+    """A fitted learner is the same model, whatever cross-validation said of its limits."""
+
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, tuple) and value and all(isinstance(x, Violation) for x in value):
+            value = tuple(violation for violation in value if violation.dataset != HELD_OUT)
+        return super().__call__(value)
+
+
 def in_terms_of(
     saved: Description, describe: Callable[[Describer], Description], unnamed: bool
 ) -> Description:
@@ -65,9 +75,9 @@ def in_terms_of(
         unnamed: Whether mceval named the candidates, as they came in a list.
     """
     if not saved:
-        describer = Describer()
+        describer = _OfModels()
         return describe(describer) | {"vocabulary": vars(describer.vocabulary)}
-    attempts = [describe(Describer(vocabulary)) for vocabulary in _vocabularies(saved)]
+    attempts = [describe(_OfModels(vocabulary)) for vocabulary in _vocabularies(saved)]
     for attempt in attempts:
         if "vocabulary" in saved:
             attempt["vocabulary"] = saved["vocabulary"]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from mceval.base.words import distinct_numbers, listing, number
 
+HELD_OUT = "held-out data"  # the `dataset` of a limit that a learner breaks in cross-validation
+
 
 @dataclass(frozen=True)
 class Violation:

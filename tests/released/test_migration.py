@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 import sklearn
 from pandas.testing import assert_frame_equal
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import make_scorer
 from sklearn.naive_bayes import GaussianNB
 
@@ -17,7 +19,7 @@ from mceval import InputError
 from mceval.base.journal_folder import read_journal
 from mceval.classifiers import read_saved_runs
 from mceval.classifiers.rules import CEFRuleClassifier
-from tests.released.saved_experiments import SMALL, criteria, first, race, run, search, second
+from tests.released.saved_experiments import SMALL, X, Y, criteria, first, race, run, search, second
 
 SAVED = Path(__file__).with_name("saved")
 FIRST = ("scorer", "refit", "unnamed", "frozen", "closure")
@@ -125,6 +127,16 @@ def test_an_old_race_takes_the_cases_that_it_resumes_with_and_refuses_others(tmp
     with pytest.raises(InputError, match="'gold' has changed"):
         resume(0)
     assert contents(folder) == before
+
+
+def test_a_frozen_learner_resumes_though_it_now_lists_a_limit_broken_on_held_out_data(tmp_path):
+    needs = [mceval.Criterion("tpr", "max", limit=0.75), mceval.Criterion("fpr", "min")]
+    before = CEFRuleClassifier(needs, check_held_out=False, **SMALL).fit(X, Y)
+    before.set_params(check_held_out=True)  # as the versions with no such check left it
+    now = clone(before).fit(X, Y)
+    assert (len(before.violations_), len(now.violations_)) == (0, 1)
+    run(tmp_path, {"frozen": FrozenEstimator(before)})
+    assert reused(tmp_path, {"frozen": FrozenEstimator(now)}) == 2
 
 
 def test_the_version_of_mceval_does_not_matter(tmp_path, monkeypatch):

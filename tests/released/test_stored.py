@@ -18,6 +18,7 @@ HERE = Path(__file__).parent
 LIMIT_FLIP = {"criterion", "stated", "limit", "tighter", "to"}
 
 
+@pytest.mark.filterwarnings("ignore:Not every limit:sklearn.exceptions.ConvergenceWarning")
 def test_saved_runs_open_and_resume(tmp_path):
     folder = shutil.copytree(HERE / "runs", tmp_path / "runs")
     # Another scikit-learn rightly makes it another experiment, and the pin will move.

@@ -16,9 +16,18 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats
 from mceval.base.words import listing
-from mceval.classifiers.aims import assess, bind, cells, check_count, positive_index, rates, warn_of
+from mceval.classifiers.aims import (
+    assess,
+    bind,
+    cells,
+    check_count,
+    check_flag,
+    positive_index,
+    rates,
+    warn_of,
+)
 from mceval.classifiers.network.training import RANGES, STAGES, train
-from mceval.classifiers.safety import conclude, keep_distance
+from mceval.classifiers.safety import check_limits, conclude, keep_distance
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.criteria.scale import Scale
@@ -30,7 +39,7 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A two-class neural network, trained by back-propagation to maximize a smooth CEF.
 
     It has one hidden layer, and standardizes the features itself. Its scores are not
-    probabilities. Without ``confidence``, limits are met on the training data only.
+    probabilities. It trains for the limits, and then judges them by cross-validation.
 
     Args:
         criteria: Criteria, or the path of a criteria file. Each names one of accuracy, tpr, fpr
@@ -40,6 +49,8 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         confidence: A level such as 0.9. The network then trains for stricter limits, until
             cross-validation shows the stated ones to hold with this confidence, and warns if it
             cannot. That takes 6 to 26 fits.
+        check_held_out: False skips the cross-validation of the limits, which takes 3 more fits
+            and never changes the model. With ``confidence`` it has no effect.
         n_hidden: The number of hidden units.
         alpha: The penalty on large weights: alpha × Σ weight² / 2n is taken off the objective.
         max_iter: The most steps of the optimizer, over all four stages.
@@ -47,12 +58,15 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Attributes:
         measures_: The real metrics on the training data, and their ``cef``.
-        violations_: The limits that it breaks on the training data. If there are any, ``fit``
-            gives a ``ConvergenceWarning``.
+        violations_: The limits that it breaks on the training data, then those that held-out
+            predictions break. If there are any, ``fit`` gives a ``ConvergenceWarning``.
         safety_: With ``confidence``, a DataFrame of the held-out evidence on each limit.
         n_iter_: The steps that the optimizer took.
         classes_: The two labels, sorted.
     """
+
+    # A model that version 0.2.0 pickled lacks this parameter, and must still load.
+    check_held_out: bool = True
 
     def __init__(
         self,
@@ -60,6 +74,7 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         pos_label: Any = None,
         confidence: float | None = None,
+        check_held_out: bool = True,
         n_hidden: int = 16,
         alpha: float = 1.0,
         max_iter: int = 200,
@@ -68,6 +83,7 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.criteria = criteria
         self.pos_label = pos_label
         self.confidence = confidence
+        self.check_held_out = check_held_out
         self.n_hidden = n_hidden
         self.alpha = alpha
         self.max_iter = max_iter
@@ -77,6 +93,7 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Train on numeric examples X, with no missing values, and labels y."""
         check_count("n_hidden", self.n_hidden, 1, 1000)
         check_count("max_iter", self.max_iter, STAGES, 1_000_000)
+        check_flag("check_held_out", self.check_held_out)
         alpha: Any = self.alpha
         if isinstance(alpha, bool) or not (
             isinstance(alpha, Real) and 0 <= float(alpha) < math.inf
@@ -92,7 +109,7 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         random = check_random_state(self.random_state)
         settings = (self.n_hidden, float(alpha), self.max_iter, random.randint(2**31 - 1))
 
-        def learn(X: Floats, positive: Flags, aim: Scale) -> Callable[[Floats], Flags]:
+        def learn(X: Floats, positive: Flags, aim: Scale, _: object) -> Callable[[Floats], Flags]:
             network = train(X, positive, aim, *settings)[0]
             return lambda examples: network.scores(examples) > 0
 
@@ -106,7 +123,13 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.measures_, self.violations_ = assess(rates(cells(positive, says)), scale)
         warn_of(self.violations_, "network", "Lower alpha, allow more hidden units or steps")
         if self.confidence is not None:
-            self.safety_ = conclude(evidence, self.violations_, scale, self.confidence)
+            self.violations_, self.safety_ = conclude(
+                evidence, self.violations_, scale, self.confidence
+            )
+        elif self.check_held_out:
+            self.violations_ = check_limits(
+                learn, values, positive, scale, self.violations_, random
+            )
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:

@@ -13,13 +13,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats
-from mceval.classifiers.aims import assess, bind, check_count, positive_index, warn_of
+from mceval.classifiers.aims import assess, bind, check_count, check_flag, positive_index, warn_of
 from mceval.classifiers.rules.cuts import Cuts
 from mceval.classifiers.rules.measures import measure_criteria
 from mceval.classifiers.rules.objective import RANGES, Integers, Objective, fitness
 from mceval.classifiers.rules.ruleset import Condition, RuleSet
 from mceval.classifiers.rules.search import evolve, prune
-from mceval.classifiers.safety import conclude, keep_distance
+from mceval.classifiers.safety import check_limits, conclude, keep_distance
 from mceval.criteria.file import Criteria
 from mceval.criteria.scale import Scale
 
@@ -37,8 +37,8 @@ MOST_BITS = 4 * 10**9  # 500 MB of packed answers
 class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A two-class rule set, evolved to maximize CEF on the training data.
 
-    Without ``confidence``, limits are met on the training data only. The search often ends right
-    at a limit, and new data then break it.
+    The search often ends right at a limit, and new data then break it. So ``fit`` also judges each
+    limit on a rate by cross-validation.
 
     Args:
         criteria: Criteria, or the path of a criteria file. Each names one of accuracy, tpr, fpr,
@@ -49,6 +49,8 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         confidence: A level such as 0.9. The search then aims at stricter limits, until
             cross-validation shows the stated ones to hold with this confidence, and warns if it
             cannot. That takes 6 to 26 searches.
+        check_held_out: False skips the cross-validation of the limits, which takes 3 more fits
+            and never changes the model. With ``confidence`` it has no effect.
         max_rules: The most rules in the set.
         max_conditions: The most conditions in one rule.
         n_thresholds: The most thresholds to try on one feature.
@@ -62,15 +64,16 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Attributes:
         rules_: The ``RuleSet``. Print it to read it. Features take a DataFrame's column names.
         measures_: Its metrics on the training data, and their ``cef``.
-        violations_: The limits that it breaks on the training data. If there are any, ``fit``
-            gives a ``ConvergenceWarning``.
+        violations_: The limits that it breaks on the training data, then those that held-out
+            predictions break. If there are any, ``fit`` gives a ``ConvergenceWarning``.
         safety_: With ``confidence``, a DataFrame of the held-out evidence on each limit.
         history_: A DataFrame of the best rule set's metrics and ``fitness`` in each generation.
         classes_: The two labels, sorted.
     """
 
-    # A model that version 0.1.0 pickled lacks this parameter, and must still load.
+    # A model that an earlier version pickled lacks these parameters, and must still load.
     confidence: float | None = None
+    check_held_out: bool = True
 
     def __init__(
         self,
@@ -78,6 +81,7 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         pos_label: Any = None,
         confidence: float | None = None,
+        check_held_out: bool = True,
         max_rules: int = 4,
         max_conditions: int = 4,
         n_thresholds: int = 32,
@@ -90,6 +94,7 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.criteria = criteria
         self.pos_label = pos_label
         self.confidence = confidence
+        self.check_held_out = check_held_out
         self.max_rules = max_rules
         self.max_conditions = max_conditions
         self.n_thresholds = n_thresholds
@@ -103,8 +108,8 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Evolve the rules for numeric examples X, with no missing values, and labels y."""
         for name, (low, high) in _COUNTS.items():
             check_count(name, getattr(self, name), low, high)
-        if not isinstance(self.graded, bool | np.bool_):
-            raise InputError(f"graded is {self.graded!r}. Give True or False.")
+        check_flag("graded", self.graded)
+        check_flag("check_held_out", self.check_held_out)
         scale = bind(measure_criteria() if self.criteria is None else self.criteria, RANGES)
         values, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
@@ -114,7 +119,9 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(values.shape[1])])
         random = check_random_state(self.random_state)
 
-        def learn(X: Floats, positive: Flags, aim: Scale) -> Callable[[Floats], Flags]:
+        def learn(
+            X: Floats, positive: Flags, aim: Scale, random: np.random.RandomState
+        ) -> Callable[[Floats], Flags]:
             objective, _, genome = self._search(X, positive, aim, random)
             return RuleSet(_decode(genome, objective.cuts, names), True, False).covers
 
@@ -132,7 +139,13 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.measures_, self.violations_ = assess(measures, scale)
         warn_of(self.violations_, "rule set", "Allow more rules, conditions or generations")
         if self.confidence is not None:
-            self.safety_ = conclude(evidence, self.violations_, scale, self.confidence)
+            self.violations_, self.safety_ = conclude(
+                evidence, self.violations_, scale, self.confidence
+            )
+        elif self.check_held_out:
+            self.violations_ = check_limits(
+                learn, values, positive, scale, self.violations_, random
+            )
         return self
 
     def _search(

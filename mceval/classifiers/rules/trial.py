@@ -79,9 +79,10 @@ def contenders(criteria: Criteria, seed: int) -> dict[str, Any]:
         "cv": StratifiedKFold(INNER_FOLDS, shuffle=True, random_state=seed),
         "error_score": "raise",
     }
+    # The trial holds out data of its own, so the learners need not.
     return {
-        "CEF rules": CEFRuleClassifier(needs),
-        "CEF rules, margin": CEFRuleClassifier(stricter(needs, MARGIN)),
+        "CEF rules": CEFRuleClassifier(needs, check_held_out=False),
+        "CEF rules, margin": CEFRuleClassifier(stricter(needs, MARGIN), check_held_out=False),
         "accuracy rules": for_accuracy,
         "chosen rules": GridSearchCV(for_accuracy, shapes, **choosing),
         "chosen tree": GridSearchCV(DecisionTreeClassifier(), trees, **choosing),

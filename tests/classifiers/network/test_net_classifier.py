@@ -53,7 +53,7 @@ def test_it_comes_near_the_best_threshold(criteria, positives):
         merit = np.interp(every[c.name], c.range or (0, 1), (0, 1)[:: c.sign])
         total += c.weight * merit / sum(each.weight for each in criteria)
         allowed &= c.limit is None or c.sign * every[c.name] >= c.sign * c.limit
-    model = CEFNetClassifier(criteria, alpha=0.1, random_state=0).fit(X, y)
+    model = CEFNetClassifier(criteria, alpha=0.1, check_held_out=False, random_state=0).fit(X, y)
     assert model.measures_["cef"] > np.max(total * allowed) - 0.06
 
 
@@ -69,7 +69,7 @@ def test_its_measures_are_the_real_ones_for_either_positive_class(label, tmp_pat
     X, y = X.iloc[:, :4], y.map({0: "malignant", 1: "benign"})
     path = tmp_path / "needs.toml"
     path.write_text('[criteria.TPR]\ngoal="max"\nlimit=0.97\n[criteria.precision]\ngoal="max"')
-    model = CEFNetClassifier(path, pos_label=label, **SMALL).fit(X, y)
+    model = CEFNetClassifier(path, pos_label=label, check_held_out=False, **SMALL).fit(X, y)
     actual, says = y == label, model.predict(X) == label
     tpr, precision = recall_score(actual, says), precision_score(actual, says)
     assert tpr >= 0.97
@@ -90,7 +90,7 @@ def test_a_limit_that_some_threshold_meets_is_met_despite_outliers(strict):
     X, y = bells(100, 100)
     y[[0, -1]] = 1, 0
     criteria = [Criterion("accuracy", "max"), Criterion(*strict)]
-    assert CEFNetClassifier(criteria, **SMALL).fit(X, y).violations_ == ()
+    assert CEFNetClassifier(criteria, check_held_out=False, **SMALL).fit(X, y).violations_ == ()
 
 
 def test_a_range_out_of_reach_still_gives_a_useful_classifier():
@@ -103,7 +103,7 @@ def test_a_strict_limit_on_noisy_labels_keeps_half_of_what_a_line_reaches():
     X, y = make_classification(400, 5, flip_y=0.1, random_state=0)
     fpr, tpr, _ = roc_curve(y, LogisticRegression().fit(X, y).decision_function(X))
     criteria = [Criterion("tpr", "max"), Criterion("fpr", "min", 0, limit=0.01)]
-    model = CEFNetClassifier(criteria, random_state=0).fit(X, y)
+    model = CEFNetClassifier(criteria, check_held_out=False, random_state=0).fit(X, y)
     assert model.measures_["cef"] > tpr[fpr <= 0.01].max() / 2
 
 

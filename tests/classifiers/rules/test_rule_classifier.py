@@ -75,6 +75,7 @@ def test_it_reaches_the_optimum_of_exhaustive_search(seed):
     score = (2 * tpr + 3 * (1 - fpr) + 1 - (size[:, None] + size) / 20) / 6
     best = score[(tpr >= 0.8) & (fpr <= 0.3)].max()
     model = CEFRuleClassifier(needs(tpr=0.8), max_rules=2, max_conditions=2, random_state=0)
+    model.set_params(check_held_out=False)
     assert model.fit(X, y).measures_["cef"] == pytest.approx(best)
 
 
@@ -111,7 +112,7 @@ def test_the_printed_rules_are_the_model():
 
 def test_the_shortfall_leads_off_the_plateau(planted):
     strict = CEFRuleClassifier(needs(1, 0), pos_label="ill", n_generations=30, random_state=0)
-    assert strict.fit(*planted).violations_ == ()
+    assert strict.set_params(check_held_out=False).fit(*planted).violations_ == ()
     assert strict.history_.fitness.iloc[0] < 0 < strict.history_.fitness.iloc[-1]
     with pytest.warns(ConvergenceWarning):
         strict.set_params(graded=False).fit(*planted)
