@@ -27,7 +27,7 @@ KINDS = {"held out": HELD_OUT, "development": DEVELOPMENT}
 SLACK = {"tight": (-0.02, 0.03), "near": (0.03, 0.10), "loose": (0.15, 0.25)}
 SEEN = ["candidate", "run", "n_train", "n_test", "tp", "fp", "tn", "fn", "tpr", "fpr"]
 SEEN += ["readable", "size_kb"]
-PAPER, LARGEST = "10 × 66/34, 9 learners", 100  # kB
+PAPER, LARGEST = "10 × 66/34, 9 learners", 200  # kB
 BINS = [0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]
 
 

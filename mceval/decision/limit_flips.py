@@ -1,10 +1,10 @@
 """The limits at which the pick changes, found by scoring the same draws under each of many."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from mceval.base.tolerance import TOLERANCE, Flags, Floats, tie_groups
+from mceval.base.tolerance import TOLERANCE, Floats, at_least, tie_groups
 from mceval.base.typable import typable, typed
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.scale import Scale
@@ -72,26 +72,23 @@ class _Ladder:
     def flips(self, posterior: Posterior, pick: Pick) -> list[LimitFlip]:
         reached = np.cumsum(self.totals[..., :0:-1], axis=-1)[..., ::-1] / posterior.tables
         scores, feasible = map(posterior.pooled, reached)
-        found = []
+        # The tightest limit at which each candidate would qualify as observed, on some data set.
+        means, found = posterior.evidence.means, []
+        others_met = np.delete(posterior.evidence.scale.meets(means), self.column, -1).all(axis=-1)
+        reach = np.where(others_met, self.criterion.sign * means[..., self.column], -np.inf).max(0)
         for way in (range(self.now + 1, len(self.rungs)), range(self.now - 1, -1, -1)):
             for rung in way:
-                observed = self._qualifies(posterior.evidence, rung)
+                observed = np.broadcast_to(at_least(reach, self.rungs[rung]), pick.observed.shape)
                 eligible = has_a_chance(feasible[:, rung], observed)
                 chosen = leaders(scores[:, rung], eligible)
                 tolerance = np.maximum(pick.tolerance, _tolerance(posterior, *reached[..., rung]))
                 clear = (near_the_top(scores[:, rung], eligible, tolerance) == chosen).all()
                 # A relaxed limit is of no use while it still leaves nothing that qualifies.
-                useful = rung > self.now or observed.any()
+                useful = rung > self.now or observed[0].any()
                 if clear and useful and (chosen != pick.chosen).any():
                     found += self._flip(rung, posterior.evidence.named(chosen))
                     break
         return found
-
-    def _qualifies(self, evidence: Evidence, rung: int) -> Flags:
-        """Data sets × candidates: who would qualify on the observed means."""
-        limits = evidence.scale.limit.copy()
-        limits[self.column] = self.criterion.sign * self.rungs[rung]
-        return replace(evidence.scale, limit=limits).qualifies(evidence.means)
 
     def _flip(self, rung: int, to: tuple[str, ...]) -> list[LimitFlip]:
         sign, tighter = self.criterion.sign, rung > self.now

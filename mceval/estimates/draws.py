@@ -72,7 +72,7 @@ def _twins_among(estimates: Estimates) -> Codes:
 
 
 def _copula(estimates: Sequence[Estimate]) -> Callable[[int, np.random.Generator], Floats]:
-    """Estimates × draws, in mirrored pairs, so that chance does not move their average."""
+    """Estimates × draws."""
     loadings = np.array([estimate.direction for estimate in estimates])
     own = _root(1 - np.sum(loadings**2, axis=1))
     noisy, units = np.flatnonzero(own), loadings.shape[1]
@@ -83,18 +83,20 @@ def _copula(estimates: Sequence[Estimate]) -> Callable[[int, np.random.Generator
     bent = np.linspace(-1, 1, STEPS + 1) * (1 - RAREST)
     chances = np.clip(scipy.special.stdtr(df, BEND * bent / (1 - abs(bent))), RAREST, 1 - RAREST)
     table = np.array([estimate.quantile(chances) for estimate in estimates])
-    slopes, starts = np.diff(table, append=table[:, -1:]), np.arange(len(table)) * (STEPS + 1)
+    # Mirrored pairs keep chance from moving the average. The second reads the table backwards.
+    table = np.stack([table, table[:, ::-1]]).reshape(2, -1)
+    slopes, starts = np.diff(table, append=0), np.arange(len(estimates))[:, None] * (STEPS + 1)
 
     def draw(size: int, rng: np.random.Generator) -> Floats:
         half = (size + 1) // 2
-        normal = loadings @ rng.standard_normal((loadings.shape[1], half))
-        normal[noisy] += own[noisy, None] * rng.standard_normal((len(noisy), half))
-        t = normal * np.sqrt(df / rng.chisquare(df, half))
+        t = loadings @ rng.standard_normal((loadings.shape[1], half))
+        t[noisy] += own[noisy, None] * rng.standard_normal((len(noisy), half))
+        t *= np.sqrt(df / rng.chisquare(df, half))
         place = (t / (abs(t) + BEND) + 1) * (STEPS / 2)
-        place = np.concatenate([place, STEPS - place], axis=1)[:, :size]
         step = place.astype(np.intp)
-        cells = step + starts[:, None]
-        return np.asarray(table.take(cells) + (place - step) * slopes.take(cells))
+        part, cells = place - step, step + starts
+        pairs = [table[side].take(cells) + part * slopes[side].take(cells) for side in (0, 1)]
+        return np.hstack(pairs)[:, :size]
 
     return draw
 

@@ -156,10 +156,39 @@ class Measurement:
 
 
 @dataclass(frozen=True, eq=False)
+class Cells:
+    """A grid's rows by data set and candidate."""
+
+    grid: Grid
+    design: Design
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        return self.grid.candidates
+
+    @cached_property
+    def datasets(self) -> list[str]:
+        return self.grid.datasets
+
+    @cached_property
+    def codes(self) -> Codes:
+        return cells_of(self.grid.table, self.datasets, self.candidates)
+
+    @cached_property
+    def samples(self) -> list[list[tuple[Codes, Sample]]]:
+        """Data sets × candidates."""
+        found, dataset = [], self.codes // len(self.candidates)
+        for rows in map(np.asarray, pd.Series(dataset).groupby(dataset).indices.values()):
+            samples = self.design.samples(replace(self.grid, table=self.grid.table.iloc[rows]))
+            found.append([(rows[samples[name][0]], samples[name][1]) for name in self.candidates])
+        return found
+
+
+@dataclass(frozen=True, eq=False)
 class ByDataset(Measurement):
     """The statistic is taken on each data set alone, and then the data sets are the units."""
 
-    design: Design
+    cells: Cells
 
     @cached_property
     def values(self) -> Floats:
@@ -167,29 +196,22 @@ class ByDataset(Measurement):
             return np.array([[estimate.value for estimate in on_one] for on_one in self.within])
         # All at once, as there may be a hundred thousand.
         values = pd.DataFrame({"mean": self._columns[:, 0], "size": abs(self._columns[:, 0])})
-        means, sizes = values.groupby(self._cells).mean().to_numpy().T
+        means, sizes = values.groupby(self.cells.codes).mean().to_numpy().T
         # Values that cancel leave float noise, which no relative tolerance could tell from 0.
         means = np.where(np.abs(means) <= TOLERANCE * sizes, 0.0, means)
-        return means.reshape(-1, len(self._candidates))
+        return means.reshape(-1, len(self.cells.candidates))
 
     @property
     def is_exact(self) -> bool:
         """Whether nothing says how far the value on one data set may be off."""
-        return self.values.size == len(self._cells) and not self.statistic.has_own_error
+        return self.values.size == len(self.cells.codes) and not self.statistic.has_own_error
 
     @cached_property
     def within(self) -> list[list[Estimate]]:
         """Empty if it `is_exact`."""
         if self.criterion.is_mean and self.is_exact:
             return []
-        found = []
-        dataset = self._cells // len(self._candidates)
-        for places in pd.Series(dataset).groupby(dataset).indices.values():
-            rows = np.asarray(places)
-            samples = self.design.samples(replace(self.grid, table=self.grid.table.iloc[rows]))
-            own = (samples[name] for name in self._candidates)
-            found.append([self._estimate(rows[taken], sample) for taken, sample in own])
-        return found
+        return [[self._estimate(*own) for own in on_one] for on_one in self.cells.samples]
 
     @cached_property
     def estimates(self) -> list[Estimate]:
@@ -209,15 +231,7 @@ class ByDataset(Measurement):
         return super().ends if self.is_counted else None
 
     def by_case(self) -> dict[str, Floats]:
-        return dict(zip(self._candidates, self.values.T.copy(), strict=True))
-
-    @cached_property
-    def _candidates(self) -> list[str]:
-        return self.grid.candidates
-
-    @cached_property
-    def _cells(self) -> Codes:
-        return cells_of(self.grid.table, self.grid.datasets, self._candidates)
+        return dict(zip(self.cells.candidates, self.values.T.copy(), strict=True))
 
 
 def cells_of(table: pd.DataFrame, datasets: list[str], candidates: list[str]) -> Codes:

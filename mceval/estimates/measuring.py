@@ -17,7 +17,7 @@ from mceval.estimates.designs.datasets import AsObserved
 from mceval.estimates.designs.design import Design
 from mceval.estimates.designs.detection import choose_design, evident_design, table_for
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.measurement import ByDataset, Measurement
+from mceval.estimates.measurement import ByDataset, Cells, Measurement
 from mceval.estimates.ranges import about_ranges
 from mceval.estimates.sample import Samples
 from mceval.estimates.statistics.selection import statistic_for
@@ -115,8 +115,9 @@ def measure(
         if labelling.held_out is not None and statistic.metric in predictions.OF_LABELS:
             statistics[place] = Tuned(statistic, labelling.held_out)
     if layout.by_dataset:
-        measurements: list[Measurement] = [ByDataset(s, grid, {}, layout) for s in statistics]
-        datasets, sizes = grid.datasets, [len(grid.datasets)] * len(grid.candidates)
+        cells = Cells(grid, layout)
+        measurements: list[Measurement] = [ByDataset(s, grid, {}, cells) for s in statistics]
+        datasets, sizes = cells.datasets, [len(cells.datasets)] * len(cells.candidates)
     else:
         measurements = [Measurement(statistic, grid, samples) for statistic in statistics]
         notes += [note for each in measurements for note in each.about_tries()]

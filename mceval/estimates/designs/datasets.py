@@ -72,7 +72,7 @@ class Datasets(Design, name="datasets"):
 
     def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
         grid = complete(table, goals, missing=missing)  # runs that are averaged need not match
-        if len(grid.datasets) < self.least_units:
+        if datasets_in(grid.table)[0] < self.least_units:
             raise InputError("Only one data set is left once the gaps are dropped. Pass its rows.")
         return grid
 

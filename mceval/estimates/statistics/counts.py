@@ -80,7 +80,7 @@ def counted_rate(values: Floats, cases: Floats, sample: Sample, of: Denominator)
 
 def denominator_of(table: pd.DataFrame, criterion: Criterion) -> Denominator | None:
     """What the columns tp, fp, tn and fn, or else n_test, say of this column's cases."""
-    if has_cases(table):
+    if has_cases(table) or not ("n_test" in table or _confusion(table)):
         return None
     table = table[np.isfinite(table[criterion.source])]
     values = table[criterion.source].to_numpy(dtype=float)
@@ -103,9 +103,11 @@ def _matches(
 
     Perfect results fit several. Then a usual name tells which is meant, or else the fewest cases.
     """
-    words = set(re.findall(r"[^\W_]+", column.casefold()))
+    counts, words = _confusion(table), set(re.findall(r"[^\W_]+", column.casefold()))
     for names, cells in RATES.items():
-        hits, cases = _counts(table, cells)
+        if not set(" ".join(cells).split()) <= set(counts):
+            continue
+        hits, cases = _by_formula(counts, cells)
         if not (known := np.isfinite(cases)).any() or (hits[known] % 1).any():
             continue
         share = hits[known] / cases[known]
@@ -118,20 +120,21 @@ def _matches(
                 yield rank, Denominator(unit, partial(_cases_by_formula, cells))
 
 
-def _counts(table: pd.DataFrame, cells: tuple[str, str]) -> tuple[Floats, Floats]:
-    """Each row's hits and cases by one formula; NaN where it lacks them."""
-    named = {str(name).casefold(): name for name in table if table[name].dtype.kind in "fiu"}
-    if not set(" ".join(cells).split()) <= set(named):
-        return np.full(len(table), np.nan), np.full(len(table), np.nan)
-    hits, misses = (
-        table[[named[cell] for cell in side.split()]].to_numpy(dtype=float).sum(axis=1)
-        for side in cells
-    )
+def _confusion(table: pd.DataFrame) -> dict[str, Floats]:
+    """Those of the columns tp, fp, tn and fn that it has, in any letter case."""
+    numeric = (str(name) for name, dtype in table.dtypes.items() if dtype.kind in "fiu")
+    cells = (name for name in numeric if name.casefold() in ("tp", "fp", "tn", "fn"))
+    return {name.casefold(): table[name].to_numpy(dtype=float) for name in cells}
+
+
+def _by_formula(counts: dict[str, Floats], cells: tuple[str, str]) -> tuple[Floats, Floats]:
+    """Each row's hits and cases; NaN where it lacks them."""
+    hits, misses = (np.sum([counts[cell] for cell in side.split()], axis=0) for side in cells)
     return hits, np.where((hits >= 0) & (misses >= 0) & (hits + misses >= 1), hits + misses, np.nan)
 
 
 def _cases_by_formula(cells: tuple[str, str], rows: pd.DataFrame) -> Floats:
-    return _positive(_counts(rows, cells)[1])
+    return _positive(_by_formula(_confusion(rows), cells)[1])
 
 
 def _from_test_size(
