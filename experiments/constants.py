@@ -4,10 +4,10 @@
 
 Each is measured by what it is there for, with its value and without it, on the same samples.
 Cases are person-years of the RAND Health Insurance Experiment. Those with the same terms of
-insurance make a cluster, which is mostly one family, but can hold thousands.
+insurance make a cluster, which is mostly one family, but can hold thousands. On clusters, the
+figure is that of the worst of four quantities.
 """
 
-from dataclasses import replace
 from functools import cache, partial
 from unittest.mock import patch
 
@@ -17,15 +17,16 @@ from joblib import Parallel, delayed
 from statsmodels.datasets import randhie
 
 import mceval
-from experiments.advice import DRAWS, OUT, PAPER, SEEN, requirements, true_scores
-from experiments.populations import HELD_OUT
-from experiments.protocols import PROTOCOLS
+from experiments.advice import DRAWS, OUT, PAPER, SEEN
+from experiments.populations import HELD_OUT, bakeoffs
+from experiments.protocols import PROTOCOLS, resampled
 from mceval import Criterion
 from mceval.base.files import write_atomically
 from mceval.decision.checking.bounds import bounds_of
 from mceval.estimates.measuring import gather
 
 SAMPLES, TRIALS = 1_000, 300
+COLUMNS = ("mdvis", "disea", "lpi", "fmde")  # visits, diseases, and two amounts of money
 
 
 @cache
@@ -42,28 +43,33 @@ def samples(size: int, unit: str) -> pd.DataFrame:
     members = list(people.groupby(keys).indices.values())
     drawn = [members[i] for i in rng.integers(len(members), size=SAMPLES * size)]
     turn = np.repeat(np.arange(len(drawn)), [len(each) for each in drawn])
-    rows = people.iloc[np.concatenate(drawn)][["mdvis", "disea"]].reset_index(drop=True)
+    rows = people.iloc[np.concatenate(drawn)][list(COLUMNS)].reset_index(drop=True)
     rows = rows.assign(candidate=turn // size, case=rows.index, group=turn)
     if unit == "cluster":
         return mceval.read_results(rows, case="case", cluster="group")
     return mceval.read_results(rows.drop(columns="group"), case="case")
 
 
-def coverage(column: str, statistic: str, size: int, unit: str) -> float:
+def quantities(unit: str) -> tuple[str, ...]:
+    return COLUMNS if unit == "cluster" else COLUMNS[:1]
+
+
+def coverage(statistic: str, size: int, unit: str) -> float:
     """The share of 95% intervals that hold the truth."""
-    values = patients()[column]
+    values = patients()[list(quantities(unit))]
     true = {"mean": values.mean(), "median": values.median(), "p95": values.quantile(0.95)}
-    evidence = gather(samples(size, unit), [Criterion(column, "min", statistic=statistic)])
-    low, high = evidence.intervals
-    return float(np.mean((low <= true[statistic]) & (true[statistic] <= high)))
+    criteria = [Criterion(name, "min", statistic=statistic) for name in values]
+    (low, high), truth = gather(samples(size, unit), criteria).intervals, true[statistic].to_numpy()
+    return float(np.mean((low <= truth) & (truth <= high), axis=0).min())
 
 
 def false_passes(size: int, unit: str) -> float:
-    """The share of checks that pass a limit on the mean number of visits, set at its true value."""
-    limit = Criterion("mdvis", "min", limit=patients()["mdvis"].mean())
-    evidence = gather(samples(size, unit), [limit])
+    """The share of checks that pass an upper limit on a mean, set at its true value."""
+    limits = [Criterion(name, "min", limit=patients()[name].mean()) for name in quantities(unit)]
+    evidence = gather(samples(size, unit), limits)
     checks = (bounds_of(evidence, evidence.design, name, None) for name in evidence.candidates)
-    return float(np.mean([bound.outcome(0.95) == "pass" for [bound] in checks]))
+    passes = [[bound.outcome(0.95) == "pass" for bound in bounds] for bounds in checks]
+    return float(np.mean(passes, axis=0).max())
 
 
 def outlook_bias(protocol: str, trials: int) -> float:
@@ -79,16 +85,16 @@ def outlook_bias(protocol: str, trials: int) -> float:
 
 
 def broken_picks() -> float:
-    """The share of picks that break a limit although somebody qualifies, with no ranges stated."""
+    """How often the pick of two learners, by TPR with no range, needlessly breaks a limit."""
     broken = []
     for number in range(3 * TRIALS):
         rng = np.random.default_rng(number)
-        runs, truth, _ = PROTOCOLS["10 × 66/34, 3 learners"][0](HELD_OUT, number, rng)
-        criteria = requirements(truth, "blind", rng)
-        if (qualifies := true_scores(truth, criteria).qualifies).any():
-            free = [replace(criterion, range=None) for criterion in criteria]
-            if pick := mceval.decide(runs[SEEN], free, draws=DRAWS).pick:
-                broken.append(1 - qualifies[list(pick)].mean())
+        runs, truth, _ = resampled(bakeoffs, "holdout", candidates=2)(HELD_OUT, number, rng)
+        limit = rng.uniform(0, 0.7)
+        criteria = [Criterion("tpr", "max"), Criterion("fpr", "min", 0, limit=limit)]
+        if (qualifies := truth.droplevel("dataset").fpr <= limit).sum() == 1:
+            pick = mceval.decide(runs[SEEN], criteria, draws=DRAWS).pick
+            broken.append(1 - qualifies[list(pick)].mean() if pick else 0)
     return float(np.mean(broken))
 
 
@@ -96,13 +102,13 @@ SEARCH = partial(outlook_bias, "5-fold, 300 settings", 72)
 BAKEOFF = partial(outlook_bias, PAPER, TRIALS)
 # The constant, its value when it is switched off, and what it is measured by.
 ABLATIONS = [
-    ("estimates.distributions.STRETCH", 0, partial(coverage, "mdvis", "mean", 20, "case")),
-    ("estimates.distributions.TAIL", 1, partial(coverage, "mdvis", "p95", 20, "case")),
-    ("estimates.sample.UNEVEN", 0, partial(coverage, "mdvis", "mean", 30, "cluster")),
+    ("estimates.distributions.STRETCH", 0, partial(coverage, "mean", 20, "case")),
+    ("estimates.distributions.TAIL", 1, partial(coverage, "p95", 20, "case")),
+    ("estimates.sample.UNEVEN", 0, partial(coverage, "mean", 30, "cluster")),
     (
         "estimates.statistics.percentile.MIDDLE",
         0,
-        partial(coverage, "disea", "median", 30, "cluster"),
+        partial(coverage, "median", 30, "cluster"),
     ),
     ("decision.checking.bounds.WARY", 0, partial(false_passes, 50, "case")),
     ("decision.checking.bounds.CLUSTER_WARY", 0, partial(false_passes, 30, "cluster")),

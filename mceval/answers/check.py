@@ -72,7 +72,7 @@ class Check(Answer):
     @cached_property
     def enough(self) -> int | None:
         """If undecided, the total that would settle it 80% of the time, if any would."""
-        undecided = self.outcome == "undecided"
+        undecided = self.outcome == "undecided" and not self._remedies
         return self._growth.needed(self._power, POWER, settled=False)[0] if undecided else None
 
     @cached_property
@@ -88,7 +88,7 @@ class Check(Answer):
     def second_look(self) -> tuple[int, float] | None:
         """If undecided, a total to top up to once, and the stricter confidence to check it at."""
         confidence = round(1 - SECOND_RISK * (1 - self.confidence), 12)
-        total = self._needed_if(0.5, confidence) if self.outcome == "undecided" else None
+        total = self._needed_if(0.5, confidence) if self.enough else None
         return (total, confidence) if total else None
 
     @property
@@ -110,7 +110,6 @@ class Check(Answer):
         if self.baseline is None and any(c.margin is not None for c in criteria):
             sentences.append(f"No margin was checked, for lack of {option('baseline', NAME)}.")
         if outcome == "undecided":
-            sentences += dict.fromkeys(b.grouping.remedy for b in behind if b.grouping)
             sentences.append(self._how_much(POWER))
         return " ".join(sentences)
 
@@ -156,7 +155,8 @@ class Check(Answer):
         return {title: frame.rename(columns={"bound": "must be"})}
 
     def _clause(self, bound: Bound) -> str:
-        name, fails = bound.criterion.name, bound.probability <= 1 - self.confidence
+        name = bound.criterion.name
+        fails = bound.probability <= 1 - self.confidence and min(bound.slack, bound.each - 0.5) < 0
         p = 1 - bound.probability if fails else bound.probability
         rounds_up = p < self.confidence <= round(p, 2)
         seems, sure = "", f" with probability {chance(p) if rounds_up else percent(p)}"
@@ -181,6 +181,8 @@ class Check(Answer):
 
     def _how_much(self, goal: float) -> str:
         growth, settled = self._growth, self.outcome != "undecided"
+        if not settled and self._remedies:
+            return " ".join(self._remedies)
         if amount := needs(growth, *growth.needed(self._power, goal, settled)):
             sure = f"with probability {number(100 * goal)}%"
             text = f"If what was observed is true, to settle it {sure} takes {amount}."
@@ -190,6 +192,13 @@ class Check(Answer):
         if any(h.each < self.confidence for h in self._bounds):
             return "More data sets cannot settle a limit on these: add runs where it is close."
         return "It is too close to its bound for more evidence to settle it. Is the bound right?"
+
+    @property
+    def _remedies(self) -> list[str]:
+        """For the checks that only a second reading keeps open, as more such rows cannot help."""
+        bounds = (b for b in self._bounds if b.outcome(self.confidence) == "undecided")
+        sure = (b for b in bounds if max(b.probability, 1 - b.probability) >= self.confidence)
+        return list(dict.fromkeys(b.grouping.remedy for b in sure if b.grouping))
 
     def _next_step(self) -> str:
         if not (self.enough_range and self.second_look) or self._growth.have == 1:

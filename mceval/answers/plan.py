@@ -131,6 +131,8 @@ def plan(
 def _for_check(gate: Check, goal: float) -> Plan:
     growth, outcome = gate._growth, gate._power
     enough, times = growth.needed(outcome, goal, settled=gate.outcome != "undecided")
+    if gate.outcome == "undecided" and gate._remedies:
+        enough = times = None
     if gate.outcome == "undecided":
         verdict = f"The check of {gate.new} is undecided. {gate._how_much(goal)}"
     else:
@@ -194,12 +196,13 @@ def _sentences(
             "Nothing has a real chance to qualify, and more evidence is unlikely to change that"
         ]
     if now <= aim:
+        lead = "Picking" if warnings else "You have enough: picking"
         good = [
             name for name, loss in zip(choice.names, ahead.behind(), strict=True) if loss <= aim
         ]
         either = f"{listing(good, 4)} are so close that {'any' if good[2:] else 'either'} will do."
         return [
-            f"You have enough: picking {pick} costs {costs} of CEF on average, within {aim:g}",
+            f"{lead} {pick} costs {costs} of CEF on average, within {aim:g}",
             either if len(good) > 1 else "",
             _unsure_of_limits(choice),
             *warnings,

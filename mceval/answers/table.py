@@ -135,8 +135,11 @@ def _warnings(cells: pd.DataFrame, tests: dict[str, Comparison]) -> Iterator[str
         own = cells.xs(name, level="criterion")
         top = str(own.index[own["mark"] == "best"][0])
         if above := [c for c in own.index if c != top and _beats(test, c, top)]:
+            how = (
+                "ranks" if test.settings.pair_test.measure == "rank" else "the cases that both had"
+            )
             yield (
-                f"{top} has the best mean of {name}, but the test, which goes by ranks, finds it "
+                f"{top} has the best mean of {name}, but the test, which goes by {how}, finds it "
                 f"worse than {listing(above, most=3)}."
             )
 

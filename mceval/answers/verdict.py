@@ -54,7 +54,8 @@ def _parts(choice: Choice) -> Iterator[tuple[Topic, str]]:
             yield "warning", warning
         yield "sure", _expectation(choice, outlook)
         yield "rival", _rival(choice)
-        yield "sure", _how_sure(choice)
+        if not second_opinion(choice):
+            yield "sure", _how_sure(choice)
         yield "others", _why_not_best(choice, outlook)
         yield "others", _by_ranks(choice)
         yield "warning", _safer(choice)

@@ -16,6 +16,8 @@ from mceval.estimates.measuring import measure
 from mceval.estimates.readings import second_readings
 from mceval.results.cases import FAILURE_RATE
 
+MOST_RIVALS = 20
+
 
 @dataclass(frozen=True, eq=False)
 class SecondOpinion:
@@ -32,12 +34,14 @@ def second_opinion(choice: Choice) -> SecondOpinion | None:
     if not pick.names:
         return None
     name = choice.names[pick.first]
-    rivals = [other for other in choice.names if other not in pick.names]
-    rivals = sorted(rivals, key=lambda other: -pick.scores[choice.names.index(other)])[:1]
+    others = [c for c in np.argsort(-pick.scores, stable=True) if not pick.chosen[c]]
+    rivals = [choice.names[c] for c in others[:MOST_RIVALS]]
     for reading in second_readings(evidence):
         limited = np.flatnonzero(np.isfinite(evidence.scale.limit)).tolist()
-        weighted = np.flatnonzero(evidence.scale.weights).tolist() if rivals else []
-        claims = [(m, [name]) for m in limited] + [(m, [name, *rivals]) for m in weighted]
+        weighted = np.flatnonzero(evidence.scale.weights).tolist()
+        claims = [(m, [name]) for m in limited] + [
+            (m, [name, rival]) for m in weighted for rival in rivals
+        ]
         if any(reading.matters(column, *names) for column, names in claims):
             other = _again(choice, reading.evidence)
             if not _bears_out(choice, other):
@@ -46,8 +50,16 @@ def second_opinion(choice: Choice) -> SecondOpinion | None:
 
 
 def ask_about_failures(choice: Choice) -> None:
-    """Raise if the pick may owe its place to rows that failed, and nothing says how those count."""
+    """Raise if the pick may owe its place to failed rows or infinite values that do not count."""
     evidence, failed = choice.evidence, choice.evidence.uncounted_failures
+    for each in evidence.measurements:
+        names = each.infinite.intersection(choice.pick.names)
+        if names and each.criterion.weight and not evidence.by_dataset:
+            raise InputError(
+                f"The mean {each.criterion.source} of {min(names)} is infinite, and it may be the "
+                f"pick only because {option('missing', 'worst')} made that finite. Write what such "
+                "a result costs, or take a percentile."
+            )
     if not (failing := [name for name in choice.pick.names if name in failed]):
         return
     if not any(each.statistic.metric for each in evidence.measurements):

@@ -45,11 +45,12 @@ class EqualValues:
     def count(self, value: float, slack: float, n: int) -> Count:
         """For the exact test that unseen values are too rare to use up the slack of a bound.
 
-        One may be as far off as the values of any candidate are apart, or at the other end of a
-        rate. At the least, as in the sign test, such values must be shown to be a minority.
+        One may be as far off as the values of any candidate are apart, or else as the value is
+        from 0; or at the other end of a rate. At the least, as in the sign test, such values
+        must be shown to be a minority.
         """
         low, _, high = self._ranges
-        reach = self.whole(value) or float((high - low).max(initial=0))
+        reach = self.whole(value) or float((high - low).max(initial=0)) or abs(value)
         needed = max(1 - abs(slack) / reach, 0.5) if reach > 0 else 0.5
         return Count(1, needed, n) if slack >= 0 else Count(0, 1 - needed, n)
 

@@ -22,6 +22,8 @@ from mceval.results.case_grid import CaseGrid
 from mceval.results.grid import Grid
 from mceval.results.table import Codes
 
+INFINITE = "the mean of {} is infinite, and no finite value can stand in for that."
+
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
@@ -51,13 +53,27 @@ class Measurement:
     @cached_property
     def estimates(self) -> list[Estimate]:
         found = []
-        for rows, sample in self.samples.values():
+        for name, (rows, sample) in self.samples.items():
             estimate = self._estimate(rows, sample)
+            if name in self.infinite:
+                doubt = INFINITE.format(self.criterion.source)
+                estimate = replace(estimate, doubt=doubt, count=None)
             if self.criterion.values is None and sample.size > 1 and estimate.is_certain:
                 estimate = self.equal_values.estimate(estimate, sample.size)
                 estimate = _kept_to_range(estimate, self.criterion)
             found.append(estimate)
         return found
+
+    @cached_property
+    def infinite(self) -> set[str]:
+        """Whose mean is infinite, and is finite here only because that was filled in as a gap."""
+        table, source = self.statistic.table, self.criterion.source
+        if not self.grid.treatment or self.criterion.statistic != "mean" or source not in table:
+            return set()
+        finite = (table[source].abs() < np.inf).groupby(table["candidate"]).sum()
+        used = self.grid.table[source].groupby(self.grid.table["candidate"]).count()
+        names = table["candidate"][table[source].abs() == np.inf].unique()
+        return {name for name in names if used.get(name, 0) > finite[name]}
 
     @cached_property
     def equal_values(self) -> EqualValues:

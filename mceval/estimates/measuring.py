@@ -138,17 +138,18 @@ def _rows_of(table: pd.DataFrame, names: Sequence[str], design: Design) -> pd.Da
     keys = [key for key in keys_of(table)[1:] if design.paired or key not in ("run", CASE)]
     own = table[table["candidate"].isin(names)]
     worked = own[own[FAILURE_RATE] != 1] if FAILURE_RATE in own else own
-    blank = worked[metrics_of(table)].isna()
+    blank = ~(worked[metrics_of(table)].abs() < np.inf)
     lacking = count_groups(own, ["candidate", *keys]) < len(names) * count_groups(table, keys)
     return table if lacking or (blank.any() & ~blank.all()).any() else own
 
 
 def _beyond_the_limits(table: pd.DataFrame, criteria: Sequence[Criterion]) -> pd.DataFrame:
-    """For a percentile, an infinitely bad value must stay worse than the limit and all the rest."""
+    """For a percentile, an infinitely bad value stays worse than its bounds and all the rest."""
     for c in criteria:
-        if c.limit is not None and c.statistic != "mean" and c.source in metrics_of(table):
+        if c.statistic != "mean" and c.source in metrics_of(table):
             gains = c.sign * table[c.source]
-            worst = min(gains[np.isfinite(gains)].min(), c.sign * c.limit)
+            worst = gains[np.isfinite(gains)].min() - (c.margin or 0)
+            worst = worst if c.limit is None else min(worst, c.sign * c.limit)
             end = c.range[:: c.sign][0] if c.range else c.sign * (worst - (abs(worst) or 1))
             table = table.assign(**{c.source: table[c.source].mask(gains == -np.inf, end)})
     return table

@@ -50,12 +50,9 @@ def _check_ranges(evidence: Evidence) -> None:
 
 def _check_infinite(evidence: Evidence) -> None:
     """No finite value can stand in for an infinite one, where the mean then meets its limit."""
-    rows = evidence.given
     for _, c, m in np.argwhere(evidence.filled & evidence.scale.meets(evidence.means)):
         criterion, name = evidence.criteria[m], evidence.candidates[c]
-        if criterion.limit is None or criterion.statistic != "mean":
-            continue
-        if np.isinf(rows[criterion.source][rows["candidate"] == name]).any():
+        if criterion.limit is not None and name in evidence.measurements[m].infinite:
             raise InputError(
                 f"{name} has an infinite {criterion.source}, so its mean is infinite, and meets "
                 f"the limit only because {option('missing', 'worst')} made that finite. Write what "

@@ -42,12 +42,14 @@ def second_readings(evidence: Evidence) -> Iterator[Reading]:
     """One for each way in which the design's units may go together."""
     if evidence.design is None:
         return
-    worst_of = {criterion.worst_of for criterion in evidence.criteria}  # those are taken as fixed
     for grouping in evidence.design.groupings(evidence.measurements[0].grid, evidence.given):
-        if grouping.column not in worst_of:
-            samples = {name: grouping.samples[name] for name in evidence.candidates}
-            measurements = [replace(each, given=samples) for each in evidence.measurements]
-            yield Reading(evidence, grouping, replace(evidence, measurements=measurements))
+        samples = {name: grouping.samples[name] for name in evidence.candidates}
+        measurements = [
+            # The groups of a worst group are taken as fixed.
+            each if each.criterion.worst_of == grouping.column else replace(each, given=samples)
+            for each in evidence.measurements
+        ]
+        yield Reading(evidence, grouping, replace(evidence, measurements=measurements))
 
 
 def _error(estimates: list[Estimate]) -> float:

@@ -182,7 +182,8 @@ def _folds(scores: Floats, positive: Flags, sample: Sample, groups: list[Codes])
     """Each row's fold. It goes by its unit's labels and scores, and never by a name."""
     unit = np.unique(sample.unit, return_inverse=True)[1]
     ranks = np.unique(scores, return_inverse=True)[1]  # whole numbers, whose sums are exact
-    keys = [np.bincount(unit, key) for key in (*groups, ranks**2, ranks, None, positive)]
+    sizes = [np.bincount(group + 1)[group + 1] for group in groups]
+    keys = [np.bincount(unit, key) for key in (*sizes, ranks**2, ranks, None, positive)]
     # Dealt out in turn, every fold would mirror the others. So they are shuffled, always alike.
     turns = np.random.default_rng(0).permutation(len(keys[0]))
     return np.asarray(turns[np.argsort(np.lexsort(keys))][unit] % FOLDS)

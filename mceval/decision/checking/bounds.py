@@ -17,7 +17,7 @@ from mceval.base.tolerance import Floats, difference
 from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design, Grouping
 from mceval.estimates.distributions import mean_estimate
-from mceval.estimates.estimate import Count
+from mceval.estimates.estimate import Count, Estimate
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import Measurement
 from mceval.estimates.readings import second_readings
@@ -41,7 +41,7 @@ class Bound:
         probability: That it is truly cleared.
         error: The standard error of `observed`.
         df: That error's degrees of freedom.
-        p_values: Of the tests that it is cleared, and that it is broken; None if none is valid.
+        p_values: Of the tests that it is cleared, and that it is broken; None for one in doubt.
         unseen: The part of its variance that stands for cases never seen, and falls as 1/n².
         count: The same as a count, if it is one.
         each: With several data sets, the probability that the limit is met on all of them.
@@ -55,7 +55,7 @@ class Bound:
     probability: float
     error: float
     df: float
-    p_values: tuple[float, float] | None = None
+    p_values: tuple[float | None, float | None] = (None, None)
     unseen: float = 0.0
     count: Count | None = None
     each: float = 1.0
@@ -76,7 +76,7 @@ class Bound:
     @property
     def p_value(self) -> float | None:
         """That of the test for the likelier side."""
-        return self.p_values and self.p_values[self.probability < 0.5]
+        return self.p_values[self.probability < 0.5]
 
     def outcome(self, confidence: float) -> Outcome:
         """The probability and the test must agree."""
@@ -128,7 +128,7 @@ def _limit(evidence: Evidence, column: int, new: str) -> Bound:
     if estimate.count:
         bound = bound.counted(estimate.count(limit, sign))
     elif estimate.doubt:
-        bound = replace(bound, least_gain=estimate.growth_needed or math.inf)
+        bound = _doubted(bound, estimate)
     elif estimate.is_steady:
         bound = _unvarying(bound, measurement, estimate.value, evidence.n)
     elif estimate.df is None or evidence.by_dataset:
@@ -145,8 +145,9 @@ def _on_each_dataset(bound: Bound, evidence: Evidence, column: int, own: int) ->
         each = math.prod(one[own].p_meets(bound.bound, bound.criterion.sign) for one in within)
     else:
         each = float(evidence.scale.meets(evidence.means)[:, own, column].all())
-    cleared, broken = bound.p_values or (1.0, 1.0)
-    p_values = (max(cleared, 1 - each), min(broken, each)) if bound.p_values or each < 0.5 else None
+    cleared, broken = bound.p_values
+    cleared = None if cleared is None else max(cleared, 1 - each)
+    p_values = cleared, each if broken is None else min(broken, each)
     return replace(bound, each=each, probability=min(bound.probability, each), p_values=p_values)
 
 
@@ -165,7 +166,7 @@ def _margin(differences: Differences, new: str, baseline: str) -> Bound:
         unseen = min(found.error**2, 2 * (first.own**2 + second.own**2)) if first.ends else 0.0
         bound = Bound(criterion, "margin", observed, chance, found.error, found.df, unseen=unseen)
     if first.doubt or second.doubt:
-        return replace(bound, least_gain=max(first.growth_needed, second.growth_needed) or math.inf)
+        return _doubted(bound, first, second)
     tied = first.frame == second.frame and not difference(first.influence, second.influence).any()
     if (first.is_steady and second.is_steady) or (tied and not (first.own or second.own)):
         return _unvarying(bound, differences.measurement, first.value, differences.evidence.n)
@@ -177,6 +178,17 @@ def _margin(differences: Differences, new: str, baseline: str) -> Bound:
     if first.frame == second.frame:
         return bound.tested(_if_skewed(bound, difference(first.influence, second.influence)))
     return bound.tested(_if_skewed(bound, np.append(first.influence, -second.influence)))
+
+
+def _doubted(bound: Bound, new: Estimate, baseline: Estimate | None = None) -> Bound:
+    """An estimate that is in doubt may truly be worse, so it wins nothing."""
+    cleared, broken = bound.tested().p_values
+    doubted = [e for e in (new, baseline) if e and e.doubt]
+    if any(e.growth_needed for e in doubted):  # a guessed tail neither passes nor fails anyone
+        return replace(bound, least_gain=max(e.growth_needed for e in doubted))
+    p_values = None if new.doubt else cleared, None if baseline and baseline.doubt else broken
+    bound = replace(bound, p_values=p_values)
+    return replace(bound, least_gain=math.inf) if bound.p_value is None else bound
 
 
 def _of_answers(bound: Bound, gains: Floats, whole: float) -> Bound:

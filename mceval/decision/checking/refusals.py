@@ -60,12 +60,10 @@ def sound_design(evidence: Evidence, new: str, baseline: str | None) -> Design:
     failed, rows = failures(evidence.given).get(new, (0, 0))
     counted = [c for c in evidence.criteria if c.source == FAILURE_RATE]
     checked = any(c.limit is not None or (baseline and c.margin is not None) for c in counted)
-    as_worst = not counted and evidence.filled[:, evidence.candidates.index(new)].any()
-    if failed and not (checked or as_worst):
+    if failed and not checked:
         raise InputError(
             f"{new} failed in {failed:,} of {rows:,} rows, and nothing checks that. Add a "
-            f"criterion {FAILURE_RATE} with a limit or a margin, or count them as the worst value "
-            f"seen with {option('missing', 'worst')}."
+            f"criterion {FAILURE_RATE} with a limit or a margin."
         )
     if baseline and evidence.filled[:, evidence.candidates.index(baseline)].any():
         raise InputError(

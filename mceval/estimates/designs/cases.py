@@ -84,14 +84,13 @@ class Cases(Design, name="cases"):
         return split_by_candidate(table, Sample(case, unit, int(unit.max()) + 1), self.paired)
 
     def groupings(self, grid: Grid, given: pd.DataFrame) -> list[Grouping]:
-        """Each column that is named for something that cases share, unless clusters are stated."""
-        if self.clustered:
-            return []
-        table, keys, found = grid.table, case_keys(grid.table), []
-        kept, cases = set(map(folded, facts_of(given).kept)), count_groups(table, keys)
+        """Each column that is named for something that cases share, if it holds whole units."""
+        table, found = grid.table, []
+        keys = [CLUSTER] if self.clustered else case_keys(table)
+        kept, units = set(map(folded, facts_of(given).kept)), count_groups(table, keys)
         for name in filter(is_group, map(str, table.columns)):
             count = count_groups(table, [name])
-            shared = 1 < count < cases == count_groups(table, [*keys, name])
+            shared = 1 < count < units == count_groups(table, [*keys, name])
             if shared and name not in grid.metrics and folded(name) not in kept:
                 samples = self.samples(replace(grid, table=table.assign(**{CLUSTER: table[name]})))
                 condition = f"the cases of one {name} go together, as they seem to"

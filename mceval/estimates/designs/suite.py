@@ -11,15 +11,14 @@ from mceval.base.notes import Kind, Note
 from mceval.base.options import COLUMN, option, reading
 from mceval.base.words import counted
 from mceval.criteria.criterion import Criterion
-from mceval.estimates import binomial
 from mceval.estimates.designs.design import Design, Grouping
 from mceval.estimates.designs.resampled import Resampled
 from mceval.estimates.designs.runs import FEW_RUNS, datasets_in
 from mceval.estimates.sample import Samples
 from mceval.estimates.strata import stratify
-from mceval.estimates.whole_runs import LEVELS
 from mceval.results.grid import Goal, Grid, Missing
 
+SEEDS_MATTER = 0.15  # this level trades false winners under a shift against power without one
 UNLIKE = 10  # times that the typical value of one data set may be that of another
 
 
@@ -78,17 +77,17 @@ class Suite(Design, name="suite"):
         means = column.groupby([table["dataset"], table["candidate"]]).mean()
         gains = criterion.sign * means.unstack().dropna()
         sizes = gains.abs().max(axis=1)
-        if gains.empty or sizes.max() <= UNLIKE * sizes.median():
+        large = sizes > UNLIKE * sizes.median()
+        if not large.any():
             return ""
-        leader = gains.mean().idxmax()
-        behind = gains.gt(gains[leader], axis=0).sum()
-        if binomial.p_value(behind.max(), len(gains), 0.5) > 0.05:
+        leader, rival = gains.mean().idxmax(), gains[~large].mean().idxmax()
+        if (wins := int((gains[rival] > gains[leader]).sum())) <= len(gains) / 2:
             return ""
         return (
             f"{criterion.source} is over {UNLIKE} times as large on {sizes.idxmax()} as on most "
-            f"data sets, so {leader} has the best mean although {behind.idxmax()} is better on "
-            f"{behind.max()} of {len(gains)}. Normalize each data set, take the statistic iqm, or "
-            f"leave {option('design')} out. If they do share a scale, state its range."
+            f"data sets, so {leader} has the best mean although {rival} is better on {wins} of "
+            f"{len(gains)}. Normalize each data set, take the statistic iqm, or leave "
+            f"{option('design')} out. If they do share a scale, state its range."
         )
 
     def about_criterion(self, criterion: Criterion, grid: Grid) -> list[Note]:
@@ -114,7 +113,7 @@ class Suite(Design, name="suite"):
         remedy = (
             "More seeds would settle it. If each data set has runs of its own, name them apart."
         )
-        return [Grouping("run", runs, samples, LEVELS["seeds"], condition, remedy)]
+        return [Grouping("run", runs, samples, SEEDS_MATTER, condition, remedy)]
 
     def samples(self, grid: Grid) -> Samples:
         return stratify(grid.table, self.overlap)
