@@ -2,7 +2,7 @@
 
 The text is a sample agreement, repeated to the length of the longest licence in LicenseDB. The peer
 is a `TfidfVectorizer` of words and pairs with a logistic regression. It gives a score alone, where
-`classify` also finds and weighs every clause. Both have their model loaded, and are timed by
+`classify` finds and scores every clause. Both have their model loaded, and are timed by
 the processor's clock.
 """
 

@@ -8,6 +8,7 @@ All of `train`, with its choice of a learner and a threshold, runs inside each s
 import importlib.metadata
 import sys
 import sysconfig
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,77 +17,78 @@ from pydoc_data.topics import topics
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.stats import binomtest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold
 
 import mceval
 from experiments.licences import FEWEST_WORDS, OPEN, RESTRICTIVE, entries
-from experiments.screening_model import FOLDER, examples, finished, write_table
+from experiments.screening_model import FOLDER, examples, finished, trained, write_table
 from mceval import screening
 from mceval.screening.corpus import near_copies
 from mceval.screening.terms import pairs_of, words_of
 
-SEED, FOLDS, SHORT = 0, 5, 120
-REMOVED, FEWEST_CLAUSES = 3, 12
-ADDED = "You may not use this software for commercial purposes without a paid licence from us."
-SAMPLES, SHUFFLES, EACH, JUDGED = 30, 20, 50, 400
+SEED, FOLDS, SHORT, LONG = 0, 5, 300, 1_500
+COMMON = ["mit", "bsd-new", "bsd-simplified", "isc", "zlib", "boost-1.0", "unlicense", "cc0-1.0"]
+COMMON += ["apache-2.0", "mpl-2.0", "epl-2.0", "lgpl-2.1", "gpl-2.0", "gpl-3.0"]
+JOINS = {"blank_line": "\n\n", "line_break": "\n", "space": " "}
+SAMPLES, SHUFFLES, EACH, JUDGED = 30, 20, 50, 200
 
 
 def owners(texts: pd.DataFrame) -> pd.Series:
     return texts["group"].fillna(texts.index.to_series())
 
 
-def judged(model: screening.Model, text: str, top: int | None = 0) -> screening.Document:
-    return screening.classify(text=text, model=model, top=top).documents[0]
+def judged(model: screening.Model, text: str) -> screening.Document:
+    return screening.classify(text=text, model=model, top=0).documents[0]
 
 
-def log_odds(model: screening.Model, text: str) -> float:
-    score = judged(model, text).score
-    return np.nan if score is None else np.log(score / (1 - score))
+def models(texts: pd.DataFrame) -> Iterator[tuple[screening.Model, np.ndarray, np.ndarray]]:
+    """Each fold's model, with the rows that it learnt from and those that it is to judge."""
+    for taught, tested in StratifiedGroupKFold(FOLDS).split(texts, texts["label"], owners(texts)):
+        yield finished(trained(texts.iloc[taught])), taught, tested
 
 
-def removal(model: screening.Model, text: str, rng: np.random.Generator) -> dict[str, float]:
-    """How far the log-odds move away from the label without its top clauses, or without others."""
-    document = judged(model, text, top=None)
-    if len(document.clauses) < FEWEST_CLAUSES:
-        return {}
-    side = 1 if document.label == model.positive else -1
-    clauses, before = document.clauses[::side], log_odds(model, text)
-    others = [clauses[i] for i in rng.choice(range(REMOVED, len(clauses)), REMOVED, replace=False)]
-    moves = {}
-    for name, gone in {"without_top": clauses[:REMOVED], "without_others": others}.items():
-        rest = text
-        for clause in sorted(gone, key=lambda clause: -clause.start):
-            rest = rest[: clause.start] + rest[clause.end :]
-        moves[name] = side * (before - log_odds(model, rest))
-    return moves
+def joined(model: screening.Model, text: str, other: str) -> dict[str, str]:
+    """The labels of a restrictive licence with an open one after it, and with one before it."""
+    text, other = text.strip(), other.strip()
+    texts = {f"after_{name}": text + join + other for name, join in JOINS.items()}
+    texts["before"] = f"{other}\n\n{text}"
+    return {name: judged(model, each).label for name, each in texts.items()}
 
 
-def mixed(model: screening.Model, text: str) -> dict[str, object]:
-    """An open licence with one restrictive sentence at its end."""
-    document = judged(model, f"{text}\n\n{ADDED}", top=screening.classifying.TOP)
-    shown = any(ADDED in clause.text and clause.weight > 0 for clause in document.clauses)
-    return {"mixed_label": document.label, "mixed_shown": int(shown)}
+def inserted(model: screening.Model, sentence: str, host: str, rng: np.random.Generator) -> str:
+    """The label of an open licence with the sentence as a new paragraph, at a random place."""
+    paragraphs = host.split("\n\n")
+    paragraphs.insert(rng.integers(len(paragraphs) + 1), sentence)
+    return judged(model, "\n\n".join(paragraphs)).label
 
 
 def held_out(texts: pd.DataFrame) -> pd.DataFrame:
     """A row for each licence, judged by a model that was trained without its owner."""
     pairs = CountVectorizer(analyzer=lambda text: pairs_of(words_of(text)))
     copies = near_copies(sparse.csr_array(pairs.fit_transform(texts["text"])))
-    rng, rows = np.random.default_rng(SEED), []
-    splits = StratifiedGroupKFold(FOLDS).split(texts, texts["label"], owners(texts))
-    for taught, tested in splits:
-        model = finished(screening.train(texts.iloc[taught]))
-        seen = copies[tested][:, taught].sum(axis=1) > 0
-        for (key, own), has_copy in zip(texts.iloc[tested].iterrows(), seen, strict=True):
-            document = judged(model, own["text"])
-            row = {"licence": key, "owner": owners(texts)[key], "truth": own["label"]}
-            row |= {"learner": model.learner, "near_copy": int(has_copy)}
-            row["different_words"] = len(set(words_of(own["text"])))
-            row |= {"label": document.label, "score": document.score}
-            row |= removal(model, own["text"], rng)
-            rows.append(row | (mixed(model, own["text"]) if own["label"] == "open" else {}))
+    sentences = pd.read_csv(FOLDER / "sentences.csv", index_col="licence")
+    rng, owner, rows = np.random.default_rng(SEED), owners(texts), []
+    for model, taught, tested in models(texts):
+        fold = texts.iloc[tested].assign(near_copy=copies[tested][:, taught].sum(axis=1) > 0)
+        found = {key: judged(model, text) for key, text in fold["text"].items()}
+        hosts = [key for key in fold.index[fold["label"] == "open"] if found[key].label == "open"]
+        for key, own in fold.iterrows():
+            row = {"licence": key, "owner": owner[key], "truth": own["label"]}
+            # The settings of the method were chosen by its results on this half of the owners.
+            row["tuned_on"] = int(zlib.crc32(owner[key].encode()) % 2 == 0)
+            row |= {"learner": model.learner, "near_copy": int(own["near_copy"])}
+            row["words"] = len(own["text"].split())
+            row |= {"label": found[key].label, "score": found[key].score}
+            if own["label"] == "restrictive":
+                row |= joined(model, own["text"], texts["text"][rng.choice(COMMON)])
+            if key in sentences.index:
+                start, end, row["sentence_restricts"] = sentences.loc[key]
+                host = texts["text"][rng.choice(hosts)]
+                row["sentence_label"] = inserted(model, own["text"][start:end], host, rng)
+            rows.append(row)
     return pd.DataFrame(rows).sort_values("licence").round(4)
 
 
@@ -162,25 +164,36 @@ def rates(rows: pd.DataFrame, flagged: pd.Series) -> str:
     return f"{len(rows):,} licences, {', '.join(said)}"
 
 
+def share(flags: pd.Series) -> str:
+    """With Wilson's 95% interval."""
+    low, high = binomtest(int(flags.sum()), len(flags)).proportion_ci(method="wilson")
+    return f"{flags.sum()} of {len(flags)}, {flags.mean():.3f} ({low:.3f} to {high:.3f})"
+
+
 def summary() -> None:
     """The figures of the manual, from the committed tables."""
     rows = pd.read_csv(FOLDER / "held_out.csv")
     flagged, doubted = rows["label"] == "restrictive", rows["label"] == "cannot tell"
-    positive, new = rows["truth"] == "restrictive", ~doubted & (rows["near_copy"] == 0)
-    print("Labelled:", rates(rows[~doubted], flagged[~doubted]))
+    positive = rows["truth"] == "restrictive"
+    parts = {
+        "All": rows["words"] > 0,
+        "Not tuned on": rows["tuned_on"] == 0,
+        "With no near copy": rows["near_copy"] == 0,
+        "Long": rows["words"] > LONG,
+        "Short": rows["words"] < SHORT,
+    }
+    for name, part in parts.items():
+        print(f"{name}:", rates(rows[part], flagged[part]))
     print("Cannot tell as wrong:", rates(rows, flagged | (doubted & ~positive)))
-    print("Labelled, with no near copy:", rates(rows[new], flagged[new]))
-    short = ~doubted & (rows["different_words"] <= SHORT)
-    print("Labelled, and short:", rates(rows[short], flagged[short]))
-    print(f"Cannot tell: {doubted.mean():.3f}. Learners: {set(rows['learner'])}")
+    print(pd.crosstab(rows["truth"], rows["label"]), f"Learners: {set(rows['learner'])}")
     print(f"AUC {roc_auc_score(positive[~doubted], rows['score'][~doubted]):.3f}")
     bins = pd.cut(rows["score"], [0, 0.05, 0.2, 0.5, 0.8, 0.95, 1], include_lowest=True)
     print(rows.assign(true=positive).groupby(bins)[["score", "true"]].agg(["size", "mean"]))
-    moves = rows[["without_top", "without_others"]].dropna()
-    print(moves.agg(["size", "mean", lambda x: x.abs().mean()]))
-    print("Top clauses move it further:", (moves.iloc[:, 0] > moves.iloc[:, 1].abs()).mean())
-    was_open = rows[~positive & (rows["label"] == "open")]
-    print(was_open["mixed_label"].value_counts(), "Shown:", was_open["mixed_shown"].mean())
+    for column in [*(f"after_{name}" for name in JOINS), "before"]:
+        print(pd.crosstab(rows["label"], rows[column]))
+    caught, restricts = rows["sentence_label"] == "restrictive", rows["sentence_restricts"]
+    print("One restriction:", share(caught[restricts == 1]))
+    print("One other sentence:", share(caught[restricts == 0]))
     others = pd.read_csv(FOLDER / "strangers.csv")
     for column in ("label", "label_from_100"):
         print(pd.crosstab(others["kind"], others[column], margins=True))

@@ -3,7 +3,8 @@
     python -m experiments.screening_model
 
 It is `train` under the paper's criteria, with each owner's licences as a group. The paper
-allows 30% false positives and this tool 10%, so the threshold is raised where that takes it.
+allows 30% false positives and this tool 10%, so the threshold is set to flag 8% of the open
+licences in cross-validation.
 """
 
 from dataclasses import replace
@@ -21,10 +22,9 @@ MOST_FALSE = 0.08  # in cross-validation, which leaves a margin to 0.10
 ABOUT = (
     "The model predicts whether a licence is restrictive (proprietary, commercial or "
     "non-commercial) or open (permissive, copyleft or public domain). It does not detect spyware. "
-    "It goes by the wording as a whole, so it often misses a restriction that is one sentence in "
-    "an open or short licence, and it may label a legal text that is no licence. It learnt from "
-    "{:,} English licences, as labelled by the curators of ScanCode LicenseDB (AboutCode, "
-    "CC BY 4.0)."
+    "It misses about one in six restrictive licences, and half of those whose only restriction "
+    "is one sentence. It may label a legal text that is no licence. It learnt from {:,} English "
+    "licences, as labelled by the curators of ScanCode LicenseDB (AboutCode, CC BY 4.0)."
 )
 
 
@@ -35,12 +35,16 @@ def examples() -> pd.DataFrame:
     return texts.assign(label=label, group=texts["owner"].mask(texts["owner"] == "Unspecified"))
 
 
+def trained(texts: pd.DataFrame) -> screening.Training:
+    """Licences seldom put a restriction or a permission briefly, so it learns some that do."""
+    return screening.train(texts, clauses=pd.read_csv(FOLDER / "clauses.csv"))
+
+
 def finished(training: screening.Training) -> screening.Model:
     """The model, with few enough false positives and a word on what it predicts."""
     model, cases = training.model, training.cases
     lowest = float(cases[model.learner][cases["y_true"] == 0].quantile(1 - MOST_FALSE))
-    threshold = max(model.threshold, round(lowest, 6))
-    return replace(model, threshold=threshold, about=ABOUT.format(len(cases)))
+    return replace(model, threshold=round(lowest, 6), about=ABOUT.format(len(cases)))
 
 
 def criteria_file(training: screening.Training) -> str:
@@ -60,7 +64,7 @@ def write_table(name: str, table: pd.DataFrame) -> None:
 
 
 def main() -> None:
-    training = screening.train(examples())
+    training = trained(examples())
     print(training)
     finished(training).save(SHIPPED)
     write_table("learners.csv", training.cases)

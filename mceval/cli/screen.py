@@ -36,10 +36,10 @@ def classify(
         Path | None,
         typer.Option(metavar="FILE", help="Write the whole text with those clauses marked."),
     ] = None,
-    top: Annotated[int, typer.Option(metavar="N", help="Clauses to show on each side.")] = TOP,
+    top: Annotated[int, typer.Option(metavar="N", help="How many clauses to show.")] = TOP,
     form: FormatOption = "table",
 ) -> None:
-    """Label agreements, and show the clauses that counted most.
+    """Label each agreement by its strongest clause, and show that clause.
 
     The shipped model tells restrictive licences from open ones. It does not detect spyware, and
     gives no legal advice.
@@ -68,7 +68,7 @@ def train(
         typer.Option(metavar="FILE", help="Your requirements, in TOML. Default: the paper's."),
     ] = None,
     positive: Annotated[
-        str | None, typer.Option(metavar="LABEL", help="The label to detect.")
+        str | None, typer.Option(metavar="LABEL", help="The label to look for.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="Seeds the folds and the draws.")] = 0,
     form: FormatOption = "table",

@@ -7,14 +7,12 @@ import pandas as pd
 
 from mceval.answers import Decision, check, decide
 from mceval.base.tolerance import at_least
-from mceval.base.words import listing
 from mceval.criteria import Criterion
 from mceval.results import read_results
 from mceval.screening import requirements
 from mceval.screening.learners import BASELINE, LEARNERS
 from mceval.screening.trial import Trial
 
-LINEAR = [name for name, learner in LEARNERS.items() if learner.linear]
 # Scores from cross-validation vary more than independent ones, and the best of several is tested.
 BEATS_GUESSING = 0.999
 BEATS_LENGTH, TELLING_LENGTH = 0.95, 0.65
@@ -24,31 +22,22 @@ BEATS_LENGTH, TELLING_LENGTH = 0.95, 0.65
 class Choice:
     """Without a `learner`, the `remarks` say why. With one, they say what to beware of."""
 
-    everyone: Decision
-    decision: Decision  # the same, unless the choice had to be made again
+    decision: Decision
     learner: str | None
     remarks: tuple[str, ...]
-    notes: tuple[str, ...]
 
 
 def choose_learner(trial: Trial, criteria: Sequence[Criterion], seed: int) -> Choice:
-    """The pick of all; or of those that can weigh clauses, where that is another."""
+    """The pick, if it meets the limits and beats guessing."""
     results = read_results(trial.cases, keep="score")  # even if worse than guessing
-    readable = {name: float(learner.readable) for name, learner in LEARNERS.items()}
+    explains = dict.fromkeys(LEARNERS, 1.0) | {BASELINE: 0.0}
+    seconds = dict.fromkeys(explains, trial.seconds)
+    needs = requirements.completed(criteria, {"exp": explains, "tet": seconds})
     threshold = "best" if requirements.on_threshold(criteria) else 0.5
-    needs = requirements.completed(criteria, {"exp": readable, "tet": trial.seconds})
-    decision = everyone = decide(results, needs, threshold=threshold, seed=seed)
-    notes = []
-    if everyone.pick and not set(everyone.pick) & set(LINEAR):
-        rows = results[results["candidate"].isin(LINEAR)]
-        decision = decide(rows, requirements.among(needs, LINEAR), threshold=threshold, seed=seed)
-        notes.append(
-            f"Of all the learners, the criteria favour {listing(everyone.pick)}, which cannot "
-            f"weigh clauses. So the choice was made again among {listing(LINEAR)}."
-        )
-    learner = next((name for name in LINEAR if name in decision.pick), None)
+    decision = decide(results, needs, threshold=threshold, seed=seed)
+    learner = next((name for name in LEARNERS if name in decision.pick), None)
     auc = _auc(results, seed)
-    tested = learner or str(auc.loc[LINEAR, "auc"].idxmax())
+    tested = learner or str(auc.loc[list(LEARNERS), "auc"].idxmax())
     remarks = _about_length(results, tested, auc["auc"], seed)
     if auc["p"][tested] < BEATS_GUESSING:
         refusal = (
@@ -56,15 +45,15 @@ def choose_learner(trial: Trial, criteria: Sequence[Criterion], seed: int) -> Ch
             f"of {auc['auc'][tested]:.2f}, and "
             "with this many groups luck is not ruled out. Check the labels, or add texts."
         )
-    elif learner is None or not set(LINEAR) & _qualified(decision):
-        refusal = (
-            "No learner that can weigh clauses meets the limits. Add texts, or relax the limits."
-        )
+    elif not set(LEARNERS) & _qualified(decision):
+        refusal = "No learner that reads clauses meets the limits. Add texts, or relax the limits."
+    elif learner is None:
+        refusal = f"The criteria favour {BASELINE}, the baseline, over every learner of clauses."
     elif trial.cases[learner].ge(decision.thresholds[learner]).nunique() == 1:
         refusal = "The criteria are best met by giving every text the same label. Set some limits."
     else:
-        return Choice(everyone, decision, learner, remarks, tuple(notes))
-    return Choice(everyone, everyone, None, (refusal, *remarks), ())
+        return Choice(decision, learner, remarks)
+    return Choice(decision, None, (refusal, *remarks))
 
 
 def _qualified(decision: Decision) -> set[str]:

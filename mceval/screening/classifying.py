@@ -21,7 +21,7 @@ def classify(
     model: Model | PathLike | None = None,
     top: int | None = TOP,
 ) -> Screening:
-    """Label agreements, and show the clauses that counted most.
+    """Label each agreement by its strongest clause, and show that clause.
 
     The shipped model tells restrictive licences from open ones. It does not detect spyware, and
     gives no legal advice.
@@ -30,7 +30,7 @@ def classify(
         files: Paths of plain text or HTML; "-" is standard input.
         text: An agreement itself, or several by name.
         model: A model or its path. By default, the shipped one.
-        top: How many clauses to keep on each side. None keeps every clause.
+        top: How many of the strongest clauses to keep. None keeps every clause.
 
     Raises:
         InputError: If an agreement is empty, binary or too large, or the model is damaged.

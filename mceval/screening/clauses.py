@@ -1,61 +1,79 @@
-"""Where one clause ends and the next begins. A single line break never decides it."""
+"""Where one clause ends and the next begins.
+
+Each end is found from the lines next to it. So text that is added after a full stop or a blank
+line leaves the other clauses as they were, and with them their scores.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
-FEWEST_WORDS, MOST_WORDS = 4, 80
+from mceval.screening.terms import WORD
+
+MOST_WORDS = 80
+NARROWEST, WIDEST = 60, 120  # the widths, in characters, at which text is commonly wrapped
 Span = tuple[int, int]
 
-_SENTENCE_END = re.compile(r"[.;!?][\"'”’)\]]*(?=\s)|[。；！？]")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r(?!\n)")
-_ABBREVIATIONS = {"inc", "ltd", "co", "corp", "etc", "no", "sec", "seq", "vs"}
-_INITIALS = re.compile(r"\b[A-Za-z]\.[A-Za-z]\.")
-_OPENERS = "\"'“‘(["
+_ABBREVIATIONS = ["inc", "ltd", "co", "corp", "etc", "no", "sec", "seq", "vs"]
+_NO_ABBREVIATION = "".join(rf"(?<!\b(?i:{short})\.)" for short in _ABBREVIATIONS)
+_CLOSED = r"[\"'”’)\]*_]*(?=\s)"  # by any quotes, brackets or marks of emphasis, and then a space
+_SENTENCE_END = re.compile(
+    rf"""
+      \. (?<!\b[A-Za-z]\.[A-Za-z]\.) (?:{_NO_ABBREVIATION} | (?=\s+[A-Z])) {_CLOSED}
+    | \. (?<=[a-z][a-z]\.) (?=[A-Z])  # where a file with no last line break was joined to another
+    | [!?] {_CLOSED}
+    | [。；！？]
+    """,
+    re.VERBOSE,
+)
+_OPEN_ENDED = re.compile(r"\b(an?|and|any|be|by|for|in|not|of|or|that|the|this|to|with)$", re.I)
+_COMMENT_MARKS = " \t#*/;%>"
+_LINE = re.compile(r"[^\r\n\u2028\u2029]*(?:\r{0,2}\n|[\r\u2028\u2029]|\Z)")
 
 
-def clauses_of(text: str, words: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
-    """Each clause's range of `words` and its range of characters. Every word is in just one."""
-    gaps = [text[end:start] for (_, end), (start, _) in pairwise(words)]
-    cuts = [0]
-    for at, gap in enumerate(gaps, 1):
-        # A heading, or a list's short item, goes with what follows it.
-        if gap != " " and at - cuts[-1] >= FEWEST_WORDS:
-            ends = _stop(text[slice(*words[at - 1])], gap) or _BLANK_LINE.search(gap)
-            if ends:
-                cuts.append(at)
-    for sentence in pairwise([*cuts, len(words)] if words else []):
-        for first, last in _pieces(*sentence, gaps):
-            start, end = words[first][0], words[last - 1][1]
-            before = gaps[first - 1] if first else text[:start]
-            after = gaps[last - 1] if last < len(words) else text[end:] + " "
-            yield (first, last), (start - _lead(before), end + _tail(after))
+def clauses_of(text: str) -> Iterator[Span]:
+    """The range of characters of each sentence, heading or item of a list, in order."""
+    cuts = {0, len(text), *(match.end() for match in _SENTENCE_END.finditer(text))}
+    cuts |= {at for at, line in line_breaks(text) if not line.endswith((":", ","))}
+    for sentence in pairwise(sorted(cuts)):
+        for start, end in _pieces(text, *sentence):
+            piece = text[start:end]
+            if WORD.search(piece):
+                yield end - len(piece.lstrip()), start + len(piece.rstrip())
 
 
-def _stop(word: str, gap: str) -> bool:
-    if word.lower() in _ABBREVIATIONS:
-        gap = gap.removeprefix(".")
-    return bool(_SENTENCE_END.search(_INITIALS.sub("", gap)))
+def line_breaks(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that its writer ended, as opposed to one that was wrapped, and where it ends."""
+    whole = _LINE.findall(text)
+    lines = [line.rstrip() for line in whole]
+    for end, before, line, after in zip(
+        accumulate(map(len, whole)), ["", *lines], lines, lines[1:], strict=False
+    ):
+        if not line or not _is_wrapped(before, line, after):
+            yield end, line
 
 
-def _pieces(first: int, last: int, gaps: Sequence[str]) -> Iterator[Span]:
-    """A long sentence is cut at commas, or failing that anywhere."""
-    while last - first > MOST_WORDS:
-        places = range(min(first + MOST_WORDS, last - MOST_WORDS // 4), first + MOST_WORDS // 4, -1)
-        cut = next((at for at in places if "," in gaps[at - 1]), places[0])
-        yield first, cut
-        first = cut
-    yield first, last
+def _is_wrapped(before: str, line: str, after: str) -> bool:
+    """Whether the sentence plainly goes on, or the next line's first word had no room here."""
+    if not after:
+        return False
+    word = after.split(maxsplit=1)[0]
+    width = min(max(NARROWEST, len(before), len(after)), WIDEST)
+    goes_on = after.lstrip(_COMMENT_MARKS)[:1].islower() or bool(_OPEN_ENDED.search(line[-8:]))
+    return goes_on or (len(line) <= WIDEST and len(line) + 1 + len(word) > width)
 
 
-def _lead(gap: str) -> int:
-    """How much of the gap before a clause is its own: an opening quote, or the word "A"."""
-    own = re.search(rf"(?:(?<=\s)|^)[{re.escape(_OPENERS)}]*(?:[AIa]\s+)?\Z", gap[-40:])
-    return len(own[0]) if own else 0
-
-
-def _tail(gap: str) -> int:
-    """How much of the gap after a clause is its own: up to its full stop, or to a space."""
-    own = _BLANK_LINE.split(gap, maxsplit=1)[0] + " "
-    stop = _SENTENCE_END.search(own) or re.match(r"\S*", own)
-    return stop.end() if stop else 0
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """A long sentence is cut at semicolons, or failing that at commas, or anywhere."""
+    # Most sentences are too short to need counting, as a word in ASCII takes three characters.
+    if end - start > 3 * MOST_WORDS or not text[start:end].isascii():
+        words = [match.span() for match in WORD.finditer(text, start, end)]
+        first, least = 0, MOST_WORDS // 4
+        while len(words) - first > MOST_WORDS:
+            places = range(min(first + MOST_WORDS, len(words) - least), first + least, -1)
+            gaps = {at: text[words[at - 1][1] : words[at][0]] for at in places}
+            first = max(places, key=lambda at: (";" in gaps[at], "," in gaps[at]))
+            cut = words[first - 1][1] + max(gaps[first].find(" "), 0)
+            yield start, cut
+            start = cut
+    yield start, end

@@ -1,7 +1,8 @@
-"""The examples as counts of terms, and folds in which nobody is judged on what it has seen."""
+"""The clauses as counts of terms, and folds in which nobody is judged on what it has seen."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -15,10 +16,11 @@ from mceval.base.errors import InputError, TooFewError
 from mceval.base.tolerance import Flags, Floats
 from mceval.base.words import counted
 from mceval.results.table import Codes
+from mceval.screening.clauses import clauses_of
 from mceval.screening.examples import Examples
 from mceval.screening.terms import terms_of
 
-Matrix = Any  # sparse, with a row for each text
+Matrix = Any  # sparse
 
 FOLDS, FEWEST_GROUPS, MOST_TERMS = 5, 5, 20_000
 NEAR_COPY = 0.6  # the share of two texts' pairs of words that both have
@@ -29,8 +31,16 @@ BLOCK = 500
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`counts` has a column for each of `terms`, and `copies` one for each text."""
+    """`clauses` has a row for each clause, and `text_of` says which text that is from.
 
+    `singles` has a row for each clause that was given on its own. The other rows are texts. The
+    columns are `terms`, but `copies` has one for each text.
+    """
+
+    clauses: Matrix
+    text_of: Codes
+    singles: Matrix
+    single_positive: Flags
     counts: Matrix
     terms: Any
     is_pair: Flags
@@ -45,13 +55,29 @@ class Corpus:
         positive = (table["label"] == examples.positive).to_numpy()
         _require_enough(examples, positive, np.arange(len(table)))
         counter = CountVectorizer(analyzer=terms_of, dtype=np.int32)
-        counts = sparse.csr_array(counter.fit_transform(table["text"]))
+        parts = [[text[start:end] for start, end in clauses_of(text)] for text in table["text"]]
+        text_of = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+        rows = sparse.csr_array(counter.fit_transform(chain(*parts, examples.clauses["text"])))
+        clauses, singles = rows[: len(text_of)], rows[len(text_of) :]
+        single_positive = (examples.clauses["label"] == examples.positive).to_numpy(dtype=bool)
+        counts = _sums(clauses, text_of)
         terms = counter.get_feature_names_out()
         is_pair = np.array([" " in term for term in terms])
         copies = near_copies(counts[:, is_pair])
         group = _groups(pd.factorize(table["group"])[0], copies, counts[:, is_pair])
         _require_enough(examples, positive, group)
-        return cls(counts, terms, is_pair, positive, group, copies)
+        return cls(
+            clauses,
+            text_of,
+            singles,
+            single_positive,
+            counts,
+            terms,
+            is_pair,
+            positive,
+            group,
+            copies,
+        )
 
     def folds(self, seed: int) -> Iterator[tuple[Flags, Flags]]:
         """Rows to learn from and rows to judge. They share no group and no near copy."""
@@ -70,26 +96,24 @@ class Corpus:
             yield taught, held_out
 
     def vocabulary(self, rows: Flags) -> Codes:
-        """The terms that most groups use. One group's own, such as its name, are never in it."""
-        group = self.group[rows]
-        members = sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group)))))
-        users = np.asarray(((members @ self.counts[rows]) > 0).sum(axis=0))
+        """The terms of the single clauses, and those that most groups use, but no group's own."""
+        users = np.asarray((_sums(self.counts[rows], self.group[rows]) > 0).sum(axis=0))
+        users[self.singles.indices] = len(rows)
         common = np.argsort(-users, kind="stable")[:MOST_TERMS]
         common = np.sort(common[users[common] > 1])
         if not self.is_pair[common].any():
             raise InputError("The texts share no pair of words, so there is nothing to learn.")
         return common
 
-    def familiar(self, rows: Flags, vocabulary: Codes) -> Floats:
-        """The share of each text's different pairs of words that are in the vocabulary."""
-        present = self.counts[rows] > 0
-        known = present[:, vocabulary[self.is_pair[vocabulary]]].sum(axis=1)
-        return np.asarray(known / np.maximum(present[:, self.is_pair].sum(axis=1), 1))
-
     @property
     def words(self) -> Matrix:
         """The counts of single words."""
         return self.counts[:, ~self.is_pair]
+
+
+def _sums(rows: Matrix, key: Codes) -> Matrix:
+    """The sum of the rows that have each key."""
+    return sparse.csr_array((np.ones(len(key)), (key, np.arange(len(key))))) @ rows
 
 
 def near_copies(pairs: Matrix) -> Matrix:
@@ -120,8 +144,8 @@ def _groups(named: Codes, copies: Matrix, pairs: Matrix) -> Codes:
     group, loose = named.copy(), named < 0
     if loose.any():
         links = copies[loose][:, loose] + _excerpts(pairs[loose])
-        _, chain = connected_components(links, directed=False)
-        group[loose] = named.max() + 1 + chain
+        _, family = connected_components(links, directed=False)
+        group[loose] = named.max() + 1 + family
     return group
 
 

@@ -25,15 +25,21 @@ _LAYOUT = "Make a subfolder for each of two labels, such as spyware and clean."
 
 @dataclass(frozen=True)
 class Examples:
-    """`table` has the `text`, `label` and `group` of each, by name. A group may be None."""
+    """`table` has the `text`, `label` and `group` of each, by name. A group may be None.
+
+    `clauses` has the `text` and `label` of single clauses, which teach and are never judged.
+    """
 
     table: pd.DataFrame
+    clauses: pd.DataFrame
     positive: str
     negative: str
     notes: tuple[str, ...]
 
 
-def read_examples(source: PathLike | pd.DataFrame, positive: object) -> Examples:
+def read_examples(
+    source: PathLike | pd.DataFrame, positive: object, clauses: pd.DataFrame | None = None
+) -> Examples:
     """The usable texts, each once, with a note on all that was left out."""
     notes: list[str] = []
     if isinstance(source, pd.DataFrame):
@@ -43,7 +49,10 @@ def read_examples(source: PathLike | pd.DataFrame, positive: object) -> Examples
         table, labels = _from_folder(Path(source), notes)
     table = _without_repeats(table, notes)
     chosen = _positive(labels, positive, Counter(table["label"]), notes)
-    return Examples(table, chosen, labels[1 - labels.index(chosen)], tuple(notes))
+    clauses = table[:0] if clauses is None else _from_table(clauses.reset_index(drop=True))
+    if strange := sorted(set(clauses["label"]) - set(labels)):
+        raise InputError(f"No text has the label {strange[0]!r}, which a clause has. Rename it.")
+    return Examples(table, clauses, chosen, labels[1 - labels.index(chosen)], tuple(notes))
 
 
 def files_in(folder: Path) -> Iterator[Path]:

@@ -6,8 +6,8 @@ from scipy.special import expit, logit
 from mceval.base.tolerance import Floats
 from mceval.screening.corpus import Corpus
 from mceval.screening.examples import Examples
-from mceval.screening.learners import LEARNERS, Features, line_of
-from mceval.screening.model import Model
+from mceval.screening.learners import Features, fit
+from mceval.screening.model import VERSION, Model
 from mceval.screening.trial import Trial
 
 DECIMALS = 4
@@ -24,18 +24,13 @@ def fit_model(
     learner: str,
     threshold: float,
     about: str,
-    seed: int,
 ) -> Model:
     """The scale of its scores, its threshold and its doubts are those of the cross-validation."""
     everything = np.ones(len(corpus.positive), dtype=bool)
-    vocabulary = corpus.vocabulary(everything)
-    features = Features(LEARNERS[learner].reads, corpus, vocabulary, everything)
-    fitted = LEARNERS[learner].make(seed, len(everything)).fit(features.values, corpus.positive)
-    (weights, intercept), (slope, shift) = line_of(fitted), trial.scales[learner]
-    # A learner of single words still lists the pairs, by which it knows a familiar text.
-    terms = dict.fromkeys(corpus.terms[vocabulary], (0.0, 0.0))
+    features = Features.of(corpus, everything)
+    weights, intercept = fit(learner, corpus, features, everything)
+    slope, shift = trial.scales[learner]
     entries = np.column_stack([features.idf, slope * weights]).round(DECIMALS).tolist()
-    terms |= zip(corpus.terms[features.columns], map(tuple, entries), strict=True)
     return Model(
         examples.positive,
         examples.negative,
@@ -45,7 +40,9 @@ def fit_model(
         round(slope * intercept + shift, DECIMALS),
         fewest_words(corpus),
         least_familiar(trial.familiar),
-        terms,
+        dict(zip(features.terms, map(tuple, entries), strict=True)),
+        round(features.least_length, DECIMALS),
+        VERSION,
     )
 
 

@@ -1,97 +1,103 @@
-"""The learners that `train` tries. Each gives a margin: higher for the positive label."""
+"""The learners that `train` tries. Each gives a weight to every term, by which to score clauses.
 
-from collections.abc import Callable
+Only texts have labels. A positive text has at least one positive clause, and a negative text has
+none: this is multiple-instance learning (Dietterich, Lathrop and Lozano-Pérez, 1997).
+"""
+
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Self
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import LinearSVC
-from sklearn.tree import DecisionTreeClassifier
 
 from mceval.base.tolerance import Flags, Floats
 from mceval.results.table import Codes
 from mceval.screening.corpus import Corpus, Matrix
 
+Line = tuple[Floats, float]  # the weights and the intercept
+
 BASELINE = "word-count"
-TREES = 100
-EVEN = {"class_weight": "balanced"}
+C = 50  # as in scikit-learn: the inverse of the penalty on the weights
+EVERY_CLAUSE = 0.2  # the weight of the loss on single clauses, against 1 for that on texts
+SINGLE_WEIGHT = 3  # a clause with a label of its own counts as so many texts
+FEWEST_TERMS = 10  # a shorter clause is scaled as if it had so many, or a heading would outshout it
 
 
-@dataclass(frozen=True)
-class Learner:
-    """`make` takes the seed and the number of texts. Only a `linear` one can weigh clauses."""
-
-    reads: Literal["words", "pairs", "length"]
-    make: Callable[[int, int], Any]
-    linear: bool = False
-    readable: bool = True
-
-
-def _logistic(seed: int, texts: int) -> Any:
-    return LogisticRegression(C=30, max_iter=1_000, **EVEN)
-
-
-def _svm(seed: int, texts: int) -> Any:
-    return LinearSVC(max_iter=10_000, random_state=seed, **EVEN)
-
-
-def _bayes(seed: int, texts: int) -> Any:
-    return MultinomialNB(alpha=0.1, fit_prior=False)
-
-
-def _tree(seed: int, texts: int) -> Any:
-    return DecisionTreeClassifier(max_leaf_nodes=16, min_samples_leaf=3, random_state=seed, **EVEN)
-
-
-def _forest(seed: int, texts: int) -> Any:
-    return RandomForestClassifier(TREES, random_state=seed, **EVEN)
-
-
-def _neighbours(seed: int, texts: int) -> Any:
-    return KNeighborsClassifier(min(15, round(texts**0.5)), metric="cosine", weights="distance")
-
-
-# Of several that tie, the first is taken.
-LEARNERS = {
-    "logistic-pairs": Learner("pairs", _logistic, linear=True),
-    "logistic-words": Learner("words", _logistic, linear=True),
-    "svm-pairs": Learner("pairs", _svm, linear=True),
-    "bayes-pairs": Learner("pairs", _bayes, linear=True),
-    "tree": Learner("words", _tree),
-    "forest": Learner("words", _forest, readable=False),
-    "neighbours": Learner("words", _neighbours, readable=False),
-    BASELINE: Learner("length", _logistic),
-}
-
-
+@dataclass(frozen=True, eq=False)
 class Features:
-    """What one kind of learner reads, with the scale of each term taken from the `taught` rows."""
+    """The tf-idf `values` of each clause, and of the `singles`, with a column for each term."""
 
-    def __init__(self, reads: str, corpus: Corpus, vocabulary: Codes, taught: Flags) -> None:
-        self.columns = vocabulary if reads == "pairs" else vocabulary[~corpus.is_pair[vocabulary]]
-        if reads == "length":
-            self.values: Matrix = np.log(corpus.words.sum(axis=1))[:, None]
-            return
-        counts = corpus.counts[:, self.columns]
-        scaler = TfidfTransformer(sublinear_tf=True).fit(counts[taught])
-        self.values, self.idf = scaler.transform(counts), scaler.idf_
+    terms: list[str]
+    idf: Floats
+    least_length: float
+    values: Matrix
+    singles: Matrix
+
+    @classmethod
+    def of(cls, corpus: Corpus, taught: Flags) -> Self:
+        """The terms, and the scale of each, are taken from the `taught` texts."""
+        columns = corpus.vocabulary(taught)
+        counts = sparse.vstack([corpus.clauses, corpus.singles], format="csr")[:, columns]
+        rows = np.flatnonzero(taught[corpus.text_of])
+        scaler = TfidfTransformer(norm=None, sublinear_tf=True).fit(counts[rows])
+        values = sparse.csr_array(scaler.transform(counts))
+        least = float(scaler.idf_.mean() * FEWEST_TERMS**0.5)
+        lengths = np.sqrt(values.power(2).sum(axis=1)).clip(min=least)
+        values = sparse.csr_array(values / lengths[:, None])
+        terms, first = list(corpus.terms[columns]), len(corpus.text_of)
+        return cls(terms, scaler.idf_, least, values[:first], values[first:])
 
 
-def line_of(fitted: Any) -> tuple[Floats, float]:
-    """The weights and the intercept of a linear learner."""
-    if isinstance(fitted, MultinomialNB):
-        return fitted.feature_log_prob_[1] - fitted.feature_log_prob_[0], 0.0
-    return fitted.coef_[0], float(fitted.intercept_[0])
+def logistic(values: Matrix, sizes: Codes, positive: Flags) -> Line:
+    """Multiple-instance logistic regression. The texts have `sizes` clauses each, in order.
+
+    A text's log-odds are the log-sum-exp of its clauses', which is a smooth maximum.
+    That alone is content with one telling clause in each positive text, and learns
+    little of the others. So each of its clauses also counts a little as a positive example, as in
+    the supervised learners of Ray and Craven (2005). Both labels weigh the same.
+    """
+    starts, sign = np.cumsum(sizes) - sizes, np.where(positive, 1, -1)
+    of_text = len(positive) / 2 / np.where(positive, positive.sum(), (~positive).sum())
+    of_clause = np.repeat(np.where(positive, EVERY_CLAUSE * of_text / sizes, 0), sizes)
+    # The search takes smaller steps for common terms, and so needs about a third as many.
+    squares = sparse.csr_array(values).power(2).T @ np.repeat(1 / sizes, sizes)
+    unit = 1 / np.sqrt(1 + np.append(squares, len(sizes)))
+
+    def loss_and_gradient(point: Floats) -> tuple[float, Floats]:
+        weights, intercept = (unit * point)[:-1], unit[-1] * point[-1]
+        clauses = values @ weights + intercept
+        texts = np.logaddexp.reduceat(clauses, starts)
+        loss = of_text @ np.logaddexp(0, -sign * texts) + of_clause @ np.logaddexp(0, -clauses)
+        share = np.exp(clauses - np.repeat(texts, sizes))
+        slope = share * np.repeat(-sign * of_text * expit(-sign * texts), sizes)
+        slope -= of_clause * expit(-clauses)
+        gradient = np.append(values.T @ slope + weights / C, slope.sum())
+        return float(loss + weights @ weights / (2 * C)), unit * gradient
+
+    start = np.zeros(values.shape[1] + 1)
+    line = unit * minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-9).x
+    return line[:-1], float(line[-1])
 
 
-def margins_of(learner: Learner, fitted: Any, values: Matrix) -> Floats:
-    """A margin for each row."""
-    if not learner.linear:
-        return np.asarray(fitted.predict_proba(values)[:, 1])
-    weights, intercept = line_of(fitted)
-    return np.asarray(values @ weights + intercept)
+def bayes(values: Matrix, sizes: Codes, positive: Flags) -> Line:
+    """Naive Bayes, with each clause given the label of its text."""
+    fitted = MultinomialNB(alpha=0.1).fit(values, np.repeat(positive, sizes))
+    return fitted.feature_log_prob_[1] - fitted.feature_log_prob_[0], 0.0
+
+
+# Of two that tie, the first is taken.
+LEARNERS = {"logistic-pairs": logistic, "bayes-pairs": bayes}
+
+
+def fit(learner: str, corpus: Corpus, features: Features, taught: Flags) -> Line:
+    """What the learner makes of the `taught` texts, and of the single clauses as short texts."""
+    singles = np.tile(np.arange(len(corpus.single_positive)), SINGLE_WEIGHT)
+    return LEARNERS[learner](
+        sparse.vstack([features.values[taught[corpus.text_of]], features.singles[singles]], "csr"),
+        np.append(np.bincount(corpus.text_of)[taught], np.ones_like(singles)),
+        np.append(corpus.positive[taught], corpus.single_positive[singles]),
+    )

@@ -19,8 +19,8 @@ _UNSHOWN = {
 }
 _BLOCK = re.compile(
     "address|article|aside|blockquote|body|button|caption|center|d[dlt]|details|div|fieldset|"
-    "figcaption|footer|form|h[1-6r]|header|li|main|[ou]l|option|p|pre|section|summary|table|"
-    "textarea|t[dhr]"
+    "figcaption|footer|form|h[1-6r]|header|html|li|main|[ou]l|option|p|pre|section|summary|"
+    "table|textarea|t[dhr]"
 )
 _VERBATIM = {"pre", "textarea"}
 # Plain licences are full of <year> and <https://…>, so only HTML's own tags count.
@@ -65,6 +65,7 @@ class _Reader(HTMLParser):
         super().__init__()
         self.parts: list[str] = []
         self.depth = dict.fromkeys(_UNSHOWN | _VERBATIM, 0)
+        self.blocks = 0
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._pass(tag, 1)
@@ -76,7 +77,8 @@ class _Reader(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not any(self.depth[tag] for tag in _UNSHOWN):
-            verbatim = any(self.depth[tag] for tag in _VERBATIM)
+            # Outside every block stands plain text that was joined to a page. It keeps its lines.
+            verbatim = not self.blocks or any(self.depth[tag] for tag in _VERBATIM)
             self.parts.append(data if verbatim else re.sub(r"\s+", " ", data))
 
     def unknown_decl(self, data: str) -> None:
@@ -87,4 +89,5 @@ class _Reader(HTMLParser):
         if tag in self.depth:
             self.depth[tag] = max(self.depth[tag] + step, 0)
         if _BLOCK.fullmatch(tag):
+            self.blocks = max(self.blocks + step, 0)
             self.parts.append("\n\n")

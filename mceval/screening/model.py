@@ -12,7 +12,7 @@ from mceval.base.files import PathLike, write_atomically
 from mceval.base.text import as_utf8
 from mceval.screening.reading import content_of, naming, spelled
 
-FORMAT, VERSION = "mceval-screening-model", 1
+FORMAT, VERSION = "mceval-screening-model", 2
 SHIPPED = Path(__file__).with_name("licences.json")
 CANNOT_TELL = "cannot tell"
 MAX_BYTES, LARGEST = 20_000_000, 1e6
@@ -30,8 +30,10 @@ class Model:
         threshold: The lowest score that gets the positive label.
         intercept: The log-odds of the positive label before any word is read.
         fewest_words: A text with fewer different words gets "cannot tell".
-        least_familiar: So does one in which a smaller share of the pairs is among `terms`.
+        least_familiar: So does one with a passage in which a smaller share of the pairs is known.
         terms: For each word or pair, its inverse document frequency and its weight.
+        least_length: A clause's values are divided by their length, or by this if it is more.
+        version: 2 if the strongest clause decides. A model of version 1 scores the text as a whole.
     """
 
     positive: str
@@ -43,13 +45,15 @@ class Model:
     fewest_words: int
     least_familiar: float
     terms: Mapping[str, tuple[float, float]]
+    least_length: float = 0.0
+    version: int = 1
 
     def __repr__(self) -> str:
         return f"<Model of {self.positive!r} against {self.negative!r}: {len(self.terms):,} terms>"
 
     def save(self, path: PathLike) -> None:
         """Write it as JSON, with a line for each term."""
-        head = {"format": FORMAT, "version": VERSION}
+        head = {"format": FORMAT, "version": self.version}
         head |= {f.name: getattr(self, f.name) for f in fields(self) if f.name != "terms"}
         write_atomically(path, f'{{\n{_lines(head)},\n"terms": {{\n{_lines(self.terms)}\n}}\n}}\n')
 
@@ -89,12 +93,12 @@ def _document(content: bytes) -> dict[str, Any]:
         raise InputError(f'not a model, as it lacks "format": "{FORMAT}". {remedy}')
     if type(version := document.get("version")) not in (int, float):
         raise InputError(f'the model is damaged: "version" is {version!r:.20}, not a number.')
-    if version != VERSION:
+    if version not in (1, VERSION):
         raise InputError(
-            f"the model has version {version!r:.20}, and this mceval reads version {VERSION}. "
+            f"the model has version {version!r:.20}, and this mceval reads 1 and {VERSION}. "
             "Upgrade mceval, or train the model again."
         )
-    return document
+    return {"least_length": 0.0} | document if version == 1 else document
 
 
 def _without_repeats(entries: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -116,6 +120,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     **dict.fromkeys(["positive", "negative", "about", "learner"], (_is_text, "some text")),
     **dict.fromkeys(["threshold", "least_familiar"], (_between(0, 1), "a number from 0 to 1")),
     "intercept": (_is_weight, "a finite number, within a million of 0"),
+    "least_length": (_is_idf, "a number from 0 to a million"),
     "fewest_words": (_between(2, LARGEST), "a number from 2 to a million"),
     "terms": (lambda terms: isinstance(terms, dict) and bool(terms), "an object with some terms"),
 }
@@ -140,4 +145,5 @@ def _model(document: dict[str, Any]) -> Model:
                 "million of 0, the first not negative"
             )
         terms[term] = (entry[0], entry[1])
-    return Model(terms=terms, **{key: document[key] for key in _RULES if key != "terms"})
+    document["terms"] = terms
+    return Model(*(document[field.name] for field in fields(Model)))

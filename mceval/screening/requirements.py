@@ -70,14 +70,3 @@ def completed(
         for rate in PAPER[:2]
         if not any(rate.name == c.source for c in criteria)
     ]
-
-
-def among(criteria: Sequence[Criterion], names: Sequence[str]) -> list[Criterion]:
-    """Without the stated values of other learners than these."""
-    wanted = {name.casefold() for name in names}
-    return [
-        replace(c, values={k: v for k, v in c.values.items() if k.casefold() in wanted})
-        if c.values
-        else c
-        for c in criteria
-    ]

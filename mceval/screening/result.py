@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mceval.base.answer import Answer
-from mceval.base.words import counted, listing, printable
+from mceval.base.words import counted, listing, percent, printable
 from mceval.screening.document import Clause, Document
 from mceval.screening.model import CANNOT_TELL, Model
 
@@ -18,7 +18,7 @@ CLEAR = 0.8  # a label with a lower chance than this is a close call
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Screening(Answer):
-    """A label and a score for each agreement, with the clauses that counted most.
+    """A label and a score for each agreement, with its strongest clauses.
 
     Attributes:
         documents: One for each agreement, in the order given.
@@ -32,12 +32,17 @@ class Screening(Answer):
     def notes(self) -> tuple[str, ...]:  # type: ignore[override]
         """What is predicted, and how to read the numbers."""
         model = self.model
+        method = "Each clause is scored alone, and the strongest decides."
+        if model.version == 1:
+            method = (
+                "This older model adds up the weights of all clauses, so a long text can hide one. "
+                "Train it again, and the strongest clause will decide."
+            )
         reading = (
-            f"The score is the model's chance of {model.positive} against {model.negative}, were "
-            f"both as common, and the label is {model.positive} from {model.threshold:.2f}. A "
-            f"clause's weight is what its wording adds to the log-odds of {model.positive}. The "
-            "model does not understand the clause, and this is no legal advice. Give each "
-            "agreement on its own: where a text joins several, the longest tends to decide."
+            f"{method} A score is the chance that the text is {model.positive}, were "
+            f"{model.positive} and {model.negative} texts as common. The label is {model.positive} "
+            f"from {percent(model.threshold)}. The model goes by wording and does not understand "
+            "it, and this is no legal advice."
         )
         return model.about, reading
 
@@ -48,15 +53,15 @@ class Screening(Answer):
             return self._finding(self.documents[0])
         model, counts = self.model, Counter(document.label for document in self.documents)
         parts = [f"{counts[label]:,} as {label}" for label in (model.positive, model.negative)]
-        close = sum(map(self._is_close, self.documents))
-        return " ".join(
-            [f"Of {len(self.documents):,} texts, the model reads {listing(parts)}."]
-            + [f"That includes {counted(close, 'close call')}."] * bool(close)
-            + [f"It cannot tell for {counts[CANNOT_TELL]:,}."] * bool(counts[CANNOT_TELL])
-        )
+        sentences = [f"Of {len(self.documents):,} texts, the model reads {listing(parts)}."]
+        if close := sum(map(self._is_close, self.documents)):
+            sentences.append(f"That includes {counted(close, 'close call')}.")
+        if counts[CANNOT_TELL]:
+            sentences.append(f"It cannot tell for {counts[CANNOT_TELL]:,}.")
+        return " ".join(sentences)
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each agreement, with its heaviest clause on each side."""
+        """A row for each agreement, with its strongest clause."""
         rows = [
             {
                 "file": document.file,
@@ -64,10 +69,7 @@ class Screening(Answer):
                 "score": document.score,
                 "close_call": self._is_close(document),
                 "reason": document.reason,
-                "clause_for": next((_line(c) for c in document.clauses if c.weight > 0), None),
-                "clause_against": next(
-                    (_line(c) for c in reversed(document.clauses) if c.weight < 0), None
-                ),
+                "clause_for": next(map(_line, document.clauses), None),
             }
             for document in self.documents
         ]
@@ -95,42 +97,40 @@ class Screening(Answer):
 
     def to_html(self) -> str:
         """Each whole text with its clauses marked, as one page that needs no network."""
-        from mceval.screening.page import page
+        from mceval.screening.page import Section, page, short_names
 
-        findings = [(document, self._finding(document)) for document in self.documents]
-        return page(self.verdict, findings, self.model, self.notes)
+        names = short_names([document.file for document in self.documents])
+        sections = [
+            Section(d, name, self._finding(d, name), self._is_close(d), self._heading(d))
+            for d, name in zip(self.documents, names, strict=True)
+        ]
+        title = sections[0].finding if len(sections) == 1 else self.verdict
+        return page(title, sections, self.model, self.notes)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The labels, if there are several; and the clauses of each agreement."""
-        tables = {}
+        tables, measure = {}, "weight" if self.model.version == 1 else "score"
         if several := len(self.documents) > 1:
-            tables[""] = self.to_frame().reset_index().iloc[:, : 4 + self._any_doubt]
+            labels = self.to_frame().drop(columns="clause_for").reset_index()
+            tables[""] = labels.dropna(axis="columns", how="all")
         for document in self.documents:
-            rows = [(c.weight, self._side(c), _line(c)) for c in document.clauses]
-            if rows:
-                title = "The clauses that counted most" + f" in {document.file}" * several
-                tables[title] = pd.DataFrame(rows, columns=["weight", "speaks for", "clause"])
+            if rows := [(clause.strength, _line(clause)) for clause in document.clauses]:
+                title = self._heading(document)
+                if several:
+                    title = f"{document.file}: {title}"
+                tables[title] = pd.DataFrame(rows, columns=[measure, "clause"])
         return tables
 
     def __repr__(self) -> str:
         """Clauses are too long for a table's row, so here they are wrapped."""
         parts = [_wrapped(self.verdict)] if len(self.documents) > 1 else []
-        width = max(len(printable(label)) for label in (self.model.positive, self.model.negative))
         for document in self.documents:
-            lines = [
-                _wrapped(_line(c), f"  {c.weight:+.2f} {printable(self._side(c)):{width}}  ")
-                for c in document.clauses
-            ]
+            lines = [_wrapped(_line(c), f"  {c.strength:>9}  ") for c in document.clauses]
+            if lines:
+                lines.insert(0, _wrapped(f"{self._heading(document)}:"))
             parts += [_wrapped(self._finding(document)), "\n".join(lines)]
         parts += [_wrapped(f"Note: {note}") for note in self.notes]
         return "\n\n".join(filter(None, parts))
-
-    @property
-    def _any_doubt(self) -> bool:
-        return any(document.reason for document in self.documents)
-
-    def _side(self, clause: Clause) -> str:
-        return self.model.positive if clause.weight > 0 else self.model.negative
 
     def _is_close(self, document: Document) -> bool:
         if document.score is None:
@@ -138,16 +138,22 @@ class Screening(Answer):
         positive = document.label == self.model.positive
         return (document.score if positive else 1 - document.score) < CLEAR
 
-    def _finding(self, document: Document) -> str:
-        name = "Standard input" if document.file == "-" else document.file
+    def _heading(self, document: Document) -> str:
+        if self.model.version == 1 or document.score is None:
+            return f"The clauses that speak most for {self.model.positive}"
+        if document.label == self.model.positive:
+            return "The clause that decided comes first"
+        return f"No clause reads as {self.model.positive}. These came closest"
+
+    def _finding(self, document: Document, name: str | None = None) -> str:
+        name = "Standard input" if document.file == "-" else name or document.file
         if document.score is None:
             return f"{name}: {CANNOT_TELL}. {document.reason}"
-        other = self.model.negative
-        if document.label == other:
-            other = self.model.positive
-        score = f"{document.score:.2f}".replace("1.00", "over 0.99").replace("0.00", "under 0.01")
-        close = " It is a close call." * self._is_close(document)
-        return f"{name} reads as {document.label} rather than {other}, with score {score}.{close}"
+        close = ", but it is a close call" if self._is_close(document) else ""
+        return (
+            f"{name} reads as {document.label}{close}. The chance that it is "
+            f"{self.model.positive} is {percent(document.score)}."
+        )
 
 
 def _line(clause: Clause) -> str:

@@ -1,4 +1,4 @@
-"""A text as words and pairs of words. Line breaks, case, numbers and punctuation play no part."""
+"""A text as words and pairs of words. Case, numbers and punctuation play no part."""
 
 import re
 import unicodedata
@@ -12,6 +12,7 @@ _MARKS = "\u0300-\u036f\u0900-\u0963\u0970-\u0e4e"  # accents and vowel signs, w
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
 # Single letters are left out, as most are the marks of a list, which a web page does not spell.
 WORD = re.compile(rf"{_LETTER}(?:{_LETTER}|[{_MARKS}{_INVISIBLE}])+|[{_UNSPACED}]")
+_CONTRACTION = re.compile(r"(\bca)?n['’]t\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=100_000)
@@ -30,7 +31,13 @@ def pairs_of(words: list[str]) -> list[str]:
     return list(map(" ".join, pairwise(words)))
 
 
-def terms_of(text: str) -> list[str]:
-    """The words, and then the pairs."""
-    words = words_of(text)
+def terms_of(clause: str) -> list[str]:
+    """The words, and then the pairs. "Can't" is read as "can not", where it would lose its "t"."""
+    if "'" in clause or "’" in clause:  # the search is slow, and seldom needed
+        clause = _CONTRACTION.sub(_spelled_out, clause)
+    words = words_of(clause)
     return words + pairs_of(words)
+
+
+def _spelled_out(contraction: re.Match[str]) -> str:
+    return "can not" if contraction[1] else " not"

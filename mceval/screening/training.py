@@ -22,6 +22,7 @@ def train(
     criteria: "Criteria | None" = None,
     *,
     positive: object = None,
+    clauses: pd.DataFrame | None = None,
     seed: int = 0,
 ) -> Training:
     """Try several learners on labelled texts, choose one with `decide`, and say what to expect.
@@ -32,8 +33,11 @@ def train(
             with the columns `text`, `label` and, if there are groups, `group`.
         criteria: As for `decide`, on the metrics of predictions, `exp` and `tet`. By default, the
             paper's.
-        positive: The label to detect. By default the one so named, as "spyware"; else the rarer.
-        seed: Seeds the folds, the learners and the draws.
+        positive: The label to look for, which one clause is enough to earn. By default the one so
+            named, as "spyware"; else the rarer.
+        clauses: Single clauses that it must learn too, as a table with `text` and `label`. They
+            teach in every fold, and no figure counts them.
+        seed: Seeds the folds and the draws.
 
     Raises:
         InputError: If the texts are too few, or do not have two labels.
@@ -50,13 +54,13 @@ def train(
     needs = requirements.checked(
         read_criteria(requirements.PAPER if criteria is None else criteria)
     )
-    given = read_examples(examples, positive)
+    given = read_examples(examples, positive, clauses)
     corpus = Corpus.of(given)
     trial = try_learners(given, corpus, seed)
     choice = choose_learner(trial, needs, seed)
     sides = {given.positive: corpus.positive, given.negative: ~corpus.positive}
     texts = {label: int(rows.sum()) for label, rows in sides.items()}
-    notes, model = [*given.notes, *choice.notes], None
+    notes, model = list(given.notes), None
     if few := [label for label, rows in sides.items() if len(set(corpus.group[rows])) < FEW]:
         notes.append(
             f"The figures are rough, with under {FEW} independent texts or groups of "
@@ -65,13 +69,13 @@ def train(
     least = fitting.least_familiar(trial.familiar)
     if learner := choice.learner:
         about = (
-            f"The model predicts whether a text is worded like the {texts[given.positive]:,} "
-            f"{given.positive} or the {texts[given.negative]:,} {given.negative} texts that it "
-            "learnt from, and nothing else."
+            f"The model looks for a clause that is worded as in the {texts[given.positive]:,} "
+            f"{given.positive} texts that it learnt from, and not as in the "
+            f"{texts[given.negative]:,} {given.negative} ones. It predicts nothing else."
         )
         about = " ".join([about, *choice.remarks])
         threshold = choice.decision.thresholds[learner]
-        model = fitting.fit_model(given, corpus, trial, learner, threshold, about, seed)
+        model = fitting.fit_model(given, corpus, trial, learner, threshold, about)
         if least < VAGUE:
             notes.append(
                 "The texts have so little wording in common that the model can hardly tell a text "

@@ -91,8 +91,8 @@ class Training(Answer):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each learner, the best first."""
-        scores = self._choice.everyone.to_frame()[["expected_cef", "p_feasible"]]
-        frame = self._choice.everyone.means().join(scores).rename_axis("learner")
+        scores = self.decision.to_frame()[["expected_cef", "p_feasible"]]
+        frame = self.decision.means().join(scores).rename_axis("learner")
         return frame.sort_values("expected_cef", ascending=False, kind="stable")
 
     def to_dict(self) -> dict[str, Any]:

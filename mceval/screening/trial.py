@@ -9,10 +9,12 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from mceval.base.tolerance import Flags, Floats
+from mceval.screening.clauses import clauses_of
 from mceval.screening.corpus import Corpus
+from mceval.screening.doubt import familiar
 from mceval.screening.examples import Examples
-from mceval.screening.learners import LEARNERS, Features, margins_of
-from mceval.screening.terms import terms_of
+from mceval.screening.learners import BASELINE, LEARNERS, Features, fit
+from mceval.screening.terms import terms_of, words_of
 
 FLATTEST, TIMED = 1e-3, 50
 
@@ -23,33 +25,32 @@ class Trial:
 
     cases: pd.DataFrame
     scales: dict[str, tuple[float, float]]
-    seconds: dict[str, float]
+    seconds: float
     familiar: Floats
 
 
 def try_learners(examples: Examples, corpus: Corpus, seed: int) -> Trial:
     """Cross-validate. The vocabulary, too, comes from the training part alone."""
-    size = len(corpus.positive)
-    margins = {name: np.zeros(size) for name in LEARNERS}
-    seconds = dict.fromkeys(LEARNERS, _seconds_to_read(examples))
-    familiar = np.zeros(size)
+    texts = examples.table["text"]
+    starts = np.searchsorted(corpus.text_of, np.arange(len(texts)))
+    length = np.log(corpus.words.sum(axis=1))[:, None]
+    margins = {name: np.zeros(len(texts)) for name in [*LEARNERS, BASELINE]}
+    known = np.zeros(len(texts))
     for taught, held_out in corpus.folds(seed):
-        vocabulary = corpus.vocabulary(taught)
-        familiar[held_out] = corpus.familiar(held_out, vocabulary)
-        kinds = {learner.reads for learner in LEARNERS.values()}
-        features = {kind: Features(kind, corpus, vocabulary, taught).values for kind in kinds}
-        for name, learner in LEARNERS.items():
-            values = features[learner.reads]
-            fitted = learner.make(seed, taught.sum()).fit(values[taught], corpus.positive[taught])
-            start = time.process_time()
-            margins[name][held_out] = margins_of(learner, fitted, values[held_out])
-            seconds[name] += (time.process_time() - start) / size
-    scales = {name: platt(margins[name], corpus.positive) for name in LEARNERS}
+        features = Features.of(corpus, taught)
+        terms = set(features.terms)
+        known[held_out] = [familiar(words_of(text), terms) for text in texts[held_out]]
+        for name in LEARNERS:
+            weights, intercept = fit(name, corpus, features, taught)
+            strongest = np.maximum.reduceat(features.values @ weights + intercept, starts)
+            margins[name][held_out] = strongest[held_out]
+        baseline = LogisticRegression(class_weight="balanced")
+        baseline.fit(length[taught], corpus.positive[taught])
+        margins[BASELINE][held_out] = baseline.decision_function(length[held_out])
+    scales = {name: platt(each, corpus.positive) for name, each in margins.items()}
     keys = {"case": examples.table.index, "cluster": corpus.group, "y_true": corpus.positive * 1}
     scores = {name: expit(a * margins[name] + b).round(6) for name, (a, b) in scales.items()}
-    # In hundredths, as in the paper, so that the timer's noise does not break ties.
-    seconds = {name: round(each, 2) for name, each in seconds.items()}
-    return Trial(pd.DataFrame(keys | scores), scales, seconds, familiar)
+    return Trial(pd.DataFrame(keys | scores), scales, _seconds_to_read(examples), known)
 
 
 def platt(margins: Floats, positive: Flags) -> tuple[float, float]:
@@ -71,8 +72,10 @@ def platt(margins: Floats, positive: Flags) -> tuple[float, float]:
 
 
 def _seconds_to_read(examples: Examples) -> float:
+    """Finding the clauses and their terms is nearly all the work, whichever learner weighs them."""
     texts = examples.table["text"].iloc[:: max(len(examples.table) // TIMED, 1)]
-    start = time.process_time()
+    began = time.process_time()
     for text in texts:
-        terms_of(text)
-    return (time.process_time() - start) / len(texts)
+        for start, end in clauses_of(text):
+            terms_of(text[start:end])
+    return round((time.process_time() - began) / len(texts), 2)  # in hundredths, as in the paper

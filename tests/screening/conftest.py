@@ -30,14 +30,6 @@ def _agreement(label, rng, sentences=10, telling=3):
     return " ".join(" ".join(part).capitalize() + "." for part in parts)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def _small_forest():
-    """The forest is only a rival, and would take half the time of these tests."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("mceval.screening.learners.TREES", 5)
-        yield
-
-
 @pytest.fixture(scope="session")
 def agreement():
     """A text of which `telling` sentences give its label away."""

@@ -1,13 +1,12 @@
 """Labels, scores and clauses."""
 
 import html
+import inspect
 import json
-import math
 import subprocess
 import sys
 import textwrap
 from dataclasses import replace
-from itertools import combinations
 
 import pytest
 from hypothesis import given
@@ -16,7 +15,9 @@ from scipy.special import logit
 
 from mceval import InputError, screening
 from mceval.screening.clauses import MOST_WORDS
+from mceval.screening.terms import words_of
 
+RESTRICTION = "You may not reverse engineer or decompile the software."
 RECIPE = """Heat the oven, and butter a deep tin. Beat three eggs with the sugar until they are pale
 and thick, then fold in the flour, the ground almonds and a pinch of salt. Peel four ripe pears, cut
 them into thin slices, and lay them over the batter. Bake for about forty minutes, or until a knife
@@ -43,28 +44,81 @@ def as_page(text):
 def test_the_shipped_model_labels_the_samples_and_says_what_it_predicts(eula, permissive):
     found = screening.classify(text={"a": eula, "b": permissive})
     assert [d.label for d in found.documents] == ["restrictive", "open"]
-    assert any("reverse engineer" in c.text and c.weight > 0 for c in found.documents[0].clauses)
+    assert "reverse engineer" in found.documents[0].clauses[0].text
     for shown in (repr(found), found.to_html(), found._repr_html_(), json.dumps(found.to_dict())):
         said = " ".join(shown.split())
         assert all(words in said for words in ("not detect spyware", "no legal advice", "CC BY"))
 
 
-def test_removing_the_top_clauses_moves_the_score_far_more_than_removing_others(eula):
+def test_only_the_strongest_clause_decides(eula):
     document = one(eula, top=None)
+    first, second, *others = document.clauses
+    assert one(first.text).score == document.score == first.score
+    assert one(eula.replace(first.text, "")).score == second.score
+    assert all(one(eula.replace(c.text, "")).score == document.score for c in others)
 
-    def fall(clauses):
-        rest = eula
-        for clause in clauses:
-            rest = rest.replace(clause.text, "")
-        return logit(document.score) - logit(one(rest).score)
 
-    top, others, bottom = document.clauses[:2], document.clauses[2:-2], document.clauses[-2:]
-    assert fall(top) > 3 * max(abs(fall(two)) for two in combinations(others, 2))
-    assert fall(bottom) < 0
+@pytest.mark.parametrize("join", ["\n\n", "\n", " ", ""])
+@pytest.mark.parametrize("other", ["open", "German", "code", "page"])
+def test_no_other_text_hides_a_restrictive_one(eula, permissive, join, other):
+    page = "".join(f"<p>{paragraph}</p>" for paragraph in permissive.split("\n\n"))
+    texts = {
+        "open": permissive,
+        "German": GERMAN,
+        "code": inspect.getsource(textwrap),
+        "page": page,
+    }
+    long = join.join([texts[other].strip()] * 5)
+    for restrictive in (eula.strip(), RESTRICTION):
+        assert one(restrictive + join + long).label == "restrictive"
+        assert one(long + "\n\n" + restrictive).label == "restrictive"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{licence}\n\n{sentence}.",
+        "{licence} {sentence}. {licence}",
+        "{sentence}\n{licence}",
+        "Copyright Acme\n{sentence}\nPermission is hereby granted to copy the code.\n{licence}",
+        "Terms\n- Keep this notice\n- {sentence}\n- Mark your changes\n\n{licence}",
+        "<html><p>{licence}</p></html>\nTerms\n\n{sentence}\n\n{licence}",
+    ],
+)
+def test_one_restriction_in_an_open_licence_is_found_and_comes_first(permissive, form):
+    sentence = "You may not use it for commercial purposes"
+    document = one(form.format(licence=permissive.strip(), sentence=sentence))
+    assert document.label == "restrictive"
+    assert document.clauses[0].text.strip("- .") == sentence
+
+
+@pytest.mark.parametrize("width", range(20, 60, 7))
+def test_narrow_lines_hide_no_restriction(permissive, width):
+    sentence = "You may not use the Software or any Derivative Work for Commercial Purposes."
+    assert one(f"{permissive}\n\n{textwrap.fill(sentence, width)}").label == "restrictive"
+
+
+def test_a_contraction_keeps_its_negation():
+    model = replace(screening.read_model(), fewest_words=2, least_familiar=0)
+    short = one("You can’t sell it and DON'T copy it.", model=model)
+    assert short.score == one("You can not sell it and do not copy it.", model=model).score
+
+
+def test_an_open_licence_does_not_vouch_for_terms_in_another_language(permissive):
+    document = one(f"{GERMAN}\n\n{GERMAN}\n\n{permissive}" + permissive.replace("work", "code"))
+    assert document.label == "cannot tell"
+    model = replace(screening.read_model(), least_familiar=document.familiar)
+    assert "a passage that the model cannot read" in one(document.text, model=model).reason
+
+
+def test_a_strong_clause_in_strange_words_is_neither_trusted_nor_passed_over(permissive):
+    strange = "Frobs zork, quux noncommercial blorp, non commercial snarf wibble grue only."
+    document = one(f"{permissive}\n\n{strange}")
+    assert (document.label, document.clauses[0].text) == ("cannot tell", strange)
 
 
 SAVED = {
-    "wrapped": lambda t: "\n\n".join(textwrap.fill(p, 31) for p in t.split("\n\n")).encode(),
+    "wrapped": lambda t: "\n\n".join(textwrap.fill(p, 60) for p in t.split("\n\n")).encode(),
     "unwrapped": lambda t: "\n\n".join(" ".join(p.split()) for p in t.split("\n\n")).encode(),
     "crlf": lambda t: t.replace("\n", "\r\n").encode(),
     "crlf twice": lambda t: t.replace("\n", "\r\r\n").encode(),
@@ -134,28 +188,42 @@ PIECES = ["you", "may not", "software", "Inc.", "e.g.", "A", ".", ";", ",", '"',
 PIECES += ["\n", "\n\n", "\r\n", " ", " ", " ", "。", "软件", "😀", "free " * 70]
 
 
-@given(st.lists(st.sampled_from(PIECES) | st.text("aß İ'.\xad", max_size=3), max_size=60))
-def test_the_clauses_index_the_text_never_overlap_and_add_up_to_the_score(pieces):
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text("aß İ'.\xad", max_size=3), max_size=60).map(
+    lambda pieces: "Terms apply " + "".join(pieces)
+)
+
+
+def every_clause(text):
     model = replace(screening.read_model(), fewest_words=2, least_familiar=0)
-    text = "Terms apply " + "".join(pieces)
-    document = one(text, model=model, top=None)
+    return one(text, model=model, top=None)
+
+
+@given(TEXTS)
+def test_the_clauses_index_the_text_and_hold_each_word_once(text):
+    document = every_clause(text)
     clauses = sorted(document.clauses, key=lambda clause: clause.start)
     assert all(text[c.start : c.end] == c.text == c.text.strip() for c in clauses)
-    ends = [end for c in clauses for end in (c.start, c.end)]
-    assert ends == sorted(ends)
-    assert all(c.text.count("free") <= MOST_WORDS for c in clauses)
-    total = model.intercept + math.fsum(c.weight for c in clauses)
-    assert total == pytest.approx(logit(document.score), abs=1e-6)
+    assert [word for c in clauses for word in words_of(c.text)] == words_of(text)
+    assert all(len(words_of(c.text)) <= MOST_WORDS for c in clauses)
+    strongest = screening.read_model().intercept + max(c.weight for c in clauses)
+    assert strongest == pytest.approx(logit(document.score), abs=1e-6)
+
+
+@given(TEXTS, TEXTS, TEXTS)
+def test_adding_paragraphs_never_lowers_the_score(first, second, added):
+    before = every_clause(f"{first}\n\n{second}").score
+    for order in ([added, first, second], [first, added, second], [first, second, added]):
+        assert every_clause("\n\n".join(order)).score >= before
 
 
 def test_a_clause_is_a_sentence_with_its_quotes():
-    model = replace(screening.read_model(), fewest_words=2, least_familiar=0)
     wanted = [
         "The owner is Acme Inc. of the U.S. and nobody else.",
         '"Work" means this, e.g. the code of version 2.0.',
         'A copy is sold "as is."',
+        "# Selling it is not\n# permitted; nor is renting it.",
     ]
-    clauses = one(" ".join(wanted), model=model, top=None).clauses
+    clauses = every_clause(" ".join(wanted)).clauses
     assert [c.text for c in sorted(clauses, key=lambda clause: clause.start)] == wanted
 
 
@@ -165,9 +233,9 @@ def test_a_clause_is_a_sentence_with_its_quotes():
         RECIPE,
         GERMAN,
         CHINESE,
-        "You may not reverse engineer the software.",
+        "You may copy the software.",
         "license " * 500,
-        "You may not sell the software. " * 200,
+        "You may copy the software. " * 200,
         "12 345 " * 100,
     ],
     ids=["recipe", "German", "Chinese", "a line", "one word", "one line repeated", "numbers"],

@@ -3,16 +3,17 @@
 import json
 import pickle
 
+import pandas as pd
 import pytest
+from scipy.special import expit
 
 import mceval
 from mceval import InputError, screening
 from mceval.screening.requirements import PAPER
 
-# Version 1, which must keep its meaning.
 FILE = {
     "format": "mceval-screening-model",
-    "version": 1,
+    "version": 2,
     "positive": "bad",
     "negative": "good",
     "about": "A toy.",
@@ -21,15 +22,34 @@ FILE = {
     "intercept": -1,
     "fewest_words": 2,
     "least_familiar": 0.5,
+    "least_length": 4,
     "terms": {"track": [3, 5], "we track": [4, -2.5], "track you": [0, 0]},
 }
 
 
 def test_a_file_means_what_the_manual_says(tmp_path):
     (tmp_path / "model.json").write_text(json.dumps(FILE), encoding="utf-16")
-    [found] = screening.classify(text="We track you.", model=tmp_path / "model.json").documents
-    # The values 3 and 4 have length 5, so the log-odds are −1 + 3/5 × 5 − 4/5 × 2.5 = 0.
-    assert (found.score, found.clauses[0].weight) == pytest.approx((0.5, 1))
+    text = "We track you. Track you."
+    [found] = screening.classify(text=text, model=tmp_path / "model.json").documents
+    # In the first clause the values 3 and 4 have length 5, so its weight is 3/5 × 5 − 4/5 × 2.5.
+    # The second has only the value 3, which is divided by the least length, 4.
+    assert [clause.weight for clause in found.clauses] == pytest.approx([3 / 4 * 5, 1])
+    assert found.score == pytest.approx(expit(-1 + 3 / 4 * 5))
+
+
+def test_a_model_of_version_1_gives_the_answers_that_it_gave(root, tmp_path):
+    """Version 0.2.0 wrote both files: never write them again."""
+    path = root / "tests/released/screening-model.json"
+    model, stored = screening.read_model(path), json.loads(path.read_text())
+    for then in json.loads(path.with_name("screening-answers.json").read_text()):
+        found = screening.classify(text=then["text"], model=model, top=None)
+        [now] = found.documents
+        assert (now.label, now.familiar) == (then["label"], then["familiar"])
+        assert now.score == pytest.approx(then["score"])
+        assert {c.text: c.weight for c in now.clauses} == pytest.approx(then["weights"])
+        assert all("Train it again" in page for page in (found.to_html(), found._repr_html_()))
+    model.save(tmp_path / "again.json")
+    assert stored.items() <= json.loads((tmp_path / "again.json").read_text()).items()
 
 
 def test_a_saved_model_is_read_back_the_same(training, tmp_path):
@@ -47,7 +67,8 @@ def test_a_saved_model_is_read_back_the_same(training, tmp_path):
         (pickle.dumps(FILE), "pickle"),
         (b"[1]", "not a model"),
         ({"format": "other"}, "not a model"),
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
+        ({"least_length": None}, "least_length"),
         ({"version": "1"}, "not a number"),
         ({"intercept": float("nan")}, "intercept"),
         ({"intercept": 10**400}, "intercept"),
@@ -78,4 +99,5 @@ def test_one_call_repeats_the_choice_of_the_shipped_model(root):
     folder, model = root / "data/screening", screening.read_model()
     decision = mceval.decide(folder / "learners.csv", folder / "criteria.toml", threshold="best")
     assert decision.pick == (model.learner,)
-    assert decision.thresholds[model.learner] == pytest.approx(model.threshold, abs=0.01)
+    open_ones = pd.read_csv(folder / "learners.csv").query("y_true == 0")[model.learner]
+    assert (open_ones >= model.threshold).mean() == pytest.approx(0.08, abs=0.002)

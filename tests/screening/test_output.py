@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
@@ -38,9 +39,42 @@ def test_the_page_holds_the_whole_text_with_the_clauses_marked(eula):
     assert page.select_one(".text").get_text().split() == eula.split()
     clauses = sorted(found.documents[0].clauses, key=lambda clause: clause.start)
     assert [(mark.get_text().split(), mark["class"]) for mark in page("mark")] == [
-        (c.text.split(), ["for" if c.weight > 0 else "against"]) for c in clauses
+        (c.text.split(), ["flagged" if c.score >= found.model.threshold else "nearest"])
+        for c in clauses
     ]
     assert all(page.find(id=link["href"][1:]) for link in page("a"))
+
+
+def test_the_page_leads_with_the_clause_that_decided(eula, permissive):
+    page = BeautifulSoup(screening.classify(text=eula).to_html(), "html.parser")
+    assert "reverse engineer" in page.select_one("section li, section p").get_text()
+    verdict = screening.classify(text=permissive).verdict
+    assert verdict.startswith("text reads as open. The chance that it is restrictive is ")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_the_page_keeps_paragraphs_apart_and_joins_wrapped_lines(eula, newline):
+    eula = eula.replace("kind.\nIn", "kind. In")  # a full stop at a line's end may end a paragraph
+    paragraphs = [" ".join(paragraph.split()) for paragraph in eula.split("\n\n")]
+    for text, between in [("\n".join(paragraphs), "\n"), (eula, "\n\n")]:
+        found = screening.classify(text=text.replace("\n", newline))
+        shown = BeautifulSoup(found.to_html(), "html.parser").select_one(".text").get_text()
+        assert [part.strip() for part in shown.split(between)] == paragraphs
+
+
+def test_the_list_of_files_has_short_names_and_marks_close_calls(eula, permissive):
+    texts = {"home/oak/LICENSE": eula, "home/elm/LICENSE": eula, "home/elm/terms.txt": permissive}
+    model = screening.read_model()
+    [strongest, *_] = screening.classify(text=permissive).documents[0].clauses
+    # With this intercept, the open licence has the log-odds 0.
+    model = replace(model, intercept=-strongest.weight, threshold=0.6)
+    page = BeautifulSoup(screening.classify(text=texts, model=model).to_html(), "html.parser")
+    assert [item.get_text().replace("\\", "/") for item in page.select(".files li")] == [
+        "oak/LICENSE: restrictive",
+        "elm/LICENSE: restrictive",
+        "terms.txt: open, a close call",
+    ]
+    assert "home" not in page.get_text()
 
 
 def test_the_page_runs_nothing_and_fits_a_phone(cli, hostile, tmp_path, request):

@@ -2,17 +2,19 @@
 
 import json
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import logit
+from scipy.optimize import minimize
+from scipy.special import log_expit, logsumexp
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score
-from sklearn.pipeline import make_pipeline
 
 from mceval import Criterion, InputError, screening
+from mceval.screening import learners
 from mceval.screening.corpus import Corpus
 from mceval.screening.examples import read_examples
 from mceval.screening.trial import platt
@@ -29,18 +31,59 @@ def test_the_command_writes_a_model_that_labels_new_texts(cli, folder, table3, a
     assert "restrictive" not in repr(found)
 
 
-def test_the_scores_are_scikit_learns_on_another_scale(training, labelled, agreement):
-    assert training.model.learner == "logistic-pairs"
-    words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
-    peer = make_pipeline(words, LogisticRegression(C=30, class_weight="balanced"))
-    peer.fit(labelled["text"], labelled["label"])
+def test_a_trained_model_finds_one_telling_clause_in_a_long_text(training, agreement):
     rng = np.random.default_rng(2)
-    texts = {str(i): agreement("spyware", rng, telling=i % 4) for i in range(12)}
-    ours = logit(screening.classify(text=texts, model=training.model).to_frame()["score"])
-    theirs = peer.decision_function(texts.values())
-    slope, shift = np.polyfit(theirs, ours, 1)
-    assert slope > 0
-    assert ours.to_numpy() == pytest.approx(slope * theirs + shift, abs=1e-3)
+    texts = {str(i): agreement("spyware", rng, sentences=200, telling=i % 2) for i in range(20)}
+    labels = screening.classify(text=texts, model=training.model).to_frame()["label"]
+    assert (labels == ["clean", "spyware"] * 10).mean() >= 0.9
+
+
+def test_single_clauses_teach_and_are_not_counted(labelled, training):
+    told = {"Cookies follow each visitor.": "spyware", "Cookies help each baker.": "clean"}
+    clauses = pd.DataFrame({"text": list(told), "label": list(told.values())})
+    taught = screening.train(labelled, clauses=clauses)
+    assert list(taught.cases["case"]) == list(training.cases["case"])
+    assert taught.model.terms["follow"][1] > 0 > taught.model.terms["help"][1]
+    with pytest.raises(InputError, match="No text has the label 'adware'"):
+        screening.train(labelled, clauses=clauses.assign(label="adware"))
+
+
+def test_the_weights_of_clauses_are_sums_over_scikit_learns_tf_idf(training, labelled):
+    model = replace(training.model, least_length=0)
+    sentences = [sentence for text in labelled["text"] for sentence in text.split(". ")]
+    peer = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, vocabulary=list(model.terms))
+    values = peer.fit_transform(sentences)[:10]
+    [document] = screening.classify(text=labelled["text"][0], model=model, top=None).documents
+    ours = [clause.weight for clause in sorted(document.clauses, key=lambda clause: clause.start)]
+    assert ours == pytest.approx(values @ [weight for _, weight in model.terms.values()], abs=1e-3)
+
+
+def test_with_one_clause_a_text_the_learner_is_scikit_learns_logistic_regression():
+    rng = np.random.default_rng(0)
+    values, positive = rng.normal(size=(60, 4)), np.arange(60) % 2 == 0
+    values[positive] += 0.5
+    counts = np.where(positive, 1 + learners.EVERY_CLAUSE, 1)
+    peer = LogisticRegression(C=learners.C, tol=1e-8).fit(values, positive, sample_weight=counts)
+    weights, intercept = learners.logistic(values, np.ones(60, dtype=int), positive)
+    assert [*weights, intercept] == pytest.approx([*peer.coef_[0], *peer.intercept_], abs=1e-3)
+
+
+def test_with_several_clauses_the_learner_reaches_the_least_loss():
+    rng, sizes, positive = np.random.default_rng(1), np.arange(20) % 4 + 1, np.arange(20) < 10
+    values = rng.normal(size=(sizes.sum(), 2))
+
+    def loss(line):
+        total = line[:2] @ line[:2] / (2 * learners.C)
+        texts = np.split(values @ line[:2] + line[2], sizes.cumsum()[:-1])
+        for clauses in texts[:10]:
+            total -= (
+                log_expit(logsumexp(clauses)) + learners.EVERY_CLAUSE * log_expit(clauses).mean()
+            )
+        return total - sum(log_expit(-logsumexp(clauses)) for clauses in texts[10:])
+
+    weights, intercept = learners.logistic(values, sizes, positive)
+    least = minimize(loss, np.zeros(3), method="Nelder-Mead").x
+    assert [*weights, intercept] == pytest.approx(least, abs=1e-3)
 
 
 def test_a_perfect_result_on_few_texts_promises_no_perfection(training):
@@ -85,7 +128,7 @@ def test_no_fold_learns_from_the_group_or_a_near_copy_of_a_text_that_it_judges(l
 
 def test_a_text_and_its_excerpts_are_one_group(labelled, agreement):
     rng = np.random.default_rng(5)
-    parts = [[agreement(label, rng, sentences=4) for _ in range(3)] for label in labelled["label"]]
+    parts = [[agreement(label, rng, sentences=6) for _ in range(3)] for label in labelled["label"]]
     texts = [[" ".join(three), *three] for three in parts]
     texts[0].append("from time to time")  # is in nearly all, and must not join them
     table = labelled.assign(text=texts).explode("text")
@@ -138,12 +181,11 @@ def test_it_says_when_length_would_do_as_well(agreement):
     assert "differ mainly in length" in training.model.about
 
 
-def test_a_pick_that_cannot_weigh_clauses_gives_way(labelled):
-    liked = Criterion("liked", "max", values={"forest": 1}, otherwise=0, range=(0, 1))
+def test_the_baseline_is_never_the_model(labelled):
+    liked = Criterion("liked", "max", 9, values={"word-count": 1}, otherwise=0, range=(0, 1))
     training = screening.train(labelled, [Criterion("AUC", "max", range=(0, 1)), liked])
-    assert training.model.learner != "forest"
-    assert any("favour forest" in note for note in training.notes)
-    assert "expect it to flag" in repr(training)
+    assert training.model is None
+    assert "favour word-count" in training.verdict
 
 
 def test_criteria_that_cannot_choose_are_refused(labelled):
