@@ -8,8 +8,11 @@ same file with semicolons and decimal commas goes to both readers too, and only 
 
 Growth is the cost of a row at a million rows over that at 100,000, so 1 is linear; memory is the
 peak of a fresh process, less that of one that reads 1,000 rows.
+
+A folder of 800 JSON files, each with one run's four metrics, is timed in the same way.
 """
 
+import json
 import tempfile
 import time
 from collections.abc import Callable
@@ -41,6 +44,15 @@ def write_results(folder: Path, rows: int) -> Path:
     return path
 
 
+def write_files(folder: Path, count: int) -> Path:
+    """A folder with a small JSON file for each run of 20 candidates."""
+    (folder := folder / "runs").mkdir()
+    for number, values in enumerate(np.random.default_rng(0).random((count, 4)).tolist()):
+        run = dict(zip(["accuracy", "tpr", "fpr", "seconds"], values, strict=True))
+        (folder / f"model{number % 20}_seed{number // 20}.json").write_text(json.dumps(run))
+    return folder
+
+
 def timed(work: Callable[[], object]) -> Floats:
     """Its CPU time, and its time by the clock."""
     start = np.array([time.process_time(), time.perf_counter()])
@@ -65,6 +77,7 @@ def main() -> None:
             partial(read_results, commas),
             partial(pd.read_csv, commas, sep=";", decimal=","),
         )
+        [many] = in_turns(partial(read_results, write_files(Path(folder), 800)))
         peaks = {
             rows: peak_megabytes(f"import mceval; mceval.read_results({str(path)!r})")
             for rows, path in paths.items()
@@ -76,6 +89,7 @@ def main() -> None:
         ):
             a, b = own[position], other[position]
             report(f"{what}, {timer}", a / b, at_most=target, detail=f"{a:.2f} s against {b:.2f} s")
+    report("read 800 small JSON files, by the clock", many[1], " s", at_most=5)
     ours = {SMALL: small[0], LARGE: large[0]}
     memory = {rows: peaks[rows] - peaks[FEW] for rows in (SMALL, LARGE)}
     for what, cost, unit in (("time", ours, "s"), ("memory", memory, "MB")):

@@ -14,7 +14,7 @@ from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, Blank, option
 from mceval.base.words import chance, distinct_numbers, listing, number, percent
 from mceval.criteria.criterion import assumption
-from mceval.criteria.file import Criteria, read_unweighted
+from mceval.criteria.file import Criteria, load
 from mceval.decision.checking.bounds import Bound, Outcome, bounds_of
 from mceval.decision.checking.power import if_truly, power
 from mceval.decision.checking.refusals import bounded, require_bounds, require_share, sound_design
@@ -236,7 +236,7 @@ def check(
     test_fraction: float | None = None,
     draws: int = DRAWS,
     seed: int = 0,
-    missing: Missing = "error",
+    missing: Missing | None = None,
     threshold: Threshold = None,
 ) -> Check:
     """Whether `new` meets every limit, and is within each criterion's margin of `baseline`.
@@ -256,18 +256,14 @@ def check(
         InputError: If the input is bad, or there is nothing to check.
     """
     require_share("confidence", confidence, 0.5)
-    requirements = read_unweighted(criteria)
-    require_bounds(requirements, baseline)
+    stated = load(criteria)
+    require_bounds(stated.criteria, baseline)
     check_draws(draws, seed)
-    evidence = gather(
-        results,
-        bounded(requirements, threshold),
-        design=design,
-        test_fraction=test_fraction,
-        missing=missing,
-        threshold=threshold,
-        only=[new] if baseline is None else [new, baseline],
+    results, options = stated.applied(
+        results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
+    only = [new] if baseline is None else [new, baseline]
+    evidence = gather(results, bounded(stated.criteria, options["threshold"]), only=only, **options)
     names = list(evidence.given["candidate"].unique())
     new = choose(new, names, "candidate")
     baseline = None if baseline is None else choose(baseline, names, "candidate")

@@ -5,7 +5,7 @@ from typing import cast, get_args
 from mceval.answers.cautions import cautions
 from mceval.answers.decision import Decision
 from mceval.base.errors import choose
-from mceval.criteria.file import Criteria, read_criteria
+from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.decision.choice import DRAWS, Choice, check_draws
 from mceval.decision.doubts import ask_about_failures
 from mceval.decision.weights import Weights
@@ -24,21 +24,22 @@ def decide(
     test_fraction: float | None = None,
     draws: int = DRAWS,
     seed: int = 0,
-    missing: Missing = "error",
+    missing: Missing | None = None,
     threshold: Threshold = None,
 ) -> Decision:
     """Which candidate to pick, how sure that is, and what would change it.
 
     Args:
         results: A results table, or anything that `read_results` reads.
-        criteria: The path of a criteria file, or some `Criterion` objects.
+        criteria: The path of a criteria file, or some `Criterion` objects. A file's `[results]`
+            table says how to read `results`, and gives the arguments that you leave out.
         weights: Draw with the "stated" weights, all that keep them "ordered", or "any".
         design: "cases", "datasets", "suite", "resampled", "paired" or "independent". Needed only
             where the table cannot tell.
         test_fraction: The share of the data that each run tests on, if the table has no sizes.
         draws: The number of Monte Carlo draws.
         seed: Seeds the draws.
-        missing: What to do about gaps: "error", "drop" or "worst".
+        missing: What to do about gaps: "error", which is the default, "drop" or "worst".
         threshold: With true labels and scores: the score from which a case counts as positive, or
             "best" for each candidate's best under the criteria.
 
@@ -51,14 +52,11 @@ def decide(
     """
     weights = cast(Weights, choose(weights, get_args(Weights), "kind of weights called"))
     check_draws(draws, seed)
-    evidence = gather(
-        results,
-        read_criteria(criteria),
-        design=design,
-        test_fraction=test_fraction,
-        missing=missing,
-        threshold=threshold,
+    stated = load(criteria)
+    results, options = stated.applied(
+        results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
+    evidence = gather(results, read_criteria(stated), **options)
     choice, notes = Choice.of(evidence, draws, seed, weights), cautions(evidence, weights)
     ask_about_failures(choice)
     drawn = choice.posterior

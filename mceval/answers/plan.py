@@ -14,7 +14,7 @@ from mceval.base.errors import InputError
 from mceval.base.options import NAME, option
 from mceval.base.words import chance, listing, number, percent
 from mceval.criteria.criterion import assumption
-from mceval.criteria.file import Criteria, read_criteria
+from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.decision.checking.refusals import require_share
 from mceval.decision.choice import DRAWS, Choice, check_draws
 from mceval.decision.doubts import ask_about_failures
@@ -98,7 +98,7 @@ def plan(
     test_fraction: float | None = None,
     draws: int = DRAWS,
     seed: int = 0,
-    missing: Missing = "error",
+    missing: Missing | None = None,
     threshold: Threshold = None,
 ) -> Plan:
     """How many runs, data sets, cases or clusters would settle the choice; with `new`, the check.
@@ -124,7 +124,9 @@ def plan(
         return _for_check(gate, float(power))
     if baseline is not None:
         raise InputError(f"{option('baseline')} is for a check. Add {option('new', NAME)}.")
-    evidence = gather(results, read_criteria(criteria), **options)
+    stated = load(criteria)
+    results, options = stated.applied(results, **options)
+    evidence = gather(results, read_criteria(stated), **options)
     return _for_choice(evidence, float(loss), draws, seed)
 
 

@@ -11,7 +11,7 @@ from mceval.answers.table_result import BOLD, Table
 from mceval.base.notes import Kind, as_note
 from mceval.base.words import listing
 from mceval.criteria.criterion import Criterion, assumption
-from mceval.criteria.file import Criteria, read_unweighted
+from mceval.criteria.file import Criteria, load
 from mceval.decision.choice import DRAWS, check_draws
 from mceval.decision.marks import marks_of
 from mceval.estimates.evidence import Evidence
@@ -34,7 +34,7 @@ def table(
     test_fraction: float | None = None,
     draws: int = DRAWS,
     seed: int = 0,
-    missing: Missing = "error",
+    missing: Missing | None = None,
     threshold: Threshold = None,
 ) -> Table:
     """The table of results for a paper: each candidate's estimates, with intervals and marks.
@@ -45,18 +45,15 @@ def table(
     Raises:
         InputError: If the results, the criteria and the design do not fit together.
     """
-    requirements = read_unweighted(criteria)
+    stated = load(criteria)
+    requirements = stated.criteria
     if not any(criterion.weight for criterion in requirements):
         requirements = tuple(replace(criterion, weight=1) for criterion in requirements)
     check_draws(draws, seed)
-    evidence = gather(
-        results,
-        requirements,
-        design=design,
-        test_fraction=test_fraction,
-        missing=missing,
-        threshold=threshold,
+    results, options = stated.applied(
+        results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
+    evidence = gather(results, requirements, **options)
     return table_of(evidence)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from mceval.answers.cautions import asks_perfection, perfect_but_uncounted
 from mceval.answers.reasons import RISKIER, contrast, how_surely, worth_of
+from mceval.answers.trade_offs import cheaper, unstated_range
 from mceval.base.tolerance import equal
 from mceval.base.typable import typed
 from mceval.base.words import counted, distinct_numbers, listing, number, percent
@@ -54,10 +55,12 @@ def _parts(choice: Choice) -> Iterator[tuple[Topic, str]]:
             yield "warning", warning
         yield "sure", _expectation(choice, outlook)
         yield "rival", _rival(choice)
+        yield "warning", unstated_range(choice)
         if not second_opinion(choice):
             yield "sure", _how_sure(choice)
         yield "others", _why_not_best(choice, outlook)
         yield "others", _by_ranks(choice)
+        yield "others", cheaper(choice)
         yield "warning", _safer(choice)
         yield from _but(choice)
     yield "warning", _gaps(choice)
@@ -169,7 +172,8 @@ def _rival(choice: Choice) -> str:
         return f"{name} is nearly as good a pick{how and ', '}{how}."
     if how:
         return f"They differ: {name} is {how}."
-    return "They differ in nothing that the criteria reward, so either will do."
+    either = "" if cheaper(choice) else ", so either will do"
+    return f"They differ in nothing that the criteria reward{either}."
 
 
 def _how_sure(choice: Choice) -> str:

@@ -39,7 +39,7 @@ def check(
 ) -> None:
     """Gate a release. Exits with 0 for pass, 1 for fail, 3 for undecided and 2 for bad input."""
     found = mceval.check(
-        *reading.under(design).with_criteria(criteria, weighted=False),
+        *reading.with_criteria(criteria, design),
         new,
         baseline,
         confidence=confidence,

@@ -1,6 +1,7 @@
 """`mceval compare`."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,6 +18,8 @@ from mceval.cli.options import (
 )
 from mceval.cli.output import emit, tell
 from mceval.cli.reading import Reading, reads_results
+from mceval.criteria.criterion import Criterion
+from mceval.criteria.file import load
 from mceval.reports.comparison import methods_text
 from mceval.significance.bayes import DRAWS
 from mceval.significance.catalogue import OMNIBUS_TESTS, TESTS
@@ -35,6 +38,9 @@ def _option(usage: str, text: str) -> Any:
 def compare(
     reading: Reading,
     metric: Annotated[list[str] | None, _option("metric NAME", "The column to compare.")] = None,
+    criteria: Annotated[
+        Path | None, _option("criteria FILE", "Take its [results] table, and the metric's goal.")
+    ] = None,
     minimize: Annotated[
         bool | None,
         typer.Option(
@@ -83,15 +89,22 @@ def compare(
         from mceval.plots.export import picture_format
 
         picture_format(plot)
-        refuse_to_overwrite(plot, reading.results)
+        refuse_to_overwrite(plot, [*reading.results, *filter(None, [criteria])])
     elif plot_kind is not None:
         raise InputError("--plot-kind needs --plot FILE to draw to.")
+    stated = None if criteria is None else load(criteria)
+    settings = reading.settings(
+        stated, design=design, test_fraction=test_fraction, threshold=threshold
+    )
+    if criterion := _criterion(stated or (), name):
+        name = criterion.source
+        minimize = criterion.goal == "min" if minimize is None else minimize
     comparison = significance.compare(
-        reading.under(design).table(name),
+        reading.table(settings | ({"metric": name} if name else {})),
         name,
         minimize=minimize,
-        design=design,
-        test_fraction=test_fraction,
+        design=settings.get("design"),
+        test_fraction=settings.get("test_fraction"),
         test=test,
         omnibus=omnibus,
         correction=correction,
@@ -99,11 +112,11 @@ def compare(
         baseline=baseline,
         rope=rope,
         zeros=zeros,
-        missing=reading.missing,
+        missing=settings.get("missing", "error"),
         draws=draws,
         seed=seed,
         statistic=statistic,
-        threshold=threshold,
+        threshold=settings.get("threshold"),
     )
     if plot is not None:
         _draw(comparison, plot_kind or "diagram", plot)
@@ -115,6 +128,15 @@ def compare(
     emit(comparison, form)
     if form in ("table", "markdown"):
         sys.stdout.write(f"\nMethods:\n{methods_text(comparison, form)}")
+
+
+def _criterion(criteria: Iterable[Criterion], metric: str | None) -> Criterion | None:
+    """The one on this metric's column; or else, with no metric, the only one that has weight."""
+    measured = [c for c in criteria if c.values is None]
+    if metric is None:
+        weighted = [c for c in measured if c.weight]
+        return weighted[0] if len(weighted) == 1 and weighted[0].is_mean else None
+    return next((c for c in measured if c.source.casefold() == metric.casefold()), None)
 
 
 def _draw(comparison: significance.Comparison, kind: PlotKind, path: Path) -> None:

@@ -30,7 +30,7 @@ def decide(
 ) -> None:
     """Say which candidate to pick, how sure that is, and what would change it."""
     decision = mceval.decide(
-        *reading.under(design).with_criteria(criteria),
+        *reading.with_criteria(criteria, design),
         weights=weights,
         design=design,
         test_fraction=test_fraction,

@@ -57,7 +57,7 @@ def plan(
         picture_format(plot)
         refuse_to_overwrite(plot, [*reading.results, criteria])
     found = mceval.plan(
-        *reading.under(design).with_criteria(criteria, weighted=new is None),
+        *reading.with_criteria(criteria, design),
         new,
         baseline,
         loss=loss,

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,11 +11,11 @@ import pandas as pd
 import typer
 
 from mceval.cli.output import tell
-from mceval.criteria import Criterion, read_criteria
-from mceval.criteria.file import first_metric, read_unweighted
+from mceval.criteria.file import CriteriaFile, first_metric, load
+from mceval.criteria.settings import Settings, overruled
 from mceval.results.facts import facts_of
 from mceval.results.grid import Missing
-from mceval.results.read import DecimalMark, read_results
+from mceval.results.read import DecimalMark, read_with
 
 
 def _column(what: str) -> Any:
@@ -38,8 +38,8 @@ class Reading:
     fold: Annotated[list[str] | None, _column("folds")] = None
     case: Annotated[list[str] | None, _column("cases, or none if each row is one")] = None
     cases: Annotated[
-        bool, typer.Option("--cases", help="The rows are cases, whatever their key is called.")
-    ] = False
+        bool | None, typer.Option(help="The rows are cases, whatever their key is called.")
+    ] = None
     cluster: Annotated[list[str] | None, _column("groups of cases that belong together")] = None
     truth: Annotated[
         str | None,
@@ -50,14 +50,14 @@ class Reading:
     ] = None
     failed: Annotated[list[str] | None, _column("errors, which marks the rows that failed")] = None
     wide: Annotated[
-        bool, typer.Option("--wide", help="A row for each data set, a column for each candidate.")
-    ] = False
+        bool | None, typer.Option(help="A row for each data set, a column for each candidate.")
+    ] = None
     missing: Annotated[
-        Missing,
+        Missing | None,
         typer.Option(
-            help="Refuse gaps, keep what all candidates share, or fill in the worst value."
+            help="Refuse gaps (the default), keep what all share, or fill in the worst value."
         ),
-    ] = "error"
+    ] = None
     exclude: Annotated[
         list[str] | None,
         typer.Option(
@@ -72,6 +72,12 @@ class Reading:
             help="A result that looks like a summary or like failures; repeat for several.",
         ),
     ] = None
+    percent: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="A column of fractions, whose values above 1 are percentages."
+        ),
+    ] = None
     decimal: Annotated[
         DecimalMark | None, typer.Option(help="The decimal mark, if a cell like 1,234 is in doubt.")
     ] = None
@@ -82,26 +88,24 @@ class Reading:
         ),
     ] = None
 
-    def under(self, design: str | None) -> "Reading":
-        """The same, with rows that have no key read as cases if that is the design."""
-        return replace(self, cases=True) if (design or "").casefold() == "cases" else self
+    def settings(self, stated: CriteriaFile | None = None, **more: Any) -> dict[str, Any]:
+        """The flags that were given, with `more` of them, over those of a criteria file."""
+        flags = {name: value for name, value in vars(self).items() if name != "results"} | more
+        given = {name: value for name, value in flags.items() if value != []}
+        return overruled(stated.settings if stated else {}, given)
 
-    def options(self) -> dict[str, Any]:
-        """The flags that were given, as keyword arguments of `read_results`, fit for JSON."""
-        given = {name: value for name, value in vars(self).items() if value}
-        return {name: value for name, value in given.items() if name not in ("results", "missing")}
-
-    def table(self, metric: str | None = None) -> pd.DataFrame:
+    def table(self, settings: Settings, metric: str | None = None) -> pd.DataFrame:
         """Read the results, and say what was understood. `metric` names a wide table's values."""
-        table = read_results(self.results, metric=metric, **self.options())
+        table = read_with(self.results, {"metric": metric, **settings})
         tell(f"Read {facts_of(table).summary}")
         return table
 
     def with_criteria(
-        self, path: Path, weighted: bool = True
-    ) -> tuple[pd.DataFrame, tuple[Criterion, ...]]:
-        criteria = read_criteria(path) if weighted else read_unweighted(path)
-        return self.table(first_metric(criteria)), criteria
+        self, path: Path, design: str | None = None
+    ) -> tuple[pd.DataFrame, CriteriaFile]:
+        """The results as the flags and the criteria file say to read them, and that file."""
+        stated = load(path)
+        return self.table(self.settings(stated, design=design), first_metric(stated)), stated
 
 
 def reads_results(command: Callable[..., None]) -> Callable[..., None]:

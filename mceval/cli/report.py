@@ -19,6 +19,7 @@ from mceval.cli.options import (
 )
 from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
+from mceval.criteria.settings import READING
 from mceval.decision.choice import DRAWS, MIN_DRAWS
 from mceval.reports.formats import PROSE_WIDTH
 from mceval.results.table import metrics_of
@@ -39,18 +40,24 @@ def report(
     """Write the decision as one web page, with its notebook, tables and figures."""
     from mceval.study.report import write_report
 
-    reading = reading.under(design)
-    table, requirements = reading.with_criteria(criteria)
+    table, stated = reading.with_criteria(criteria, design)
+    settings = reading.settings(
+        stated, design=design, test_fraction=test_fraction, threshold=threshold
+    )
     options: dict[str, Any] = {
         "weights": weights,
-        "design": design,
-        "test_fraction": test_fraction,
+        "design": settings.get("design"),
+        "test_fraction": settings.get("test_fraction"),
         "seed": seed,
-        "missing": reading.missing,
-    } | ({} if threshold is None else {"threshold": threshold})
+        "missing": settings.get("missing", "error"),
+    }
+    if "threshold" in settings:
+        options["threshold"] = settings["threshold"]
     # Bad input is refused here, before a kernel starts.
-    mceval.decide(table, requirements, draws=min(draws, MIN_DRAWS), **options)
-    read_with = reading.options() | ({"metric": metrics_of(table)[0]} if reading.wide else {})
+    mceval.decide(table, stated, draws=min(draws, MIN_DRAWS), **options)
+    read_with = {name: value for name, value in settings.items() if name in READING}
+    if settings.get("wide"):
+        read_with["metric"] = metrics_of(table)[0]
     verdict = write_report(
         out, reading.results, table, criteria, read_with, options | {"draws": draws}
     )

@@ -28,7 +28,7 @@ def table(
 ) -> None:
     """Print the table of results for a paper: estimates, intervals, and the best marked."""
     found = mceval.table(
-        *reading.under(design).with_criteria(criteria, weighted=False),
+        *reading.with_criteria(criteria, design),
         design=design,
         test_fraction=test_fraction,
         draws=draws,

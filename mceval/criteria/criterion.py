@@ -54,6 +54,11 @@ class Criterion:
         if not isinstance(self.name, str) or not self.name.strip():
             raise InputError(f"A criterion needs the name of a metric, not {self.name!r}.")
         object.__setattr__(self, "goal", str(self.goal).strip().lower())
+        if str(self.goal) == "?":
+            raise self._error(
+                'its goal is still "?". Write "max" if more is better, or "min" if less is; or '
+                "delete the criterion if it is no measure of the candidates."
+            )
         if self.goal not in ("max", "min"):
             raise self._error(f'goal is {self.goal!r}. Write "max" or "min".')
         if self._number("weight", self.weight) < 0:

@@ -1,44 +1,78 @@
-"""The criteria file: TOML, with a `[criteria.NAME]` table for each criterion."""
+"""The criteria file: TOML, with a `[criteria.NAME]` table for each criterion, and `[results]`."""
 
-import dataclasses
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from os import PathLike as OsPathLike
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from mceval.base.errors import InputError, choose
 from mceval.base.files import PathLike
 from mceval.base.text import as_utf8
 from mceval.criteria.criterion import Criterion, Guessed
+from mceval.criteria.settings import Settings, checked, overruled, require_same_reading
+from mceval.results.facts import facts_of
+from mceval.results.read import Source, read_with
 
 Criteria = Iterable[Criterion] | Criterion | PathLike
 
 MAX_BYTES = 10_000_000
-KEYS = [field.name for field in dataclasses.fields(Criterion) if field.name != "name"]
+KEYS = [each.name for each in fields(Criterion) if each.name != "name"]
+
+
+@dataclass(frozen=True)
+class CriteriaFile:
+    """Criteria, with the `[results]` table and the name of their file if they came from one."""
+
+    criteria: tuple[Criterion, ...]
+    settings: Settings = field(default_factory=dict)
+    name: str = ""
+
+    def __iter__(self) -> Iterator[Criterion]:
+        return iter(self.criteria)
+
+    def applied(self, results: Source, **given: Any) -> tuple[Source, dict[str, Any]]:
+        """The results, read as it says; and its design and gaps, where `given` does not say."""
+        settings = overruled(self.settings, given)
+        if isinstance(results, pd.DataFrame) and facts_of(results).kinds:
+            require_same_reading(results, settings)
+        elif self.settings:
+            results = read_with(results, {"metric": first_metric(self)} | settings)
+        options = {name: settings.get(name) for name in given}
+        return results, options | {"missing": settings.get("missing", "error")}
+
+
+def load(source: Criteria) -> CriteriaFile:
+    """What a TOML file holds. Criteria made in Python are checked and passed through."""
+    if isinstance(source, CriteriaFile):
+        return source
+    if not isinstance(source, str | OsPathLike):
+        return CriteriaFile(_checked([source] if isinstance(source, Criterion) else source))
+    try:
+        document = _toml(Path(source))
+        tables = [document.pop(name) for name in list(document) if name.casefold() == "results"]
+        if tables[1:]:
+            raise InputError("it has [results] twice. Keep one.")
+        settings = checked(tables[0]) if tables else {}
+        return CriteriaFile(_checked(_criteria(document)), settings, str(source))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
 
 
 def read_criteria(source: Criteria) -> tuple[Criterion, ...]:
     """The criteria in a TOML file. Criteria made in Python are checked and passed through."""
-    criteria = read_unweighted(source)
-    if not any(c.weight for c in criteria):
-        place = f"{source}: " if isinstance(source, str | OsPathLike) else ""
+    stated = load(source)
+    if not any(c.weight for c in stated):
+        place = f"{stated.name}: " if stated.name else ""
         raise InputError(
             f"{place}Every weight is 0. Give at least one criterion a positive weight."
         )
-    return criteria
-
-
-def read_unweighted(source: Criteria) -> tuple[Criterion, ...]:
-    """The same, where every weight may be 0, as only the bounds are needed."""
-    if not isinstance(source, str | OsPathLike):
-        return _checked([source] if isinstance(source, Criterion) else source)
-    try:
-        return _checked(_criteria(_toml(Path(source))))
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+    return stated.criteria
 
 
 def _toml(path: Path) -> dict[str, Any]:
@@ -64,7 +98,9 @@ def _toml(path: Path) -> dict[str, Any]:
 def _criteria(document: Mapping[str, Any]) -> Iterable[Criterion]:
     for section, tables in document.items():
         if section.casefold() != "criteria" or not isinstance(tables, dict):
-            raise InputError(f"{section!r} is out of place. Start each one with [criteria.NAME].")
+            raise InputError(
+                f"{section!r} is out of place. Put it under [results] or [criteria.NAME]."
+            )
         for name, table in tables.items():
             yield _criterion(name, table)
 

@@ -93,7 +93,7 @@ def _draw_scale(ax: Axes, comparison: Comparison) -> tuple[float, float]:
     ax.set_xticks(ticks, [number(tick, 8) for tick in ticks])
     ax.spines["bottom"].set_bounds(low, high)
     label = {
-        "rank": f"mean rank{'' if blocked else ' among all runs'} (1 is best)",
+        "rank": f"mean rank{'' if blocked else ' among all runs'} (1 is {settings.words.best})",
         "mean": f"mean {settings.metric}",
         "estimate": settings.subject or settings.metric,
         "sd": f"standard deviation of {settings.metric}",

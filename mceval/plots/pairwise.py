@@ -57,8 +57,8 @@ def pairwise_matrix(comparison: Comparison, ax: Axes | None = None) -> Axes:
     ax.set_xlabel(f"candidate, numbered as in the rows{shown}", loc="left")
     entitle(ax, *caption(comparison))
     key = [
-        ("^", GOOD, "row is better"),
-        ("v", BAD, "row is worse"),
+        ("^", GOOD, f"row is {comparison.settings.words.better}"),
+        ("v", BAD, f"row is {comparison.settings.words.worse}"),
         ("s", PALE, "not shown to differ"),
     ]
     handles = [Line2D([], [], marker=m, color=c, linestyle="", label=text) for m, c, text in key]

@@ -36,7 +36,8 @@ def posterior(comparison: Comparison, a: str, b: str, ax: Axes | None = None) ->
     found = comparison._posterior(a, b)
     # From the region below the rope to the one above it.
     order = slice(None, None, 1 if settings.minimize else -1)
-    texts = [f"{short_name(a)} better", "practically equivalent", f"{short_name(b)} better"]
+    better = settings.words.better
+    texts = [f"{short_name(a)} {better}", "practically equivalent", f"{short_name(b)} {better}"]
     labels = [f"{text}: {chance(p)}" for text, p in zip(texts, chances, strict=True)][order]
     colours = [GOOD, NEUTRAL, BAD][order]
     if not isinstance(found, tuple):
@@ -50,7 +51,7 @@ def posterior(comparison: Comparison, a: str, b: str, ax: Axes | None = None) ->
     else:
         ax = axes(ax, 4.4, 5.0)
         draws = signed_rank_draws(*found, rope, draws=settings.draws, seed=settings.seed)
-        _triangle(ax, draws[:MOST_DOTS], colours)
+        _triangle(ax, draws[:MOST_DOTS], colours, better)
     entitle(ax, f"{a} against {b}", f"{caption(comparison)[0]}, rope ±{number(rope)}")
     key = [Patch(color=colour, label=label) for colour, label in zip(colours, labels, strict=True)]
     key_below(ax, key, columns=1, drop=6 if isinstance(found, tuple) else 36)
@@ -64,7 +65,8 @@ def posterior_bars(comparison: Comparison, ax: Axes | None = None) -> Axes:
     names.remove(reference)
     ax = row_axes(ax, names, margin=1.5)
     chances = np.array([_chances(comparison, name, reference) for name in names])
-    regions = {"row is better": GOOD, "practically equivalent": PALE, "row is worse": BAD}
+    better, worse, _ = comparison.settings.words
+    regions = {f"row is {better}": GOOD, "practically equivalent": PALE, f"row is {worse}": BAD}
     lefts = chances.cumsum(axis=1) - chances
     for (label, colour), left, width in zip(regions.items(), lefts.T, chances.T, strict=True):
         bars = ax.barh(range(len(names)), width, left=left, color=colour, label=label)
@@ -107,7 +109,7 @@ def _density(ax: Axes, found: Difference, rope: float, colours: list[str]) -> No
     ax.set(ylabel="posterior density", yticks=[], ylim=(0, None))
 
 
-def _triangle(ax: Axes, draws: Floats, colours: list[str]) -> None:
+def _triangle(ax: Axes, draws: Floats, colours: list[str], better: str) -> None:
     x, y = (draws @ _CORNERS).T
     shades = [colours[region] for region in draws.argmax(axis=1)]
     ax.scatter(x, y, s=5, c=shades, alpha=0.4, linewidths=0, rasterized=True, zorder=3)
@@ -116,7 +118,7 @@ def _triangle(ax: Axes, draws: Floats, colours: list[str]) -> None:
         ax.plot(
             *np.array([(corner + other) / 2, _CORNERS.mean(axis=0)]).T, color=INK, linewidth=0.5
         )
-        word = {GOOD: "first better", NEUTRAL: "equivalent", BAD: "second better"}[colour]
+        word = {GOOD: f"first {better}", NEUTRAL: "equivalent", BAD: f"second {better}"}[colour]
         offset = (0, 9 if corner[1] else -9)
         ax.annotate(word, corner, offset, textcoords="offset points", ha="center", va="center")
     ax.set(aspect="equal", xlim=(-0.15, 1.15), ylim=(-0.08, 0.96))

@@ -22,6 +22,7 @@ class Facts:
     summary: str = ""  # one line on what was understood
     notes: Sequence[str] = ()  # what a reader of the answer should know about the file
     kinds: Sequence[Sequence[str]] = ()  # each column's name and dtype, as it was read
+    stated: Sequence[str] = ()  # the options that it was read with
     excluded: Sequence[str] = ()  # the candidates that were left out as asked
     kept: Sequence[str] = ()  # the names that were said to be no summaries
     doubt: str = ""  # the other way to read its shape
@@ -31,8 +32,6 @@ class Facts:
     design: str = ""  # how a tool's runs are related
     asides: Sequence[str] = ()  # the metrics that a tool adds to the measure itself
     goals: Mapping[str, Goal] = field(default_factory=dict)  # those that a tool states
-    leanings: Mapping[str, Goal] = field(default_factory=dict)  # those that a search seems to have
-    titles: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what stands over a metric
     units: Mapping[str, str] = field(default_factory=dict)  # where cells or a column gave one
     converted: Mapping[str, Sequence[str]] = field(default_factory=dict)  # other units in the cells
     unread: Faults = field(default_factory=dict)  # the columns of numbers that could not be read

@@ -10,6 +10,7 @@ import pandas as pd
 from mceval.base.options import reading
 from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
+from mceval.results.cases import FAILURE_RATE
 from mceval.results.table import NOUNS, Codes, cell_id, group_codes, key_text, keys_of
 
 MOST_NAMED = 15
@@ -125,6 +126,8 @@ def bad_cells(table: pd.DataFrame, metrics: list[str], places: Mapping[str, str]
     text = f"{f'{place}: ' if place else ''}{metric} is {state} for {key_text(row)}."
     if isinstance(error := row.get("error"), str) and error:
         text += f" That run failed: {error.splitlines()[0].rstrip('.')}."
+    elif row.get(FAILURE_RATE) == 1:
+        text += " That run failed."
     if bad.sum() > 1:
         owners = table["candidate"][bad.any(axis=1)].unique()
         which = listing(np.array(metrics)[bad.any(axis=0)])

@@ -2,33 +2,26 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import IO, Any, Literal
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_string_dtype
 
-from mceval.base.errors import InputError, choose
 from mceval.base.files import PathLike
 from mceval.results.cases import CASE, PREDICTION, TRUTH, has_predictions
-from mceval.results.facts import Facts, as_read, facts_of, kinds_of
-from mceval.results.reader.advice import QuestionError, UnclearError
-from mceval.results.reader.joining import (
-    Joined,
-)
-from mceval.results.reader.keys import NONE
-from mceval.results.reader.measures import meaning
-from mceval.results.reader.names import VALUE_NAMES, plain
-from mceval.results.reader.numbers import MARKS
+from mceval.results.facts import Facts, Goal, as_read, facts_of, kinds_of
+from mceval.results.reader.advice import UnclearError
+from mceval.results.reader.joining import Joined
+from mceval.results.reader.layout import COLUMN_FLAGS, Layout, listed
+from mceval.results.reader.measures import meaning, stated_goal
 from mceval.results.reader.overview import summarize
 from mceval.results.reader.paths import placed
-from mceval.results.reader.rows import doubtful_names, without_blanks
-from mceval.results.reader.shapes import Layout
-from mceval.results.reader.sheet import Sheet, label, labels
+from mceval.results.reader.rows import doubtful_names
+from mceval.results.reader.sheet import Sheet, labels
 from mceval.results.reader.sources import Wanted, load
-from mceval.results.reader.steps import COLUMN_FLAGS, can_read, listed, read_sheets
+from mceval.results.reader.steps import read_sheets
+from mceval.results.reader.trials import tried, with_columns
 from mceval.results.table import (
     cell_id,
     count_groups,
@@ -40,8 +33,6 @@ OneSource = pd.DataFrame | PathLike | Mapping[str, Any] | IO[Any]
 Source = OneSource | Iterable[OneSource]
 Names = str | Sequence[str] | None
 DecimalMark = Literal["point", "comma"]
-
-MOST_TITLED = 50  # pandas copies `attrs` at every step
 
 
 def read_results(
@@ -63,6 +54,8 @@ def read_results(
     failed: Names = None,
     positive: object = None,
     cases: bool = False,
+    percent: Names = None,
+    design: str | None = None,
 ) -> pd.DataFrame:
     """Read results into a table with a row for each candidate, data set, run and fold.
 
@@ -86,7 +79,7 @@ def read_results(
         sheet: The sheets of a workbook, the tables of a LaTeX file or the lists of a JSON
             document to read. Needed only if there is a choice.
         keep: Names that look like summaries of the others, such as Average, but are results; and
-            columns that look like failures or true labels, but are not.
+            columns that look like failures, true labels or a mix of scales, but are not.
         case: The column that names the cases of one test set, whose tries are then the runs.
             True if each row is a case, with no key.
         cluster: The column that names the groups of cases that belong together.
@@ -94,6 +87,8 @@ def read_results(
         failed: The column that marks the rows that failed: a code, a message, a status or a flag.
         positive: The true label that counts as positive. Needed unless it is 1, true or yes.
         cases: The rows are cases, by whatever key they have, or by none.
+        percent: Columns that mix percentages with fractions. Values above 1 are divided by 100.
+        design: The design that you will state, as it tells whether tasks are cases or data sets.
 
     Returns:
         A DataFrame with the keys as text and the metrics as floats, NaN where one is missing.
@@ -104,47 +99,62 @@ def read_results(
     Raises:
         InputError: The source cannot be read, or could be read in more than one way.
     """
-    case = (NONE if case else None) if isinstance(case, bool) else case
-    named = (candidate, dataset, run, fold, case, cluster, truth, failed)
-    given = zip(COLUMN_FLAGS, map(listed, named), strict=True)
-    flags = {key: columns for key, columns in given if columns}
-    marks = {name: mark for mark, name in MARKS.items()}
-    mark = marks[choose(MARKS.get(decimal, decimal), marks, "decimal mark")] if decimal else None
+    columns = (candidate, dataset, run, fold, case, cluster, truth, failed)
+    options: dict[str, Any] = dict(zip(COLUMN_FLAGS, columns, strict=True))
+    options |= {"wide": wide, "metric": metric, "exclude": exclude, "keep": keep, "sheet": sheet}
+    options |= {"decimal": decimal, "positive": positive, "cases": cases, "percent": percent}
+    return read_with(source, options | {"design": design})
+
+
+def read_with(source: Source, options: Mapping[str, Any], certain: bool = False) -> pd.DataFrame:
+    """`read_results`, with its arguments by name.
+
+    Criteria settle whether columns are metrics or candidates, so a table that could have either is
+    returned with a note. If it must be `certain`, the question is raised.
+    """
     earlier = facts_of(source) if isinstance(source, pd.DataFrame) else Facts()
-    has_truth = isinstance(source, pd.DataFrame) and TRUTH in source and not truth
-    kept = (*earlier.kept, *listed(keep))
-    chosen = label(positive) or (earlier.positive if has_truth else "")
-    layout = Layout(flags, wide, metric, tuple(listed(exclude)), kept, mark, cases, chosen)
-    wanted = Wanted(listed(sheet), cases or CASE in flags)
+    has_truth = isinstance(source, pd.DataFrame) and TRUTH in source and not options.get(TRUTH)
+    layout = Layout(keep=earlier.kept, positive=earlier.positive if has_truth else "").given(
+        options
+    )
+    wanted = Wanted(listed(options.get("sheet")), layout.cases or CASE in layout.flags, layout.keep)
     sheets: list[Sheet] = []
-    works = partial(can_read, sheets, layout)
     try:
-        sheets += map(without_blanks, placed(load(source, wanted)))
+        sheets = placed(load(source, wanted))
         sheets[0] = replace(sheets[0], texts=(*sheets[0].texts, *_descriptions(earlier)))
         joined = read_sheets(sheets, layout)
-    except UnclearError as unclear:
-        raise InputError(unclear.advice(works)) from None
-    except QuestionError as question:
-        raise InputError(str(question)) from None
+    except UnclearError as question:
+        raise with_columns(tried(question, sheets, layout), sheets) from None
     table, facts = _finished(joined, earlier)
-    doubt, hint = joined.sheet.doubt, joined.sheet.hint
-    # The last way of a doubt is the one that was taken.
-    doubted = doubt.advice(works) if doubt and any(map(works, doubt.ways[:-1])) else ""
-    hinted = hint.advice(works) if hint and any(map(works, hint.ways)) else ""
-    notes = [*facts.notes, *filter(None, (doubted, hinted))]
+    doubt, hint = (
+        tried(other, sheets, layout) if other else None
+        for other in (joined.sheet.doubt, joined.sheet.hint)
+    )
+    # One way of a doubt is the one that was taken.
+    if doubt and doubt.ways[1:]:
+        if certain:
+            raise with_columns(doubt, sheets)
+        facts = replace(facts, doubt=doubt.as_note(), notes=[*facts.notes, doubt.as_note()])
+    if hint and hint.ways:
+        facts = replace(facts, hint=hint.as_note(), notes=[*facts.notes, hint.as_note()])
     excluded = [*earlier.excluded, *layout.exclude]
-    facts = replace(facts, excluded=excluded, kept=list(kept), notes=notes)
-    return as_read(table, replace(facts, doubt=doubted, hint=hinted))
+    stated = [*earlier.stated, *(name for name, value in options.items() if value)]
+    facts = replace(facts, excluded=excluded, kept=list(layout.keep), stated=sorted(set(stated)))
+    return as_read(table, facts)
 
 
-def as_table(source: Source, metric: str | None = None, cases: bool = False) -> pd.DataFrame:
+def as_table(source: Source, metric: str | None = None, design: str | None = None) -> pd.DataFrame:
     """The results table of any source. One that was read already is not read a second time.
 
-    With `cases`, its rows are cases even if no key says so.
+    In the design "cases", its rows are cases even if no key says so.
     """
-    if isinstance(source, pd.DataFrame) and (CASE in source or not cases) and _is_read(source):
+    if (
+        isinstance(source, pd.DataFrame)
+        and (CASE in source or design != "cases")
+        and _is_read(source)
+    ):
         return source
-    return read_results(source, metric=metric, cases=cases)
+    return read_with(source, {"metric": metric, "design": design})
 
 
 def _is_read(table: pd.DataFrame) -> bool:
@@ -197,9 +207,7 @@ def _finished(joined: Joined, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
         converted={**earlier.converted, **found.converted},
         asides=[name for name in (*earlier.asides, *sheet.asides) if name in table],
         design=(earlier.design or sheet.design) if is_repeated else "",
-        leanings={**earlier.leanings, **sheet.leanings},
-        goals={**earlier.goals, **sheet.goals},
-        titles=earlier.titles if earlier.kinds else _titles(sheet),
+        goals={**earlier.goals, **_goals(sheet)},
         unread=unread,
         texts=faults,
         places=_places(joined, earlier.places),
@@ -208,18 +216,13 @@ def _finished(joined: Joined, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
     )
 
 
-def _titles(sheet: Sheet) -> dict[str, list[str]]:
-    """For each metric whose name says little, what stands around it; the nearest comes first."""
+def _goals(sheet: Sheet) -> dict[str, Goal]:
+    """Those that its tool states; and that of a title, if no metric's name could be meant."""
     metrics = metrics_of(sheet.cells)
-    vague = [name for name in metrics if not (known := meaning(name)) or known.kind == "vague"]
-    titles = {}
-    for name in vague[:MOST_TITLED]:
-        # A title is about the metric that it names, if the table has one. A file's name says least.
-        texts = [sheet.titles.get(name, ""), sheet.titles.get("", "") * (vague == metrics)]
-        if vague == metrics and plain(name) in VALUE_NAMES:
-            texts += [*sheet.origins.get("dataset", ()), Path(sheet.name).name]
-        titles[name] = [text[:300] for text in texts if text]
-    return {name: texts for name, texts in titles.items() if texts}
+    are_vague = all(not (known := meaning(name)) or known.kind == "vague" for name in metrics)
+    if (goal := stated_goal(sheet.title)) and are_vague:
+        return dict.fromkeys(metrics, goal)
+    return {name: goal for name, goal in sheet.goals.items() if name in metrics}
 
 
 def _text(column: "pd.Series[Any]") -> Any:

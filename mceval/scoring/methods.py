@@ -9,7 +9,7 @@ import pandas as pd
 from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import Floats
 from mceval.base.words import counted
-from mceval.criteria.file import Criteria, first_metric, read_criteria
+from mceval.criteria.file import Criteria, first_metric, load, read_criteria
 from mceval.estimates.designs.datasets import FEW_DATASETS
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measuring import assemble
@@ -31,7 +31,7 @@ def score(
     criteria: Criteria,
     *,
     methods: Sequence[str] | str | None = None,
-    missing: Missing = "error",
+    missing: Missing | None = None,
     returns: dea.Returns = "constant",
     dea_details: bool = False,
     threshold: Threshold = None,
@@ -56,9 +56,11 @@ def score(
     asked = [choose(name, METHODS, "method") for name in asked]
     if returns not in get_args(dea.Returns):
         raise InputError(f'returns is {returns!r}. Choose "constant" or "variable".')
-    requirements = read_criteria(criteria)
+    stated = load(criteria)
+    requirements = read_criteria(stated)
+    results, options = stated.applied(results, missing=missing, threshold=threshold)
     table = as_table(results, first_metric(requirements))
-    evidence = assemble(table, requirements, missing=missing, threshold=threshold)
+    evidence = assemble(table, requirements, **options)
     return scores_of(evidence, asked, returns, dea_details)
 
 

@@ -23,13 +23,14 @@ from mceval.significance.settings import Settings
 from mceval.significance.wording import capital, p_text
 
 
-def about_direction(settings: Settings, way: Direction, stated: bool | None) -> Iterator[str]:
-    """Where the better way is assumed, or is not what the metric's name and values suggest."""
+def about_direction(settings: Settings, way: Direction) -> Iterator[str]:
+    """Where the better way is unknown, or is not what the metric's name and values suggest."""
     taken, other = ("Lower", "higher") if settings.minimize else ("Higher", "lower")
     against = way.known and (way.goal == "min") != settings.minimize
-    if way.negated and stated is None:
-        yield f"No value of {settings.metric} is above 0, so it is taken to have been negated."
-    elif settings.assumed or (against and settings.test != "variance-f"):
+    if settings.assumed:
+        flags = in_either(f"{option('maximize')} or {option('minimize')}", "minimize=False or True")
+        yield f"Nothing says which way is better for {settings.metric}. State it with {flags}."
+    elif against and settings.test != "variance-f":
         flag = option("maximize" if settings.minimize else "minimize")
         yield (
             f"{taken} {settings.metric} was taken to be better. If {other} is, use "

@@ -78,8 +78,8 @@ def compare(
     Args:
         results: A results table, or the path of a file that holds one.
         metric: The column to compare. It may be left out if there is only one.
-        minimize: Whether lower values are better. By default the metric's name, unit and sign
-            decide, as they do for ``mceval init``; if they cannot, the verdict says so.
+        minimize: Whether lower values are better. By default the metric's name, unit or tool
+            tells, as for ``mceval init``. If none does, the verdict says only which is higher.
         design: ``cases``, ``datasets``, ``resampled``, ``paired``, ``independent`` or ``suite``.
             The first three are recognized from the table; the others must be stated.
         test_fraction: The share of the data set that each run tests on, if the table has neither
@@ -154,7 +154,7 @@ def compare(
         subject="" if criterion.is_mean else criterion.title,
     )
     found = _compared(differences, settings)
-    notes = (*evidence.notes, *found.notes, *cautions.about_direction(settings, way, minimize))
+    notes = (*evidence.notes, *found.notes, *cautions.about_direction(settings, way))
     return replace(found, notes=notes)
 
 

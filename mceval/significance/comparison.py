@@ -176,14 +176,16 @@ class Comparison(Answer):
             f"{which} The {size} is {how}, {kind}with its {wording.interval_name(self)}. "
             + f"The effect is {effect}. " * bool(effect)
             + "W/T/L counts a's wins, ties and losses. " * tallied
-            + "A dash under better means not shown to differ."
+            + f"A dash under {settings.words.better} means not shown to differ."
         )
         candidates = self.candidates.rename(columns={"rank": "mean rank"})
         if "estimate" in candidates:
             candidates = candidates[["estimate", "low", "high", *["n"] * (self.n > 1)]]
+        better = settings.words.better
+        headings = {"difference": size, "pvalue": "p", "better": better}
         tables = {
-            "Candidates, best first.": candidates.reset_index(),
-            title: pairs[shown].rename(columns={"difference": size, "pvalue": "p"}),
+            f"Candidates, {settings.words.best} first.": candidates.reset_index(),
+            title: pairs[shown].rename(columns=headings),
         }
         if "p_improvement" in pairs:
             title = (
@@ -199,7 +201,7 @@ class Comparison(Answer):
                 f"Probabilities from {wording.bayesian_test(self)}. A difference within "
                 f"±{number(settings.rope)} counts as practically equivalent."
             )
-            names = dict(zip(CHANCES, ["a better", "equivalent", "b better"], strict=True))
+            names = dict(zip(CHANCES, [f"a {better}", "equivalent", f"b {better}"], strict=True))
             tables[title] = pairs[["a", "b"]].join(pairs[CHANCES].map(chance).rename(columns=names))
         return tables
 

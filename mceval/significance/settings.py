@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import NamedTuple
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, option
@@ -18,6 +19,14 @@ from mceval.significance.catalogue import (
 from mceval.significance.corrections import find_correction
 
 MOST_DRAWS = 1_000_000
+
+
+class Comparatives(NamedTuple):
+    """What to call the side that wins, the side that loses, and the first of all."""
+
+    better: str
+    worse: str
+    best: str
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,13 @@ class Settings:
         """What n counts."""
         cases = self.test == "mcnemar" and self.design.unit in ("run", "split")
         return "test case" if cases else self.design.unit
+
+    @property
+    def words(self) -> Comparatives:
+        """Where nothing says which way is better, the candidates are only higher or lower."""
+        if self.assumed:
+            return Comparatives("higher", "lower", "highest")
+        return Comparatives("better", "worse", "best")
 
     @property
     def lower_wins(self) -> bool:

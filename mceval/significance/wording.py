@@ -53,12 +53,12 @@ def p_text(pvalue: float, alpha: float = 0.05) -> str:
 def verdict(comparison: "Comparison", warnings: tuple[str, ...]) -> str:
     """Who is better than whom, and by which test."""
     settings, pairs = comparison.settings, comparison.pairs
-    subject = _subject(comparison, "assuming that " if settings.assumed else "")
+    subject = _subject(comparison)
     if len(pairs) == 1:
         (a, b), winner = pairs.index[0], pairs["better"].iloc[0]
         finding = f"{a} and {b} are not shown to differ"
         if winner is not None:
-            finding = f"{winner} is better than {b if winner == a else a}"
+            finding = f"{winner} is {settings.words.better} than {b if winner == a else a}"
         parts = [f"{finding} in {subject}: {p_text(pairs['adjusted'].iloc[0], settings.alpha)}."]
     else:
         found = int(pairs["better"].notna().sum())
@@ -167,11 +167,12 @@ def bayesian_test(comparison: "Comparison") -> str:
     return settings.design.bayesian_t or "a Bayesian paired t-test (flat prior)"
 
 
-def _subject(comparison: "Comparison", doubt: str = "") -> str:
+def _subject(comparison: "Comparison") -> str:
     settings = comparison.settings
     of = "the variance of " if settings.test == "variance-f" else ""
     way = "lower" if settings.lower_wins else "higher"
-    return f"{of}{settings.subject or settings.metric} ({doubt}{way} is better)"
+    subject = f"{of}{settings.subject or settings.metric}"
+    return subject if settings.assumed else f"{subject} ({way} is better)"
 
 
 def _standing(comparison: "Comparison") -> str:
@@ -179,9 +180,10 @@ def _standing(comparison: "Comparison") -> str:
     settings, table = comparison.settings, comparison.candidates
     name = table.index[0] if settings.baseline is None else settings.baseline
     winners = {other: comparison.better(name, other) for other in table.index if other != name}
+    words = settings.words
     groups = {
-        "better than": [other for other, winner in winners.items() if winner == name],
-        "worse than": [other for other, winner in winners.items() if winner == other],
+        f"{words.better} than": [other for other, winner in winners.items() if winner == name],
+        f"{words.worse} than": [other for other, winner in winners.items() if winner == other],
         "not shown to differ from": [other for other, winner in winners.items() if winner is None],
     }
     fares = "; it is ".join(
@@ -190,12 +192,14 @@ def _standing(comparison: "Comparison") -> str:
     if settings.baseline is not None:
         return f"The baseline {name} is {fares}."
     measure = settings.pair_test.measure
-    best = {"rank": "best mean rank", "mean": "best mean", "sd": "lowest variance"}.get(
-        measure, "best value"
-    )
+    best = {
+        "rank": "top mean rank" if settings.assumed else "best mean rank",
+        "mean": f"{words.best} mean",
+        "sd": "lowest variance",
+    }.get(measure, f"{words.best} value")
     has = "shares" if equal(*table[measure].iloc[:2]) else "has"
     rest = [
-        f"{a} is better than {b}"
+        f"{a} is {words.better} than {b}"
         for a, b in winners_and_losers(comparison.pairs)
         if name not in (a, b)
     ]

@@ -2,26 +2,27 @@
 
 import re
 import textwrap
+from collections.abc import Mapping
 
 import pandas as pd
 
 from mceval.base.errors import InputError
-from mceval.base.options import option
+from mceval.base.options import COLUMN, option
 from mceval.base.words import listing, number, printable
+from mceval.criteria.settings import Settings
 from mceval.results.cases import FAILURE_RATE, has_cases, has_predictions
-from mceval.results.facts import facts_of
+from mceval.results.facts import Goal, facts_of
 from mceval.results.reader.measures import meaning
 from mceval.results.table import metrics_of
-from mceval.starter.case_shortlist import offered, switched_on
-from mceval.starter.shortlist import Metric
+from mceval.starter.metrics import Metric, describe
+from mceval.starter.shortlist import switched_on
 
 _OPENING = """\
-# What you want of a candidate. Every goal is a guess from the results: check each one.
-# Then set the weights, and add limits for what you will not accept. Numbers are in the metric's
-# own units. Each criterion takes:
+# What you want of a candidate. Check each goal, set the weights, and add limits for what you will
+# not accept. Numbers are in the metric's own units. Each criterion takes:
 #
 #   goal = "max"      or "min"
-#   weight = 3        its importance, relative to the others
+#   weight = 3        its importance, relative to the others; with 0, only its limit counts
 #   range = [0, 1]    low, high; without it, the candidates' own lowest and highest means serve
 #   limit = 0.8       the worst value that you accept; a candidate beyond it does not qualify
 #   target = 0.95     anything better counts as fully good
@@ -43,68 +44,103 @@ _CLOSING = """\
 # otherwise = 0"""
 
 
-def starter(table: pd.DataFrame) -> str:
-    """The text of a criteria file: a few metrics switched on, and the rest commented out."""
-    metrics, unread = metrics_of(table), facts_of(table).unread
-    if not (metrics or has_predictions(table)):
-        fault = f" {next(iter(unread.values()))[1]}" if unread else ""
-        raise InputError(f"The results hold no column of numbers to make a criterion of.{fault}")
-    if doubt := facts_of(table).doubt:
-        # Criteria of one's own name the metrics, and so settle it. Here nothing does.
-        raise InputError(doubt)
-    described = offered(table)
-    try:
-        active = switched_on(table, described)
-    except InputError as error:
-        raise InputError(next(iter(unread.values()))[1] if unread else str(error)) from None
-    if unread and all(metric.objection or metric.way.is_cost for metric in active):
-        # What is left would decide without the measure itself.
-        lost = [name for name in unread if name not in facts_of(table).asides]
-        for name in lost:
-            known, is_spread = meaning(name), unread[name][0].startswith("±")
-            if active[0].objection or not (is_spread or (known and known.kind in ("time", "cost"))):
-                raise InputError(unread[name][1])
-    # However many times and sizes there are, together they do not outweigh the quality.
-    costs = sum(metric.way.is_cost for metric in active)
-    weight = max(1, -(-costs // max(1, len(active) - costs)))
-    weights = {m.name: 1 if m.way.is_cost else weight for m in active}
-    if weights.pop(FAILURE_RATE, 0):  # no speed or quality in what worked makes up for failing
-        weights[FAILURE_RATE] = sum(weights.values()) + 1
+def starter(
+    table: pd.DataFrame, goals: Mapping[str, Goal] | None = None, settings: Settings | None = None
+) -> str:
+    """The text of a criteria file: a few metrics switched on, and the rest commented out.
+
+    `goals` are those that the user has stated, and `settings` go in its `[results]` table.
+    """
+    described, active = proposed(table, goals or {})
     opening = f"{_OPENING}\n{_OF_CASES}" if has_cases(table) else _OPENING
-    parts = [opening, *(_criterion(m, weights[m.name]) for m in active)]
-    if rest := [metric for metric in described if metric not in active]:
+    parts = [_results(table, settings or {}), opening]
+    parts += [_criterion(metric, weight) for metric, weight in active]
+    names = {metric.name for metric, _ in active}
+    if rest := [metric for metric in described if metric.name not in names]:
         parts.append("# The other columns of numbers. To use one, take the # off its lines.")
         parts += [textwrap.indent(_criterion(metric, 1), "# ") for metric in rest]
-    for _, message in unread.values():
-        parts.append(textwrap.indent(textwrap.fill(printable(f"Not read: {message}"), 96), "# "))
+    parts += [_comment(f"Not read: {message}") for _, message in facts_of(table).unread.values()]
     parts.append(_CLOSING.format(toml_key(table["candidate"].iloc[0])))
     return "\n\n".join(parts) + "\n"
 
 
-def cautions(table: pd.DataFrame) -> list[str]:
+def proposed(
+    table: pd.DataFrame, goals: Mapping[str, Goal]
+) -> tuple[list[Metric], list[tuple[Metric, int]]]:
+    """Every metric, and those to switch on with their weights."""
+    facts = facts_of(table)
+    faults = [message for _, message in facts.unread.values()]
+    if not (metrics_of(table) or has_predictions(table)):
+        problem = "The results hold no column of numbers to make a criterion of."
+        raise InputError(" ".join([problem, *faults[:1]]))
+    described = describe(table, goals)
+    try:
+        active = switched_on(described)
+    except InputError as error:
+        raise InputError(faults[0] if faults else str(error)) from None
+    if not goals and all(metric.way.is_cost for metric, _ in active):
+        # What is left would decide without the measure itself.
+        for name, (cell, message) in facts.unread.items():
+            is_cost = (known := meaning(name)) and known.kind in ("time", "cost")
+            if not (is_cost or cell.startswith("±") or name in facts.asides):
+                raise InputError(message)
+    return described, active
+
+
+def cautions(table: pd.DataFrame, goals: Mapping[str, Goal]) -> list[str]:
     """What to know before that file is used as it is."""
-    active, notes = switched_on(table, offered(table)), []
-    if all(metric.way.is_cost for metric in active) and not facts_of(table).asides:
+    (described, active), notes = proposed(table, goals), []
+    names = [metric.name for metric, _ in active]
+    weighted = [metric for metric, weight in active if weight]
+    if open_goals := [metric.name for metric in weighted if not metric.way.known]:
         notes.append(
-            f"No column measures quality, so only {listing(m.name for m in active)} will decide. "
+            f"The results do not show which way is better for {listing(open_goals)}. Write each "
+            f'goal in place of its "?", or run this again with {option("maximize", COLUMN)} or '
+            f"{option('minimize', COLUMN)}."
+        )
+    unknown = [m.name for m in described if not (m.way.known or m.objection or m.name in names)]
+    if unknown and not goals:
+        notes.append(f"Switched off, as their meaning is not known: {listing(unknown)}.")
+    if all(m.way.is_cost for m in weighted) and not (goals or facts_of(table).asides):
+        notes.append(
+            f"No column measures quality, so only {listing(m.name for m in weighted)} will decide. "
             "If the candidates also differ in how well they work, add a column for that."
         )
-    if blind := [metric for metric in active if not metric.way.known]:
-        goals = listing(f"{metric.way.goal} for {metric.name}" for metric in blind)
-        notes.append(f"The results do not show which way is better. Check the goal: {goals}.")
-    if gappy := [metric.name for metric in active if metric.gaps.any()]:
-        notes.append(
-            f"Some rows lack {listing(gappy, last='or')}. Fill them in, or give the other commands "
-            f"{option('missing', 'drop')} or {option('missing', 'worst')}."
-        )
+    if free := [metric.name for metric, weight in active if not weight]:
+        notes.append(f"The weight of {listing(free)} is 0. To count it, set a limit or a weight.")
+    if gappy := [metric.name for metric, _ in active if metric.gaps.any()]:
+        # Dropping the runs that failed would leave their rate nothing to count.
+        policies = ["worst"] if FAILURE_RATE in names else ["drop", "worst"]
+        remedy = listing((option("missing", policy) for policy in policies), last="or")
+        notes.append(f"Some rows lack {listing(gappy, last='or')}. Fill them in, or add {remedy}.")
     return notes
 
 
+def _results(table: pd.DataFrame, settings: Settings) -> str:
+    lines = ["[results]", _comment(f"Read as {facts_of(table).summary}")]
+    return "\n".join([*lines, *(f"{key} = {_toml(value)}" for key, value in settings.items())])
+
+
+def _comment(text: str) -> str:
+    return textwrap.indent(textwrap.fill(printable(text), 96), "# ")
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, list):
+        return _toml(value[0]) if len(value) == 1 else f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{toml_key(key)} = {_toml(own)}' for key, own in value.items())} }}"
+    return _quoted(value) if isinstance(value, str) else str(value).lower()
+
+
 def toml_key(name: str) -> str:
-    """A name as TOML wants it: bare if it can be, else quoted, with what is invisible escaped."""
-    if re.fullmatch(r"[A-Za-z0-9_-]+", name):
-        return name
-    escaped = (f"\\{c}" if c in '"\\' else c if c.isprintable() else _code(c) for c in name)
+    """A name as TOML wants it: bare if it can be, and else quoted."""
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _quoted(name)
+
+
+def _quoted(text: str) -> str:
+    """With what is invisible escaped."""
+    escaped = (f"\\{c}" if c in '"\\' else c if c.isprintable() else _code(c) for c in text)
     return f'"{"".join(escaped)}"'
 
 
@@ -114,12 +150,19 @@ def _code(character: str) -> str:
 
 def _criterion(metric: Metric, weight: int) -> str:
     means, way = metric.means, metric.way
-    seen = f"means from {number(means.min())} to {number(means.max())}" if means.count() else ""
-    seen += f" {metric.unit}" if seen and metric.unit else ""
-    lines = [
-        f"[criteria.{toml_key(metric.name)}]  # {'; '.join(filter(None, (seen, metric.remark)))}",
-        f'goal = "{way.goal}"  # {way.reason}',
-        "" if way.known else "guessed = true  # delete this line once the goal is right",
-        f"weight = {weight}",
-    ]
-    return "\n".join(map(printable, filter(None, lines)))
+    remarks = []
+    if means.count():
+        remarks.append(f"means from {number(means.min())} to {number(means.max())} {metric.unit}")
+    if metric.objection:
+        remarks.append(metric.objection)
+    elif metric.gaps.any():
+        remarks.append(f"missing in {metric.gaps.sum():,} of {len(metric.gaps):,} rows")
+    lines = [f"[criteria.{toml_key(metric.name)}]  # {'; '.join(map(str.strip, remarks))}"]
+    if way.known:
+        lines.append(f'goal = "{way.goal}"  # {way.reason}')
+    else:
+        lines.append(f'goal = "?"  # {way.reason}: write "max" or "min"')
+    lines.append(f"weight = {weight}")
+    if metric.range:
+        lines.append(f"range = {list(metric.range)}")
+    return "\n".join(map(printable, lines))

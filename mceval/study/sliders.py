@@ -10,7 +10,7 @@ import ipywidgets
 from mceval.answers import decide
 from mceval.base.answer import as_html
 from mceval.base.errors import InputError
-from mceval.criteria.file import Criteria, read_criteria
+from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.results.read import Source, read_results
 
 DRAWS = 5_000  # few enough to keep up with a hand
@@ -18,7 +18,10 @@ DRAWS = 5_000  # few enough to keep up with a hand
 
 def sliders(results: Source, criteria: Criteria, **options: Any) -> Any:
     """A widget with a slider for each weight, and for each limit whose range is stated."""
-    table, stated = read_results(results), read_criteria(criteria)
+    file = load(criteria)
+    given = dict.fromkeys(("design", "test_fraction", "missing", "threshold")) | options
+    results, options = file.applied(results, **given)
+    table, stated = read_results(results), read_criteria(file)
     top = 2 * max(criterion.weight for criterion in stated)
     controls = [{"weight": _slider("weight", c.weight, 0, top)} for c in stated]
     for own, criterion in zip(controls, stated, strict=True):

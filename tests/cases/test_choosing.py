@@ -145,8 +145,8 @@ def test_the_unedited_criteria_do_not_pick_what_fails(cli, tmp_path, requests):
 def test_init_takes_the_outcome_and_not_the_count_beside_it(cli, tmp_path):
     table = RIGHT.rename(columns={"x": "fixed"}).assign(api_calls=np.arange(1_000) % 37)
     table.to_csv(tmp_path / "cases.csv", index=False)
-    lines = cli("init", tmp_path / "cases.csv").out.splitlines()
-    assert [line.split()[0] for line in lines if line.startswith("[")] == ["[criteria.fixed]"]
+    lines = cli("init", tmp_path / "cases.csv", "--maximize", "fixed").out.splitlines()
+    assert [line.split()[0] for line in lines if line.startswith("[c")] == ["[criteria.fixed]"]
 
 
 def test_a_missing_case_is_a_gap():

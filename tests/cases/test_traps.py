@@ -95,11 +95,13 @@ def test_a_stated_rate_stays_below_one():
     assert observed(table, "acc")["high"]["a"] == pytest.approx(stats.beta.ppf(0.975, 19.5, 1.5))
 
 
-def test_an_optimizers_problems_are_data_sets():
+def test_an_optimizers_problems_are_data_sets_once_that_is_said():
     rows = pd.MultiIndex.from_product([["a", "b"], range(24), range(5)])
     table = rows.to_frame(index=False, name=["algorithm", "problem_id", "seed"])
     table["cost"] = 2.0 ** table["problem_id"] + np.linspace(0, 1, 240)
-    assert mceval.compare(table).design.name == "datasets"
+    with pytest.raises(InputError, match="could name cases or data sets"):
+        mceval.compare(table)
+    assert mceval.compare(table, design="datasets").n == 24
 
 
 def test_a_percentile_is_of_the_single_tries():

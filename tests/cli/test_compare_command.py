@@ -94,7 +94,7 @@ def test_the_verdict_says_when_a_significant_lead_is_too_small_to_matter(cli, tm
         return json.loads(cli("compare", path, "--format", "json", *flags).out)["verdict"]
 
     said = verdict("--rope", 0.01)
-    assert "better than elm" in said
+    assert "higher than elm" in said
     assert "is too small to matter" in said
     assert "practically equivalent, within ±0.01, with probability over 99%" in said
     assert "over fir" not in said

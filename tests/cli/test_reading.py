@@ -32,6 +32,7 @@ def test_bad_input_exits_with_2_and_prints_no_result(cli, tmp_path):
 def test_the_options_survive_json(tmp_path):
     (path := tmp_path / "runs.csv").write_text(TEXT)
     reading = Reading([path], candidate=["net", "k"], dataset=["where"], missing="drop")
-    options = json.loads(json.dumps(reading.options()))
+    options = json.loads(json.dumps(reading.settings()))
+    assert options.pop("missing") == "drop"
     assert options == {"candidate": ["net", "k"], "dataset": ["where"]}
-    pd.testing.assert_frame_equal(read_results(path, **options), reading.table())
+    pd.testing.assert_frame_equal(read_results(path, **options), reading.table(options))

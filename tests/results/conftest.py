@@ -1,6 +1,8 @@
 """Fixtures for the readers' tests."""
 
 import json
+import re
+import shlex
 import tomllib
 from pathlib import Path
 
@@ -43,13 +45,13 @@ def sample():
 
 @pytest.fixture
 def unedited(cli, tmp_path):
-    """The goals that `init` writes, and the JSON of `decide` with them as they are."""
+    """The goals that `init` writes, and the JSON of `decide` with that file and no flag."""
 
     def run(*arguments, decide=()):
         made = cli("init", *arguments)
         assert made.code == 0, made.err
         (path := tmp_path / "unedited.toml").write_text(made.out, encoding="utf-8")
-        done = cli("decide", *arguments, *decide, "--criteria", path, "--format", "json")
+        done = cli("decide", arguments[0], *decide, "--criteria", path, "--format", "json")
         assert done.code == 0, done.err
         goals = {name: table["goal"] for name, table in tomllib.loads(made.out)["criteria"].items()}
         return goals, json.loads(done.out)
@@ -67,3 +69,10 @@ def compared(cli):
         return json.loads(done.out)
 
     return run
+
+
+@pytest.fixture
+def advised():
+    """The flags of each way that a question offers."""
+    pattern = r"Use (--.+?) (?:if|to) "
+    return lambda message: [shlex.split(flags) for flags in re.findall(pattern, message)]

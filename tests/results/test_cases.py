@@ -30,7 +30,7 @@ def test_tries_are_runs(read, name):
 
 def test_rows_with_no_key_share_no_case():
     requests = pd.DataFrame({"model": list("aabbb"), "latency": [1.0, 2, 3, 4, 5]})
-    for table in (read_results(requests, case=True), as_table(requests, cases=True)):
+    for table in (read_results(requests, case=True), as_table(requests, design="cases")):
         assert table["case"].is_unique
         assert table.attrs["summary"].startswith("2 candidates × 2 to 3 unpaired cases;")
 
@@ -69,10 +69,9 @@ def test_what_describes_the_cases_of_one_file_is_no_candidate(read, refusal):
 @pytest.mark.parametrize(
     ("header", "make", "key"),
     [
-        ("model,task_id,accuracy", lambda m, i: f"{m},{i},0.{i + 11}", "dataset"),
+        ("model,task,accuracy", lambda m, i: f"{m},{i},0.{i + 11}", "dataset"),
         ("model,task_id,fold,solved", lambda m, i: f"{m},{i // 2},{i % 2},1", "fold"),
         ("model,seed,image,accuracy", lambda m, i: f"{m},{i},v{i % 2},0.{i + 11}", "run"),
-        ("prompt,dataset,bleu", lambda m, i: f"{m},d{i},{i}.5", "dataset"),
         ("model,run,solved", lambda m, i: f"{m},{i},{i % 2}", "run"),
     ],
 )
@@ -83,9 +82,22 @@ def test_what_is_no_table_of_cases(read, header, make, key):
     assert list(table["candidate"].unique()) == ["a", "b"]
 
 
-def test_tasks_that_may_be_cases_get_a_note(read):
-    table = read(rows("model,task_id,f1", lambda m, i: f"{m},{i},0.{i + 11}", 30))
-    assert 'case="task_id"' in table.attrs["notes"][0]
+@pytest.mark.parametrize("count", [3, 19, 20, 200])
+@pytest.mark.parametrize(("header", "value"), [("task_id,f1", "0.{}1"), ("task,solved", "{}")])
+def test_no_count_says_whether_tasks_are_cases(read, refusal, count, header, value):
+    text = rows(f"model,{header}", lambda m, i: f"{m},{i},{value.format(i % 2)}", count)
+    name = header.partition(",")[0]
+    assert all(f'{key}="{name}"' in refusal(text) for key in ("case", "dataset"))
+    assert read(text, case=name)["case"].nunique() == count
+    assert read(text, dataset=name)["dataset"].nunique() == count
+
+
+@pytest.mark.parametrize("count", [3, 19, 20])
+def test_no_count_says_whether_rows_are_cases(read, refusal, count):
+    assert "case" in read(rows("service,latency", lambda m, i: f"{m},{i}.5", count))
+    assert "case" in read(rows("model,task_id,solved", lambda m, i: f"{m},{i},{i % 2}", count))
+    text = rows("prompt,dataset,bleu", lambda m, i: f"p{i},{m},{i}.5", count)
+    assert 'candidate=["prompt"]' in refusal(text)
 
 
 def test_a_slip_or_a_total_leaves_them_cases(read):
@@ -143,9 +155,18 @@ def test_reading_again_changes_nothing(read, text, options):
     again = read_results(table)
     pd.testing.assert_frame_equal(again, table)
     assert facts_of(again).positive == facts_of(table).positive
-    assert as_table(table, cases=True) is table
+    assert as_table(table, design="cases") is table
 
 
 def test_standard_errors(read):
     table = read("model,acc,acc_stderr,cost,f1_stderr\na,0.7,0.04,3,0.1\nb,0.8,0.03,2,0.1\n")
     assert standard_errors(table) == {"acc": "acc_stderr"}
+
+
+@pytest.mark.parametrize("header", ["task_id,f1", "task,solved"])
+def test_a_stated_design_says_what_tasks_are(tmp_path, header):
+    (path := tmp_path / "r.csv").write_text(
+        rows(f"model,{header}", lambda m, i: f"{m},{i},{i % 2}")
+    )
+    assert "case" not in as_table(path, design="datasets")
+    assert "case" in as_table(path, design="cases")

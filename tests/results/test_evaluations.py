@@ -288,9 +288,57 @@ def test_a_damaged_log(tmp_path):
     ("path", "goals", "best"),
     [
         (PROMPTFOO / "out.json", {"pass": "max", "failure_rate": "min"}, "echo (prompt=say)"),
-        (INSPECT / "epochs", {"match": "max", "rubric.grade": "max"}, "mockllm/oak"),
+        (INSPECT / "epochs", {"match": "max"}, "mockllm/oak"),
     ],
 )
 def test_init_then_decide(unedited, path, goals, best):
     written, answer = unedited(path)
     assert (written, answer["best"]) == (goals, [best])
+
+
+def test_a_sample_that_was_scored_despite_its_error_counts(tmp_path):
+    def change(log):
+        log["samples"][1]["scores"] = {"match": {"value": "I"}}
+
+    table = read_results(edit(found(INSPECT / "errors", "*")[0], change, tmp_path / "log.json"))
+    assert (list(table["match"]), table["failure_rate"].sum()) == ([1, 0, 1], 0)
+
+
+@pytest.mark.parametrize(
+    ("plan", "name"),
+    [
+        (lambda n: {"steps": [{"solver": "system", "params": {"template": f"Be {n}."}}]}, "Be 1."),
+        (lambda n: {"steps": [], "config": {"temperature": n}}, "temperature=1"),
+    ],
+)
+def test_inspects_plan_tells_candidates_apart(tmp_path, plan, name):
+    for n in range(2):
+        source = found(INSPECT / "errors", "*")[0]
+        edit(source, lambda log, n=n: log.update(plan=plan(n)), tmp_path / f"{n}.json")
+    assert [name in each for each in read_results(tmp_path)["candidate"].unique()] == [False, True]
+
+
+def test_inspect_states_no_direction_for_a_scorer_of_ones_own(tmp_path):
+    text = found(INSPECT / "errors", "*")[0].read_text()
+    (path := tmp_path / "log.json").write_text(text.replace('"match"', '"attack_success"'))
+    assert not direction(read_results(path), "attack_success").known
+
+
+def test_an_answer_that_the_grader_failed_on_is_not_wrong(tmp_path):
+    def change(result):
+        if not result["success"] and result["failureReason"] == 1:
+            failure = {"pass": False, "metadata": {"graderError": True}}
+            result["gradingResult"]["componentResults"] = [failure]
+
+    table = read_results(edit(PROMPTFOO / "out.jsonl", change, tmp_path / "out.jsonl"))
+    assert set(table["pass"].dropna()) == {1}
+    assert table["failure_rate"].sum() == 2
+    assert "The grader failed" in notes(table)
+
+
+def test_a_run_with_a_limit_is_not_tested_against_a_whole_one(copy):
+    paths = found(copy(HARNESS / "parity"), "results*")
+    edit(paths[0], lambda whole: whole["n-samples"]["parity_small"].update(effective=2))
+    with pytest.raises(InputError, match=r'(?s)toy/elm on 2 and toy/oak on 6.*keep=\["limit"\]'):
+        read_results(paths)
+    assert "different cases" in notes(read_results(paths, keep="limit"))

@@ -4,7 +4,6 @@ import json
 import tomllib
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes, load_iris
@@ -13,7 +12,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, HalvingGridSearchCV, RandomizedSearchCV
 from sklearn.tree import DecisionTreeClassifier
 
-from mceval import InputError, compare, read_results
+from mceval import Criterion, InputError, check, compare, read_results
 from mceval.starter.proposal import starter
 
 EXPORTS = Path(__file__).parent / "exports"
@@ -36,16 +35,28 @@ def document(name):
         ("hyperfine.md", {"Mean [ms]": "min"}, "short"),
         ("pytest-benchmark.json", {"time": "min"}, "test_short"),
         ("pytest-benchmark.csv", {"mean": "min"}, "test_sort.py::test_short"),
-        ("google.json", {"real_time": "min"}, "BM_quick"),
-        ("google.csv", {"real_time": "min"}, "BM_quick"),
+        ("google.json --exclude BM_broken", {"real_time": "min"}, "BM_quick"),
+        ("google.csv --exclude BM_broken", {"real_time": "min"}, "BM_quick"),
+        ("google-skipped.csv", {"real_time": "min"}, "s_fast"),
+        ("google-statistics.json", {"real_time": "min"}, "c_fast"),
+        ("jmh-sample.csv", {"Score": "min"}, "a.B.steady"),
+        ("jmh-gc.csv", {"Score": "max"}, "a.B.fast"),
+        ("jmh-modes.csv", {"Score thrpt": "max", "Score avgt": "min"}, "a.B.fast"),
+        ("jmh-raw.json", {"Score": "min"}, "a.B.fast"),
+        ("mlr3-regression.csv", {"regr.sse": "min"}, "regr.lm"),
+        ("mlr3-same-id.csv", {"classif.ce": "min"}, "classif.rpart #1"),
+        ("caret-boot632.csv", {"Accuracy": "max", "Kappa": "max"}, "mtry=2"),
+        ("tidymodels.csv", {"rmse": "min", "rsq": "max"}, "Preprocessor1_Model2"),
+        ("mteb", {"main_score": "max"}, "oak"),
+        ("locust.csv", {"Average Response Time": "min", "failure_rate": "min"}, "/oak"),
         ("google-aggregates.json", {"real_time": "min"}, "BM_quick/100"),
-        ("optuna.csv", {"value": "max"}, "trial 5 (depth=4, lr=0.1137)"),
+        ("optuna.csv --maximize value", {"value": "max"}, "trial 5 (depth=4, lr=0.1137)"),
         ("mlflow.csv", {"acc": "max"}, "oak"),
         ("caret-resamples.csv", {"Accuracy": "max", "Kappa": "max"}, "knn"),
         ("caret-results.csv", {"Accuracy": "max", "Kappa": "max"}, "k=9"),
         ("mlr3-score.csv", {"classif.ce": "min"}, "classif.rpart"),
         ("mlr3-aggregate.csv", {"classif.ce": "min"}, "classif.rpart"),
-        ("../misread/trials.csv", {"value": "max"}, "trial 1 (depth=6)"),
+        ("../misread/trials.csv --maximize value", {"value": "max"}, "trial 1 (depth=6)"),
         ("../misread/nested-benchmarks.json", {"mean": "min"}, "elm"),
         ("../misread/results-list.json", {"time": "min"}, "elm"),
         ("../misread/context-and-list.json", {"real_time": "min"}, "elm"),
@@ -53,7 +64,8 @@ def document(name):
     ],
 )
 def test_init_then_decide(unedited, name, goals, best):
-    written, found = unedited(EXPORTS / name)
+    file, *flags = name.split()
+    written, found = unedited(EXPORTS / file, *flags)
     assert (written, found["best"]) == (goals, [best])
 
 
@@ -62,8 +74,7 @@ def test_hyperfine_runs():
     assert means(EXPORTS / "hyperfine.json", "time") == pytest.approx(stated)
     # Four runs that all beat four others: 2 of the 70 orders are as extreme.
     assert compare(EXPORTS / "hyperfine.json").pairs["pvalue"].iloc[0] == pytest.approx(2 / 70)
-    with pytest.raises(InputError, match="time is missing for false"):
-        compare(EXPORTS / "hyperfine-failed.json")
+    assert means(EXPORTS / "hyperfine-failed.json", "failure_rate")["false"] == 1
 
 
 def test_pytest_benchmark_rounds():
@@ -79,11 +90,11 @@ def test_google_benchmark_repetitions_in_two_units():
         for b in document("google.json")["benchmarks"]
         if b.get("aggregate_name") == "mean"
     }
-    found = means(EXPORTS / "google.json", "real_time", ["candidate", "dataset"])
-    assert found == pytest.approx(stated)
+    table = read_results(EXPORTS / "google.json", exclude="BM_broken")
+    assert means(table, "real_time", ["candidate", "dataset"]) == pytest.approx(stated)
     swapped = read_results(EXPORTS / "google.json", candidate="argument", dataset="function name")
     assert set(swapped["candidate"]) == {"100", "1000"}
-    assert "BM_broken" in swapped.attrs["notes"][0]
+    assert means(EXPORTS / "google.json", "failure_rate")["BM_broken"] == 1
 
 
 def test_optuna_trials_that_did_not_finish():
@@ -97,11 +108,94 @@ def test_optuna_trials_that_did_not_finish():
     ]
 
 
-@pytest.mark.parametrize(("sign", "goal"), [(1, "max"), (-1, "min")])
-def test_the_way_that_a_search_went_is_a_hint(sign, goal):
-    trials = {"number": range(20), "value": 30 + sign * np.arange(20), "params_x": range(20)}
-    written = tomllib.loads(starter(read_results(trials)))["criteria"]
-    assert written == {"value": {"goal": goal, "guessed": True, "weight": 1}}
+def test_optunas_export_states_no_direction():
+    written = tomllib.loads(starter(read_results(EXPORTS / "optuna.csv")))["criteria"]
+    assert written == {"value": {"goal": "?", "weight": 1}}
+
+
+@pytest.mark.parametrize("spell", ["{}", "[-1.0, {}]"])
+def test_optunas_trials_that_break_a_constraint(read, spell):
+    trials = pd.read_csv(EXPORTS / "optuna-constrained.csv")
+    trials["system_attrs_constraints"] = trials.pop("system_attrs_constraints:memory").map(
+        spell.format
+    )
+    table = read(trials.to_csv())
+    assert table["candidate"][table["value"].idxmax()] == "trial 14 (depth=3)"  # its best_trial
+
+
+@pytest.mark.parametrize(
+    ("names", "metric", "failing", "share"),
+    [
+        ("hyperfine-old.json hyperfine-new.json", "time", "new", 1),
+        ("google-flaky.json", "real_time", "f_flaky/iterations:2000", 0.5),
+        ("mlflow-failed.csv", "accuracy", "new", 0.5),
+        ("wandb-preempted.csv", "accuracy", "new", 0.5),
+    ],
+)
+def test_runs_that_a_tool_marks_as_failed_pass_no_check(names, metric, failing, share):
+    table = read_results([EXPORTS / name for name in names.split()])
+    own = table[table["candidate"] == failing]
+    assert own["failure_rate"].mean() == own[metric].isna().mean() == share
+    with pytest.raises(InputError, match="That run failed"):
+        check(table, Criterion(metric, "min", limit=10**4), failing, design="independent")
+
+
+def test_a_command_may_be_meant_to_exit_with_an_error():
+    table = read_results(EXPORTS / "hyperfine-new.json", keep="exit_code")
+    assert table["time"].mean() == pytest.approx(
+        document("hyperfine-new.json")["results"][0]["mean"]
+    )
+
+
+def test_jmhs_forks_are_runs():
+    table = read_results(EXPORTS / "jmh-raw.json")
+    stated = {run["benchmark"]: run["primaryMetric"]["score"] for run in document("jmh-raw.json")}
+    assert (len(table), means(table, "Score")) == (10, pytest.approx(stated))
+
+
+def test_jmhs_secondary_results_are_metrics():
+    assert means(EXPORTS / "jmh-sample.csv", "p0.99") == {"a.B.steady": 13, "a.B.spiky": 114}
+    assert means(EXPORTS / "jmh-gc.csv", "gc.count") == {"a.B.fast": 6, "a.B.slow": 1000}
+
+
+def test_files_that_time_the_same_tests_are_versions():
+    names = ["pytest-benchmark-v1", "pytest-benchmark-v2"]
+    stated = {
+        (name, test["name"]): test["stats"]["mean"]
+        for name in names
+        for test in document(f"{name}.json")["benchmarks"]
+    }
+    paths = [EXPORTS / f"{name}.json" for name in names]
+    assert means(paths, "time", ["candidate", "dataset"]) == pytest.approx(stated)
+
+
+def test_tidymodels_standard_errors_and_resamples(read):
+    assert list(read_results(EXPORTS / "tidymodels.csv")["rmse_stderr"]) == [0.2754, 0.27, 0.2727]
+    rows = [
+        f"Repeat{run},Fold{fold},{k},rmse,standard,{k + fold},Model{k}"
+        for k in (1, 2)
+        for run in (1, 2)
+        for fold in (1, 2, 3)
+    ]
+    table = read("\n".join(["id,id2,k,.metric,.estimator,.estimate,.config", *rows]))
+    assert table.attrs["summary"].startswith("2 candidates × 2 runs × 3 folds")
+    assert means(table, "rmse") == {"Model1": 3, "Model2": 4}
+
+
+def test_mtebs_newer_folders(tmp_path):
+    for model, level in (("oak", 0.75), ("elm", 0.5)):
+        (folder := tmp_path / model / f"revision-of-{model}").mkdir(parents=True)
+        (folder / "model_meta.json").write_text(json.dumps({"name": model}))
+        for task in range(6):
+            subsets = [
+                {"hf_subset": name, "main_score": level + d}
+                for name, d in (("en", 0.125), ("de", -0.125))
+            ]
+            scores = {"dev": [{"main_score": 0}], "test": subsets}
+            result = {"task_name": f"T{task}", "mteb_version": "1.38.0", "scores": scores}
+            (folder / f"T{task}.json").write_text(json.dumps(result))
+    assert read_results(tmp_path).attrs["summary"].startswith("2 candidates × 6 data sets")
+    assert means(tmp_path, "main_score") == {"oak": 0.75, "elm": 0.5}
 
 
 @pytest.mark.parametrize("name", ["caret-resamples.csv", "caret-write-table.txt"])

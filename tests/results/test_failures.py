@@ -16,6 +16,7 @@ MARKS = [
     ("exit_code", "0", "1"),
     ("finish_reason", "length", "error"),
     ("failed", "false", "true"),
+    ("status", "True", "False"),
     ("success", "true", "false"),
     ("ok", "1", "0"),
 ]
@@ -38,7 +39,7 @@ def test_a_failed_row_measures_nothing(read, mark):
 @pytest.mark.parametrize("mark", MARKS)
 def test_it_is_refused_until_the_user_says(read, refusal, mark):
     message = refusal(requests(*mark))
-    assert f'15 failures. Use read_results(…, failed=["{mark[0]}"])' in message
+    assert f'15 failures.\n  Use read_results(…, failed=["{mark[0]}"])' in message
     assert read(requests(*mark), keep=mark[0])["latency"].min() == 0.1
 
 
@@ -65,7 +66,6 @@ def test_a_file_without_errors_and_a_file_of_nothing_else():
         "model,item,success,time\na,1,1,3\na,2,0,4\n",
         "model,run,accuracy,error\na,1,0.9,\na,2,,Out of memory\n",
         "model,run,auc,loss,failure\na,1,,2,no scores\na,2,0.9,,overflow\na,3,0.8,1,\n",
-        "model,accuracy,crashed\na,0.9,0\nb,0.8,1\n",
         "model,accuracy,timeout\na,0.9,300\nb,0.8,500\n",
     ],
 )
@@ -77,3 +77,12 @@ def test_runs_that_failed_yet_have_values(read, refusal):
     text = "model,run,time,status\na,1,9,done\na,2,1,crashed\n"
     assert "1 failure" in refusal(text)
     assert "case" not in read(text, failed="status")
+
+
+def test_a_flag_of_crashes_among_runs_is_asked_about(refusal):
+    assert "1 failure" in refusal("model,accuracy,crashed\na,0.9,0\nb,0.8,1\n")
+
+
+@pytest.mark.parametrize("options", [{}, {"failed": "status"}])
+def test_a_status_of_0_and_1_could_be_read_either_way(refusal, options):
+    assert "either 0 or 1 could mark" in refusal(requests("status", "0", "1"), **options)

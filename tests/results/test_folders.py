@@ -3,7 +3,6 @@
 import pytest
 
 from mceval import InputError, read_results
-from mceval.results.facts import facts_of
 
 LEVELS = {"oak": 0.75, "elm": 0.5}
 
@@ -46,7 +45,8 @@ def test_a_folders_files_stand_side_by_side(folder):
     files = {f"{name}/metrics.json": f'{{"acc": {level}}}' for name, level in LEVELS.items()}
     files |= {f"{name}/timing.json": f'{{"time": {4 * level}}}' for name, level in LEVELS.items()}
     path = folder(files)
-    assert 'candidate="folder")' in facts_of(read_results(path)).doubt
+    with pytest.raises(InputError, match=r'candidate="folder"\)'):
+        read_results(path)
     table = read_results(path, candidate="folder")
     assert table.to_numpy().tolist() == [["elm", 0.5, 2], ["oak", 0.75, 3]]
 
@@ -56,3 +56,29 @@ def test_files_of_one_column(folder):
     with pytest.raises(InputError, match='candidate="file", run="row"'):
         read_results(path)
     assert list(read_results(path, candidate="file", run="row")["acc"]) == [0.25, 0.125, 0.75, 0.5]
+
+
+@pytest.mark.parametrize("form", ["{}_seed{}.json", "{}/seed{}/eval.json"])
+def test_many_files_of_one_header(folder, form):
+    runs = {
+        (name, str(seed)): level + seed / 64 for name, level in LEVELS.items() for seed in range(8)
+    }
+    path = folder({form.format(*key): f'{{"acc": {value}}}' for key, value in runs.items()})
+    assert read_results(path).set_index(["candidate", "run"])["acc"].to_dict() == runs
+    assert read_results(path, candidate="file")["candidate"].nunique() == 16
+
+
+def test_a_bad_cell_among_many_files_is_found_in_its_own(folder):
+    files = {f"m{n}.csv": f"fold,acc\n1,0.5\n2,{'oops' if n == 7 else 0.25}" for n in range(12)}
+    table = read_results(folder(files))
+    assert len(table) == 24
+    assert "m7.csv, row 3, column 'acc': 'oops'" in table.attrs["notes"][0]
+
+
+def test_many_files_of_cases_and_of_wide_tables(folder):
+    cases = {f"m{n}.csv": f"item,correct\na,1\nb,{n % 2}" for n in range(12)}
+    means = read_results(folder(cases)).groupby("candidate")["correct"].mean()
+    assert means.to_dict() == {f"m{n}": (1 + n % 2) / 2 for n in range(12)}
+    wide = {f"m{n}.csv": f"dataset,fold1,fold2\niris,{n},{n + 1}" for n in range(12)}
+    means = read_results(folder(wide)).groupby("candidate")["value"].mean()
+    assert means.to_dict() == {f"m{n}": n + 0.5 for n in range(12)}

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from mceval import InputError, read_results
 from mceval.reports.formats import latex_table
-from mceval.results.facts import facts_of
 from mceval.results.reader import limits
 
 EXPECTED = {"candidate": ["oak", "elm"], "acc": [0.5, 0.75]}
@@ -59,7 +58,8 @@ def test_folders_of_several_files(tmp_path):
     for name in ("oak/1", "oak/2", "elm/1", "elm/2"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / f"{name}.json").write_text('{"acc": 0.5}')
-    assert 'candidate="folder", run="file"' in facts_of(read_results(tmp_path)).doubt
+    with pytest.raises(InputError, match='candidate="folder", run="file"'):
+        read_results(tmp_path)
     table = read_results(tmp_path, candidate="folder", run="file")
     assert list(table["candidate"] + table["run"]) == ["elm1", "elm2", "oak1", "oak2"]
 
@@ -237,7 +237,10 @@ def tabular(columns, body):
     ],
 )
 def test_latex_as_it_prints(read, text):
-    assert read(text)[["candidate", "acc"]].to_numpy().tolist() == [["a", 91.25], ["b", 0.001]]
+    assert read(text, keep="acc")[["candidate", "acc"]].to_numpy().tolist() == [
+        ["a", 91.25],
+        ["b", 0.001],
+    ]
 
 
 @pytest.mark.parametrize("cell", [r"\result{91.2}{3}", r"\frac{1}{2}", r"91{\tiny 300}"])

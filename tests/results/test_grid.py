@@ -45,13 +45,18 @@ def test_the_error_says_who_lacks_what(read):
 )
 def test_each_policy_says_what_it_did(read, text, options, means, note):
     grid = complete(read(text), ACC, **options)
-    assert grid.means()[..., 0].tolist() == means
+    table = grid.table if "dataset" in grid.table else grid.table.assign(dataset="")
+    found = table.pivot_table("acc", "dataset", "candidate")[grid.candidates]
+    assert found.to_numpy().tolist() == means
     assert note in grid.notes[0]
 
 
 def test_worst_follows_the_goal_and_keeps_what_was_measured(read):
     grid = complete(read(FAILED), {"acc": "min", "time": "min"}, missing="worst")
-    assert grid.means()[0].tolist() == [[5, 3], [4, 2]]
+    assert grid.table.groupby("candidate")[["acc", "time"]].mean().to_numpy().tolist() == [
+        [5, 3],
+        [4, 2],
+    ]
 
 
 def test_a_filled_row_takes_its_split_sizes_from_the_others(read):
@@ -91,5 +96,6 @@ def test_drop_and_worst_agree_with_enumeration(gone, as_nan, order):
         expected = [
             [known.get((c, *block), worst[block[0]]) for c in grid.candidates] for block in kept
         ]
-        assert grid.paired_runs()[..., 0].tolist() == expected
+        found = grid.table.pivot(index=["dataset", "run"], columns="candidate", values="acc")
+        assert found[grid.candidates].to_numpy().tolist() == expected
         assert bool(grid.notes) == bool(gone)

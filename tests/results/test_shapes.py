@@ -83,7 +83,7 @@ def test_a_long_table_keeps_spreads_seeds_and_each_data_sets_own_metric(read):
         ("model,acc\na,1\nb,2\na,3", {}, "runs.csv, row 2 and row 4 are duplicates: both are a."),
         ("model,run,acc\na,1,1\na,1.0,2", {}, "both are a, run 1."),
         ("model,dim,acc\na,10,1\na,30,2", {}, 'candidate=["model", "dim"]'),
-        ("model,split,acc\na,train,1\na,test,2", {}, "The column 'split' tells them apart"),
+        ("model,split,acc\na,train,1\na,test,2", {}, "told apart by 'split'"),
         ("model,metric,value\na,acc,1\na,acc,2", {}, "both are a, acc."),
         ("model,run,acc\na,1,1\n,2,2", {}, "row 3, column 'model': the candidate is empty"),
         ("model,run,acc\na,1,1\na,,2", {}, "row 3, column 'run': the run is empty"),
@@ -126,9 +126,9 @@ def test_a_seed_is_the_run_only_where_one_is_needed(read):
 
 
 def test_likely_slips_earn_a_note(read):
-    table = read("model,acc\nSVM,1\nsvm,2\nmean,3")
+    table = read("model,acc\nSVM,1\nsvm,2\nmean,3", keep="mean")
     assert list(table["candidate"]) == ["SVM", "svm", "mean"]
-    assert ["two candidates" in note for note in table.attrs["notes"]] == [True, False]
+    assert ["two candidates" in note for note in table.attrs["notes"]] == [True]
 
 
 @pytest.fixture
@@ -151,7 +151,9 @@ def test_files_are_candidates_data_sets_runs_or_metrics(files):
         assert table.to_dict("list") == GRID
     by_dataset = {"iris.csv": "model,auc\na,.1\nb,.2", "wine.csv": "model,auc\na,.3\nb,.4"}
     assert files(by_dataset, dataset="file").to_dict("list") == GRID
-    with pytest.raises(InputError, match=r'iris.csv, row 2 and wine.csv, row 2 .* dataset="file"'):
+    with pytest.raises(
+        InputError, match=r'(?s)iris.csv, row 2 and wine.csv, row 2 .* dataset="file"'
+    ):
         files(by_dataset)
     seeds = files({"x.csv": "model,seed,acc\na,1,1", "y.csv": "model,seed,acc\na,2,1"})
     assert list(seeds["run"]) == ["1", "2"]

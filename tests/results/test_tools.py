@@ -85,11 +85,8 @@ def test_cross_validate_live_and_saved(read, refusal):
 )
 def test_trackers_name_runs_and_say_which_failed(read, text):
     table = read(text)
-    assert table[["candidate", "rmse"]].to_dict("list") == {
-        "candidate": ["a", "b"],
-        "rmse": [0.5, 0.25],
-    }
-    assert table.attrs["notes"][-1].endswith("did not finish: b.")
+    assert table.set_index("candidate")["failure_rate"].to_dict() == {"a": 0, "b": 1}
+    assert list(table["rmse"].dropna()) == [0.5]
 
 
 def test_pycaret_tables(read):

@@ -1,23 +1,16 @@
 """Tables whose shape is not plain. Every flag that a message advises is run."""
 
-import re
-import shlex
-
 import pytest
 
 from mceval import InputError, read_results
 from mceval.results.facts import facts_of
 
 
-def advised(message):
-    return [shlex.split(flags) for flags in re.findall(r"[Uu]se (--.+?) (?:if|to) ", message)]
-
-
-def test_an_unnamed_first_column(cli, unedited, sample):
+def test_an_unnamed_first_column(cli, advised, unedited, sample):
     path = sample("wide-unnamed-first-column.csv")
-    wide, rows = advised(cli("init", path).err.partition("Error")[2])
-    assert (wide, unedited(path, *wide)[1]["best"]) == (["--wide"], ["oak"])
-    assert cli("init", path, *rows).err.startswith("Read 3 candidates")
+    wide, _, rows = advised(cli("init", path).err.partition("Error")[2])
+    assert (wide, unedited(path, *wide, "--maximize", "value")[1]["best"]) == (["--wide"], ["oak"])
+    assert cli("init", path, *rows, "--exclude", "Wins").err.startswith("Read 3 candidates")
     assert "--wide" in cli("compare", path).err
 
 
@@ -77,7 +70,7 @@ def test_the_name_of_a_run_yields_to_the_model(sample):
     assert set(read_results(sample("run-name-and-model.csv"))["candidate"]) == {"oak", "elm"}
 
 
-def test_settings_alone(cli, unedited, sample):
+def test_settings_alone(cli, advised, unedited, sample):
     flags = advised(cli("init", sample("settings-only.csv")).err)[0]
     assert unedited(sample("settings-only.csv"), *flags)[1]["best"] == ["0.1 / 6"]
 
@@ -94,7 +87,7 @@ def test_settings_alone(cli, unedited, sample):
         "p,q,acc\n1,1,.5\n1,2,.6\n2,1,.7",
     ],
 )
-def test_all_advice_works(cli, tmp_path, text):
+def test_all_advice_works(cli, advised, tmp_path, text):
     (path := tmp_path / "r.csv").write_text(text)
     ways = advised(cli("init", path).err)
     assert ways

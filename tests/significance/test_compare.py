@@ -105,7 +105,7 @@ def test_wilcoxon_traps(a, b, p, better):
     results = pd.concat([table("dataset", A=a), table("dataset", B=b)[::-1]])
     found = compare(results)
     assert (found.pairs.pvalue.item(), found.better("A", "B")) == (approx(p), better)
-    assert any("other way" in note for note in found.notes) == (-90 in a)
+    assert ("other way" in found.verdict) == (-90 in a)
 
 
 @pytest.mark.parametrize("design", [*DESIGNS, {"design": "paired", "test": "paired-t"}])

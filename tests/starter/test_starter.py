@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from mceval import InputError, read_results, score
 from mceval.results.reader.measures import guess_goal
+from mceval.results.table import metrics_of
 from mceval.starter.proposal import starter, toml_key
 
 
@@ -38,8 +39,7 @@ def test_settings_spreads_and_labels_are_not_criteria():
     columns = {"model": ["a", "b"], "acc": ["1 ± 1", "2 ± 2"], "time": [1, 2], "f1": ["1", "x"]}
     text = starter(read_results(columns | {name: [3, 4] for name in ("depth", "seed", "foo")}))
     assert goals(text) == {"acc": "max", "time": "min"}
-    assert all("guess" in line for line in text.splitlines() if line.startswith("goal"))
-    assert "seed" not in text
+    assert "criteria.seed" not in text
     assert "'x' is not a number" in text
     switched_on = re.sub(r"^# (?=\[|goal|weight|values|otherwise)", "", text, flags=re.MULTILINE)
     assert list(goals(switched_on)) == ["acc", "time", "acc_spread", "depth", "foo", "explainable"]
@@ -59,7 +59,9 @@ def test_any_name_is_one_line_of_toml(name):
 def test_hostile_names_reach_score_intact(tmp_path):
     names = ['a"]\n[criteria.b', "x.y # z", "back\\slash", "\x1b[31m料"]
     table = read_results(pd.DataFrame({"model": ['"\n', "b"]} | {name: [1, 2] for name in names}))
-    (path := tmp_path / "criteria.toml").write_text(text := starter(table), encoding="utf-8")
+    (path := tmp_path / "criteria.toml").write_text(
+        text := starter(table, dict.fromkeys(metrics_of(table), "max")), encoding="utf-8"
+    )
     assert len(goals(text)) == 4
     assert score(table, path, methods=["cef"]).to_frame()["cef"]["b"] == 1
 
@@ -77,3 +79,30 @@ def test_hostile_names_reach_score_intact(tmp_path):
 )
 def test_large_exports_start_with_a_few_criteria(public_data, name, expected):
     assert list(goals(starter(read_results(public_data / "exports" / name)))) == expected.split()
+
+
+def written(columns, goals=None):
+    return tomllib.loads(starter(read_results({"model": ["a", "b"]} | columns), goals))["criteria"]
+
+
+def test_a_cost_has_no_weight_and_a_rate_has_its_natural_range():
+    assert written({"accuracy": [71, 60], "kappa": [0.4, 0.2], "cost": [0.16, 0.01]}) == {
+        "accuracy": {"goal": "max", "weight": 1, "range": [0, 100]},
+        "kappa": {"goal": "max", "weight": 1, "range": [-1, 1]},
+        "cost": {"goal": "min", "weight": 0},
+    }
+
+
+def test_among_costs_alone_the_time_decides():
+    found = written({"memory": [1, 2], "time": [4, 3]})
+    assert {name: own["weight"] for name, own in found.items()} == {"time": 1, "memory": 0}
+
+
+def test_a_stated_goal_leaves_the_other_unknown_columns_off():
+    columns = {"igd_plus": [0.1, 0.2], "islands": [3, 5], "time": [4, 3]}
+    assert [own["goal"] for own in written(columns).values()] == ["?", "?", "min"]
+    assert written(columns, {"IGD_plus": "min"}) == {
+        "igd_plus": {"goal": "min", "weight": 1},
+        "time": {"goal": "min", "weight": 0},
+    }
+    assert written(columns, {"time": "min"}) == {"time": {"goal": "min", "weight": 1}}

@@ -27,7 +27,7 @@ from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing
 from mceval.results.read import read_results
-from mceval.results.reader.steps import listed
+from mceval.results.reader.layout import listed
 from mceval.results.table import folded
 
 DESIGNS = ("cases", "paired", "independent", "resampled")

@@ -15,13 +15,25 @@ from mceval.results.cases import has_cases, standard_errors
 from mceval.results.facts import facts_of
 from mceval.results.read import Source, as_table
 
+# The designs that a table of runs cannot show, and what each means.
+UNSHOWN = {
+    "resampled": "random splits of one data set, each testing on the share F",
+    "paired": "independent runs; the candidates share instances or seeds",
+    "independent": "unrelated runs",
+    "cases": "each row is one case of a test set, or one request",
+}
+
+
+class UnknownDesignError(InputError):
+    """The table fits several designs, and none was stated."""
+
 
 def table_for(
     results: Source, metric: str | None, design: str | None, test_fraction: float | None
 ) -> tuple[pd.DataFrame, str | None]:
     """The table in the form that the stated design takes, and the design to state for it."""
     stated = None if design is None else choose(design, DESIGNS, "design")
-    table = as_table(results, metric, cases=stated == "cases")
+    table = as_table(results, metric, stated)
     if not has_cases(table) or (stated == "cases" or (stated, test_fraction) == (None, None)):
         return table, stated
     return as_runs(table, stated or "resampled")
@@ -74,15 +86,12 @@ def choose_design(
     for kind in sorted(DESIGNS.values(), key=lambda kind: -kind.precedence):
         if shown := kind.shown_by(table, test_fraction):
             return shown
+    fraction = option("test_fraction", Blank("F"))
     choices = {
-        option("test_fraction", Blank("F")): (
-            "random splits of one data set, each testing on the share F"
-        ),
-        option("design", "paired"): "independent runs; the candidates share instances or seeds",
-        option("design", "independent"): "unrelated runs",
-        option("design", "cases"): "each row is one case of a test set, or one request",
+        fraction if name == "resampled" else option("design", name): means
+        for name, means in UNSHOWN.items()
     }
-    raise InputError(
+    raise UnknownDesignError(
         "The results do not show how their runs are related, and the right test depends on it. "
         "Add one of:" + "".join(f"\n  {typed:22} {means}" for typed, means in choices.items())
     )

@@ -2,17 +2,20 @@
 
 1. Bytes: `sources` and `files` find them, and unpack them.
 2. Cells: a file in `formats` makes a `Sheet` of them, and `header` finds its header.
-3. Tool: a file in `tools` knows its export by its signature, and names its keys.
+3. Tool: a file in `tools` knows its export by its signature, and names its keys. Before that,
+   `stacking` makes one sheet of many small files.
 4. Cases: `case_keys` tells whether the rows are cases, `failures` which of them failed, and
    `predictions` whether there are true labels; if so, it takes the place of `shapes`.
 5. Shape and keys: `shapes` tells what the rows and columns stand for, from `headings`, `keys` and
    `candidates`, and `reshape` brings them to a row for each run. `paths` adds what the files say.
-6. Summaries: `summaries`, `siblings` and `differences` take them out, on the `evidence` of
-   their values.
+6. Summaries: `summaries` takes out those whose `statistics` agree with their names.
 7. Numbers: `joining` reads each sheet's `numbers`, stacks them, applies `unit_columns`, and
-   refuses `repeats`. `clusters` and `truths` make the cases and their labels agree between files.
-   `overview` then says what was understood.
+   refuses `repeats`. `percents` checks their scale, and `clusters` and `truths` make the cases and
+   their labels agree between files. `overview` then says what was understood.
 
-`names`, `measures` and `numerals` tell what a name or a cell says. A step that meets two readings
-raises them as `advice`, and each is tried on the same sheets before the user is told of it.
+`names`, `measures`, `numerals` and `columns` tell what a name, a cell or a column says.
+
+What the user states (the `layout`) holds, and so does what a tool's signature or a usual name makes
+known. What is only suspected is raised as a question, with `advice`. `trials` tries each piece of
+advice on the same sheets before the user is told of it.
 """

@@ -1,4 +1,4 @@
-"""Where a table can be read in several ways: the problem, and the options for each way."""
+"""A question to the user: what is unclear about a table, and the settings that would settle it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,16 +29,12 @@ class Way:
 class UnclearError(InputError):
     """Its ways are only ideas until `read_results` has tried them on the file."""
 
-    def __init__(self, problem: str, ways: Sequence[Way], otherwise: str = "") -> None:
-        super().__init__(problem)
-        self.ways, self.otherwise = ways, otherwise
+    def __init__(self, problem: str, ways: Sequence[Way] = (), otherwise: str = "") -> None:
+        advice = [f"{text[0].upper()}{text[1:]}." for text in map(str, ways)]
+        self.sentences = [text for text in (problem, *advice, otherwise) if text]
+        super().__init__("\n  ".join(self.sentences))
+        self.problem, self.ways, self.otherwise = problem, ways, otherwise
 
-    def advice(self, works: Callable[[Way], bool]) -> str:
-        """The problem, the ways that work, and what else there is to do."""
-        ways = "; or ".join(str(way) for way in self.ways if works(way))
-        sentence = f"{ways[0].upper()}{ways[1:]}." if ways else ""
-        return " ".join(filter(None, (str(self), sentence, self.otherwise)))
-
-
-class QuestionError(InputError):
-    """The table is understood, but for some rows that may be summaries. Either answer works."""
+    def as_note(self) -> str:
+        """The same on one line."""
+        return " ".join(self.sentences)

@@ -1,6 +1,7 @@
-"""Each case once, under a name of its own and in one cluster."""
+"""Each case once, under a name of its own, in one cluster, and with what describes it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,47 @@ from mceval.base.words import listing
 from mceval.results.cases import CASE, CLUSTER, TRUTH
 from mceval.results.reader import keys, names
 from mceval.results.reader.advice import Way
+from mceval.results.reader.columns import count_distinct, sample
+from mceval.results.reader.keys import Chosen
 from mceval.results.reader.sheet import Sheet, class_of, labels
 from mceval.results.table import KEYS, NOUNS, count_groups, group_codes
+
+
+def is_as_read(sheet: Sheet) -> bool:
+    """Whether it has the columns of a table of cases that was read before."""
+    return sheet.columns[0] == "candidate" and CASE in sheet.columns[: len(KEYS)]
+
+
+def with_descriptions(sheet: Sheet, flags: Chosen) -> Sheet:
+    """With its cluster, and with what only describes a case set apart from keys and metrics."""
+    own = keys.only_keys(flags)
+    case = [name for name in keys.columns_for(sheet, CASE, flags[CASE]) if name in sheet.cells]
+    sheet = keys.coded(sheet, case)
+    cells, free = sheet.cells, [name for name in sheet.columns if name not in keys.taken(own)]
+    usual = [spelling for own in names.KEY_NAMES.values() for spelling in own]
+    texts = keys.named(sheet, free, usual) if is_as_read(sheet) else []
+    texts += keys.named(sheet, free, names.CASE_NAMES + names.ROW_NAMES)
+    if TRUTH not in flags:
+        texts += [c for c in free if names.is_truth(c) or names.plain(c) in names.LABEL_NAMES[:6]]
+    for name in keys.named(sheet, free, (*names.TASK_NAMES, "name", "data", "function")):
+        count = count_distinct(cells, [name])
+        if case and count_distinct(cells, [name, *case]) == count > 2:
+            texts.append(name)
+    sheet = replace(sheet, texts=(*sheet.texts, *(name for name in texts if name not in KEYS)))
+    sources = keys.columns_for(sheet, CLUSTER, flags.get(CLUSTER, ()))
+    sources = sources or keys.named(sheet, free, [CLUSTER, "clusterid"])[:1]
+    if not sources:
+        return sheet.renamed({CLUSTER: f"{CLUSTER} (as read)"} if CLUSTER in free else {})
+    cluster = keys.key_from(sheet, sources)
+    if sources == [CLUSTER]:
+        # The column that it was made from stands beside it, and is no metric either.
+        sources += [c for c in free if sample(cells[c]) == sample(cluster)]
+    elif CLUSTER in free:
+        sheet = sheet.renamed({CLUSTER: f"{CLUSTER} (as read)"})
+    keyed = keys.taken(keys.named_keys(sheet, own))
+    texts = [CLUSTER, *(name for name in sources if name in sheet.cells and name not in keyed)]
+    sheet = sheet.having(sheet.cells.assign(**{CLUSTER: cluster}))
+    return replace(sheet, texts=(*sheet.texts, *texts))
 
 
 def told_apart(sheet: Sheet) -> Sheet:

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mceval.base.options import option
+from mceval.base.options import option, reading
 from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
 from mceval.results.cases import CASE, FAILURE_RATE, PREDICTION
 from mceval.results.reader import keys
 from mceval.results.reader.advice import Way
-from mceval.results.reader.evidence import roughly
+from mceval.results.reader.columns import holds_labels, is_binary, is_blank, is_text, roughly
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.measures import is_time
-from mceval.results.reader.names import TRY_NAMES, plain, words
-from mceval.results.reader.numerals import is_missing, is_number
+from mceval.results.reader.names import TRY_NAMES, is_outcome, plain, words
+from mceval.results.reader.numerals import MISSING, TRUTHS, is_missing, is_number
 from mceval.results.reader.sheet import Sheet, class_of, distinct, label, labels
 from mceval.results.table import KEYS, SIZES
 
@@ -33,34 +33,65 @@ _STATUS = re.compile(
     r"|(finish|stop) reason"
 )
 _FINE = re.compile(rf"{_WELL}|no errors?|nil|stop( sequence)?|length|max tokens|end turn|tool \w+|")
+_CODE = re.compile(r"\b(exit|return|rc|code)\b|code$")
+_TOLD = "failed: "
 _TRUTHS = {"0": False, "1": True, "f": False, "t": True, "n": False, "y": True}
 
 
-def marked(flagged: Sequence[tuple[Sheet, Chosen]]) -> list[tuple[Sheet, Chosen]]:
+def marked_by(sheet: Sheet, flags: Chosen, column: str, reasons: "pd.Series[Any]") -> Sheet:
+    """How a tool's adapter hands failures over: why each row failed, or '' if it did not."""
+    flags["failed"] = list(dict.fromkeys([*flags.get("failed", ()), column]))
+    # A message such as "None" or "200" would pass for no failure.
+    spelled = labels(reasons, lambda why: label(why) and f"{_TOLD}{label(why)}")
+    return sheet.having(sheet.cells.assign(**{column: spelled}))
+
+
+def marked(
+    flagged: Sequence[tuple[Sheet, Chosen]], keep: Collection[str]
+) -> list[tuple[Sheet, Chosen]]:
     """With one column in place of those named, which says why each row failed, or is empty."""
+    kept = {name.casefold() for name in keep}
+    named = {name.casefold() for _, flags in flagged for name in flags.get("failed", ())}
+    if not named - kept:
+        return [
+            (sheet, {k: v for k, v in flags.items() if k != "failed"}) for sheet, flags in flagged
+        ]
     held = {name.casefold() for sheet, _ in flagged for name in sheet.columns}
-    is_marked, done = any("failed" in flags for _, flags in flagged), []
-    for sheet, flags in flagged if is_marked else ():
+    done = []
+    for sheet, flags in flagged:
         # A log in which nothing failed may not mention errors at all.
-        lacking = held - {name.casefold() for name in sheet.columns}
-        typed = [name for name in flags.get("failed", ()) if name.casefold() not in lacking]
+        skipped = (held - {name.casefold() for name in sheet.columns}) | kept
+        typed = [name for name in flags.get("failed", ()) if name.casefold() not in skipped]
         columns = keys.columns_for(sheet, "failed", typed)
         why = labels(pd.Series("", index=sheet.cells.index))
         for name in columns:
             if name not in sheet.cells:
                 raise sheet.error(f"{option('failed', name)}: there is no such column.")
+            _refuse_two_meanings(sheet, name)
             why = keys.joined([why, _reasons(sheet.cells[name])])
             why = labels(why, lambda text: text.strip(keys.JOIN))
         cells = sheet.cells.drop(columns=columns).assign(**{FAILED: why})
         done.append((replace(sheet, cells=cells, texts=(*sheet.texts, FAILED)), flags))
-    return done or list(flagged)
+    return done
+
+
+def _refuse_two_meanings(sheet: Sheet, name: str) -> None:
+    """A status of 0 is success as an exit code, and failure as a truth value."""
+    is_neutral = _STATUS.fullmatch(words(name)) and not _CODE.search(words(name))
+    if is_neutral and {label(cell) for cell in distinct(sheet.cells[name])[1]} - {""} == {"0", "1"}:
+        raise sheet.error(
+            f"in the column {name!r}, either 0 or 1 could mark a failure. Call the column 'failed' "
+            f"if 1 does, or 'ok' if 0 does; or use {reading(keep=name)} if neither does."
+        )
 
 
 def _reasons(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """For each row, how it failed; '' if it did not."""
     name, spelled = str(column.name), words(str(column.name))
     texts = set(map(class_of, distinct(column)[1]))
-    is_opposite = bool(_SUCCESS.fullmatch(spelled))
+    is_truth = {label(cell).casefold() for cell in distinct(column)[1]} <= {*TRUTHS, *MISSING}
+    is_status = bool(_STATUS.fullmatch(spelled) and not _FAILURE.fullmatch(spelled))
+    is_opposite = bool(_SUCCESS.fullmatch(spelled)) or (is_truth and is_status and any(texts))
     is_http = "exit" not in spelled and any(re.fullmatch(r"2\d\d( .*)?", text) for text in texts)
     # Where the others say that they went well, silence is no answer at all.
     is_said = is_opposite or (is_http and not _FAILURE.fullmatch(spelled))
@@ -75,7 +106,7 @@ def _reasons(column: "pd.Series[Any]") -> "pd.Series[Any]":
             return "" if _TRUTHS[text] == is_opposite else f"{name} {label(cell)}"
         if is_number(text):
             return f"{name} {text}"
-        return "" if _FINE.fullmatch(words(text)) else label(cell)[:60]
+        return "" if _FINE.fullmatch(words(text)) else label(cell).removeprefix(_TOLD)[:60]
 
     return labels(column, reason)
 
@@ -101,9 +132,11 @@ def _measured(sheet: Sheet, failed: Flags) -> list[str]:
     free = [name for name in sheet.columns if name not in (*KEYS, *SIZES, *sheet.texts)]
     free = [name for name in free if plain(name) not in TRY_NAMES]
     top = sheet.cells.iloc[np.flatnonzero(failed if failed.all() else ~failed)[:200]]
-    free = [c for c in free if not keys.is_blank(top[c]) or not keys.is_text(sheet.cells[c])]
-    free = [c for c in free if not (keys.is_text(top[c]) or keys.holds_labels(top[c]))]
-    return free + [PREDICTION] * (PREDICTION in sheet.texts and PREDICTION in sheet.cells)
+    free = [c for c in free if not is_blank(top[c]) or not is_text(sheet.cells[c])]
+    free = [c for c in free if not (is_text(top[c]) or holds_labels(top[c]))]
+    if PREDICTION in sheet.texts and PREDICTION in sheet.cells:
+        free.append(PREDICTION)
+    return free
 
 
 def with_failures_told(sheet: Sheet) -> Sheet:
@@ -122,43 +155,43 @@ def with_failures_told(sheet: Sheet) -> Sheet:
     return sheet.having(cells.drop(columns=FAILED), note=note if who else "")
 
 
-def checked(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> tuple[Sheet, Chosen]:
-    """Raise if a column looks like failures. Where it only might be, leave a note."""
+def ask_about(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> None:
+    """Raise if a column seems to mark failed rows whose values would count."""
     cells, settled = sheet.cells, {name.casefold() for name in (*keep, *keys.taken(flags), *KEYS)}
     if FAILURE_RATE in cells:
-        return sheet, flags
+        return
     known = (cells[FAILED] != "").to_numpy() if FAILED in cells else np.zeros(len(cells), bool)
     found: dict[str, int] = {}
     for name in (name for name in sheet.columns if name.casefold() not in settled):
         spelled = words(name)
         if name == FAILED or not any(p.fullmatch(spelled) for p in (_FAILURE, _STATUS, _SUCCESS)):
             continue
-        is_flag = keys.is_binary(cells[name]) and not re.match("exit|return|rc", spelled)
-        if _STATUS.fullmatch(spelled) if is_flag else not _is_a_mark(cells[name]):
+        is_flag = is_binary(cells[name]) and not _CODE.search(spelled)
+        if not (is_flag or _is_a_mark(cells[name])):
             continue
         failed = (_reasons(cells[name]) != "").to_numpy() & ~known
         others = [c for c in _measured(sheet, failed) if c != name] if failed.any() else []
         others = [c for c in others if c not in keys.taken(keys.named_keys(sheet, flags))]
-        times = [roughly(cells[c]) for c in others if is_time(c)]
-        is_plain = not is_flag and (CASE in flags or not failed.all())
-        if is_flag and CASE in flags:
-            # An error of 1, or a success of 0, may be a wrong answer, which took its time too.
-            is_plain = bool(_FAILURE.fullmatch(spelled)) and not spelled.startswith("error")
-            is_plain |= any(flags[CASE] == [keys.NUMBER] or _are_quick(t, failed) for t in times)
-        if others and is_plain and (CASE in flags or _has_no_gap(cells.loc[failed, others])):
-            found[name] = int(failed.sum())
-        elif is_flag and times and (CASE in flags or _FAILURE.fullmatch(spelled)):
-            way = Way({"failed": name}, "if the rows that went wrong measured nothing")
-            sheet = sheet.noting(f"The column {name} is read as a metric; {way}.")
+        if not others or (
+            CASE not in flags and (failed.all() or _have_gaps(cells.loc[failed, others]))
+        ):
+            continue
+        # An error of 1, or a success of 0, may be a wrong answer, which took its time too.
+        if is_flag and (is_outcome(name) or _SUCCESS.fullmatch(spelled)):
+            times = [roughly(cells[c]) for c in others if is_time(c)]
+            is_keyless = flags.get(CASE) == [keys.NUMBER]
+            if CASE not in flags or not any(is_keyless or _are_quick(t, failed) for t in times):
+                continue
+        _refuse_two_meanings(sheet, name)
+        found[name] = int(failed.sum())
     for name, count in found.items():
         raise sheet.unclear(
             f"the column {name!r} seems to mark {counted(count, 'failure')}.",
             [
                 Way({"failed": [*flags.get("failed", ()), name]}, "if those rows measured nothing"),
-                Way({"keep": list(found)}, "if they count like the others"),
+                Way({"keep": [*keep, *found]}, "if they count like the others"),
             ],
         )
-    return sheet, flags
 
 
 def _is_a_mark(column: "pd.Series[Any]") -> bool:
@@ -188,9 +221,9 @@ def _is_a_mark(column: "pd.Series[Any]") -> bool:
     return spelled.endswith("code") or is_sparse
 
 
-def _has_no_gap(runs: pd.DataFrame) -> bool:
-    """Whether one has all its values. A failed run that lacks some is dealt with as a gap."""
-    return bool(np.isfinite([roughly(runs[name]) for name in runs.columns]).all(axis=0).any())
+def _have_gaps(runs: pd.DataFrame) -> bool:
+    """Whether each lacks a value. Such a failed run is dealt with as a gap."""
+    return not np.isfinite([roughly(runs[name]) for name in runs.columns]).all(axis=0).any()
 
 
 def _are_quick(times: Any, failed: Flags) -> bool:

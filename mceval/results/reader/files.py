@@ -1,12 +1,19 @@
 """Paths to bytes: the files in a folder, and the content of one that may be packed."""
 
+import bz2
+import gzip
+import io
+import lzma
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
+import pyarrow as pa
 from pandas.io.common import get_handle
 
 from mceval.base.errors import InputError
@@ -15,11 +22,18 @@ from mceval.results.reader import limits
 Content = bytes | mmap  # only ASCII text is mapped
 MAPPED = 10_000_000  # bytes, from which a copy in memory takes noticeable time
 
-_PACKING = re.compile(r"(\.tar)?\.(gz|bz2|xz)$|\.(zip|zst|tar)$", re.IGNORECASE)
+_PACKING = re.compile(r"(\.tar)?\.(gz|bz2|xz|zst)$|\.(zip|tar)$", re.IGNORECASE)
+_OPENERS: dict[str, Callable[[Path, str], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": lambda path, _: pa.input_stream(str(path), compression="zstd"),
+}
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson", ".arff", ".eval")
 _TEXT_SUFFIXES = (".tex", ".txt", ".md")  # beside other results, these are prose
 _INSPECT_LOG = re.compile(r"\d{4}-\d\d-\d\dT.+_\w{22}\.(eval|json)")
 _INSPECT_LISTS = ("logs.json", "eval-set.json", "listing.json")  # of the logs beside them
+_MTEB_MODEL = "model_meta.json"
 
 
 def unpacked(path: Path) -> Path:
@@ -40,13 +54,24 @@ def read(path: Path, most: int) -> Content:
     except OSError as error:
         raise InputError(f"cannot read the results ({error.strerror}). Check the path.") from None
     try:
-        with get_handle(path.absolute(), "rb", compression="infer", is_text=False) as opened:
-            return bytes(opened.handle.read(most + 1))
+        return _unpack(path, most)
     except Exception as error:  # Each packing has errors of its own.
         raise InputError(
             f"cannot unpack it ({error}). It must be whole, and hold one file; or unpack it, and "
             "name the files or their folder."
         ) from None
+
+
+def _unpack(path: Path, most: int) -> bytes:
+    """Each layer is read to its end, since that is where a cut or a wrong checksum shows."""
+    with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+        content = bytes(stream.read(most + 1))
+    archives: list[Literal["zip", "tar"]] = ["zip", "tar"]
+    for kind in archives:
+        if f".{kind}" in path.name.lower()[len(unpacked(path).name) :] and len(content) <= most:
+            with get_handle(io.BytesIO(content), "rb", compression=kind, is_text=False) as opened:
+                return bytes(opened.handle.read(most + 1))
+    return content
 
 
 def _mapped(descriptor: int) -> mmap | None:
@@ -66,7 +91,8 @@ def results_in(folder: Path) -> tuple[list[Path], list[Path]]:
         found += [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
         limits.refuse_past(len(found), limits.MAX_FILES, "files in a folder")
     has_logs = any(_INSPECT_LOG.fullmatch(path.name) for path in found)
-    own = [path for path in found if not (has_logs and path.name in _INSPECT_LISTS)]
+    lists = (*_INSPECT_LISTS, _MTEB_MODEL) if has_logs else (_MTEB_MODEL,)
+    own = [path for path in found if path.name not in lists]
     for suffixes in (_SUFFIXES, _TEXT_SUFFIXES):
         if results := {path for path in own if unpacked(path).suffix.lower() in suffixes}:
             return [p for p in found if p in results], [p for p in found if p not in results]

@@ -11,6 +11,7 @@ from mceval.results.reader.limits import check_size
 from mceval.results.reader.names import is_key_name, is_spread
 from mceval.results.reader.numerals import is_number, read_numeral
 from mceval.results.reader.sheet import column_names, label
+from mceval.results.units import is_unit
 
 HEAD = 100
 
@@ -49,6 +50,8 @@ def find_header(rows: Rows) -> tuple[int, list[str]]:
     header, below = cells[top], cells[top + 1 : top + 3]
     if below and _is_statistics(below[0]):
         return _with_statistics(top, header, below)
+    if below and _is_second_header(header, below[0]):
+        top, header = top + 1, below[0]
     if _is_data(header, [cells[i] for i in filled if i > top]):
         raise InputError(
             f"the header seems to be missing, as row {top + 1} looks like the rows below it. "
@@ -56,7 +59,8 @@ def find_header(rows: Rows) -> tuple[int, list[str]]:
         )
     # So has pandas' LaTeX, where each of the two rows leaves the other's columns empty.
     is_split = header[0] and all(bool(a) != bool(b) for a, b in zip_longest(cells[top - 1], header))
-    if top and (is_split or len(set(header) - {""}) < sum(map(bool, header))):
+    is_second = bool(top) and _is_second_header(cells[top - 1], header)
+    if top and (is_split or is_second or len(set(header) - {""}) < sum(map(bool, header))):
         header = _under_groups(cells[top - 1], header)
         # A pivot has its columns' name in the corner, and its rows' name alone below that.
         if below and not any(below[0][1:]) and any(map(is_key_name, below[0])):
@@ -64,18 +68,9 @@ def find_header(rows: Rows) -> tuple[int, list[str]]:
     return top + 1, column_names([unmarked(name) for name in header])
 
 
-def titles_above(rows: Rows, names: Sequence[str]) -> dict[str, str]:
-    """The name of the group above each column, and under "" the title above them all."""
-    titles = {"": ""}
-    for row in ([label(cell) for cell in row] for row in rows):
-        if not any(row[1:]):
-            titles[""] += f"{''.join(row)}. "
-            continue
-        group = ""
-        for name, above in zip(names[1:], [*row[1:], *[""] * len(names)], strict=False):
-            if group := above or group:
-                titles[name] = group
-    return titles
+def title_above(rows: Rows) -> str:
+    """The text of the rows that stand above a table."""
+    return " ".join(filter(None, (label(cell) for row in rows for cell in row)))
 
 
 def _is_data(header: list[str], below: list[list[str]]) -> bool:
@@ -106,6 +101,14 @@ def _is_data(header: list[str], below: list[list[str]]) -> bool:
     )
     fit = all(own and min(own) / 2 <= value <= 2 * max(own) for value, own in values)
     return all(header) and all(is_text) and fit and not are_settings
+
+
+def _is_second_header(header: list[str], row: list[str]) -> bool:
+    """Whether the row names the columns that the header spans, and has no result of its own."""
+    pairs = list(zip_longest(header, row, fillvalue=""))
+    spans = any(name and not above for above, name in pairs[1:])
+    is_words = not any(is_number(cell) or is_unit(cell.strip("()[]")) for cell in row if cell)
+    return spans and is_words and any(header[:1]) and not any(row[:1])
 
 
 def _size(cell: str) -> float:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from mceval.results.reader import names
-from mceval.results.reader.evidence import roughly, sums_up
+from mceval.results.reader.columns import roughly
 from mceval.results.reader.measures import QUALIFIERS, guess_goal, meaning
+from mceval.results.reader.statistics import sums_up
 from mceval.results.units import is_unit, unit_in
 
 MOST_LOOKED_AT = 50
@@ -22,7 +23,7 @@ def numbered(cells: pd.DataFrame, columns: Sequence[str], several: bool) -> str:
     if len(found) < 2 or len({match[1] for match in found}) > 1:
         return ""
     others = (name for name in columns if name not in matches and not names.is_summary(name))
-    if any(sums_up(cells, name, list(matches)) > 1 for name in others):
+    if not all(sums_up(cells, name, list(matches)) for name in others):
         return ""
     if prefix := found[0][1]:
         return "fold" if prefix in ("fold", "split") else "run"

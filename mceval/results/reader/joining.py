@@ -14,6 +14,7 @@ from mceval.base.words import listing
 from mceval.results.cases import CASE, CLUSTER
 from mceval.results.reader import keys
 from mceval.results.reader.clusters import told_apart
+from mceval.results.reader.columns import count_distinct, sample
 from mceval.results.reader.names import is_setting, plain
 from mceval.results.reader.numbers import Fault, Numbers, read_numbers
 from mceval.results.reader.repeats import refuse_repeats
@@ -54,8 +55,8 @@ def _pooling_note(sheets: list[Sheet]) -> str:
     cells = pd.concat(
         [sheet.cells.filter(within + settings) for sheet in sheets], ignore_index=True
     )
-    groups = keys.count_distinct(cells, within)
-    if differing := [c for c in settings if keys.count_distinct(cells, [*within, c]) > groups]:
+    groups = count_distinct(cells, within)
+    if differing := [c for c in settings if count_distinct(cells, [*within, c]) > groups]:
         own = sheets[0].origins.get("candidate") or []
         return (
             f"Runs of one candidate differ in {listing(differing)}, yet are pooled. "
@@ -125,9 +126,8 @@ def join(sheets: list[Sheet], decimal: str | None) -> Joined:
         tuple(notes),
         doubt=sheets[0].doubt,
         hint=sheets[0].hint,
-        leanings=sheets[0].leanings,
         goals={name: goal for sheet in sheets for name, goal in sheet.goals.items()},
-        titles=sheets[0].titles,
+        title=sheets[0].title,
         texts=sheets[0].texts,
         asides=tuple(dict.fromkeys(name for sheet in sheets for name in sheet.asides)),
         design=sheets[0].design if len({sheet.design for sheet in sheets}) == 1 else "",
@@ -140,9 +140,9 @@ def join(sheets: list[Sheet], decimal: str | None) -> Joined:
 def spelled_alike(sheets: list[Sheet]) -> list[Sheet]:
     """Accuracy in one file is accuracy in the next, and all must have the same keys."""
     spelling: dict[str, str] = {}
-    alike = []
+    alike, expected = [], set(keys_of(sheets[0].cells))
     for sheet in sheets:
-        for key in set(keys_of(sheet.cells)) ^ set(keys_of(sheets[0].cells)):
+        for key in set(keys_of(sheet.cells)) ^ expected:
             has, lacks = (sheet, sheets[0]) if key in sheet.cells else (sheets[0], sheet)
             raise lacks.error(f"it names no {NOUNS[key]}, but {has.name} does. Add the column.")
         folded = [name.casefold() for name in sheet.columns]
@@ -151,7 +151,7 @@ def spelled_alike(sheets: list[Sheet]) -> list[Sheet]:
             for name in sheet.columns
             if len(sheets) > 1 and folded.count(name.casefold()) == 1
         }
-        alike.append(sheet.renamed(names))
+        alike.append(sheet.renamed({old: new for old, new in names.items() if old != new}))
     return alike
 
 
@@ -163,7 +163,7 @@ def _common_units(
         for name, unit in numbers.units.items():
             first, other = units.setdefault(name, (unit, sheet))
             if unit != first and name not in faults:
-                cell = keys.sample(sheet.cells[name])[0]
+                cell = sample(sheet.cells[name])[0]
                 faults[name] = Fault(
                     cell,
                     f"{sheet.place(sheet.cells.index[0], name)}: {cell!r} is not in the unit that "

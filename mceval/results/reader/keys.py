@@ -13,21 +13,19 @@ from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.results.cases import CASE, CLUSTER
 from mceval.results.reader.advice import Way
+from mceval.results.reader.columns import count_distinct, is_blank, is_empty, sample, varies
 from mceval.results.reader.header import unmarked
 from mceval.results.reader.names import (
     KEY_NAMES,
     SERVICE_NAMES,
     SPARE_NAMES,
     TRY_NAMES,
-    is_identifier,
-    is_stamp,
     is_unnamed,
     plain,
-    words,
 )
-from mceval.results.reader.numerals import TRUTHS, is_missing, is_number, read_numeral
-from mceval.results.reader.sheet import Sheet, class_of, distinct, is_whole, label, labels
-from mceval.results.table import KEYS, NOUNS, count_groups, group_codes
+from mceval.results.reader.numerals import TRUTHS
+from mceval.results.reader.sheet import Sheet, is_whole, label, labels
+from mceval.results.table import KEYS, NOUNS, group_codes
 
 Chosen = dict[str, list[str]]
 
@@ -36,7 +34,6 @@ FILE, FOLDER, ROW = "file", "folder", "row"
 NONE = "none"  # for the case: each row is one of its own
 NUMBER = " number"  # of such a row; no file has a column of this name
 JOIN = " / "
-FEW = 20  # so many tasks are seldom data sets, and so many rows seldom candidates
 
 
 def named_keys(sheet: Sheet, flags: Mapping[str, Sequence[str]]) -> Chosen:
@@ -47,7 +44,9 @@ def named_keys(sheet: Sheet, flags: Mapping[str, Sequence[str]]) -> Chosen:
     for key in (key for key in ("dataset", "run", "fold", "candidate") if key not in chosen):
         free = untaken(sheet, chosen)
         own = [name for name in free if name == key] or named(sheet, free, [key])
-        options = own or named(sheet, free, KEY_NAMES[key])
+        usual = named(sheet, free, KEY_NAMES[key])
+        # Beside `model`, a column `candidate` of true and false only marks some models.
+        options = usual if not own or (usual and _is_flag(sheet.cells[own[0]])) else own
         if key == "candidate" and not options and CASE in chosen:
             options = named(sheet, free, SERVICE_NAMES)
         if key == "candidate" and len(options) > 1:
@@ -59,12 +58,15 @@ def named_keys(sheet: Sheet, flags: Mapping[str, Sequence[str]]) -> Chosen:
     return {k: v for k, v in chosen.items() if k not in empty or not is_blank(sheet.cells[v[0]])}
 
 
+def _is_flag(column: "pd.Series[Any]") -> bool:
+    return all(text.casefold() in (*TRUTHS, "") for text in sample(column))
+
+
 def _without_row_names(cells: pd.DataFrame, options: list[str], others: set[str]) -> list[str]:
-    """A name for each row, such as iris_svm, yields to one that recurs and is enough for a key."""
+    """A name for each row, such as iris_svm, yields to one that recurs across the other keys."""
     beside = [name for name in cells if name in others or plain(str(name)) in SPARE_NAMES["run"]]
-    recurring = [name for name in options if count_distinct(cells, [name]) < len(cells)]
-    enough = [n for n in recurring if count_distinct(cells, [*map(str, beside), n]) == len(cells)]
-    return recurring if enough and enough == recurring and varies(cells[enough[0]]) else options
+    recurring = [name for name in options if 1 < count_distinct(cells, [name]) < len(cells)]
+    return recurring if recurring and any(varies(cells[name]) for name in beside) else options
 
 
 def taken(chosen: Chosen) -> set[str]:
@@ -116,78 +118,18 @@ def _column(sheet: Sheet, key: str, name: str) -> str:
         raise sheet.error(f"{option(key, name)}: {error}") from None
 
 
-def sample(column: "pd.Series[Any]") -> list[str]:
-    """Some of a column's distinct values, as text; all of them if the first are empty."""
-    texts = list(dict.fromkeys(map(label, column.array[:200].tolist())))
-    if len(column) > 200 and all(map(is_missing, texts)):
-        return list(dict.fromkeys(map(label, distinct(column)[1][:200])))
-    return texts
+def repeat(sheet: Sheet, columns: Sequence[str]) -> bool:
+    """Whether two rows agree on all of these columns that it has."""
+    present = [name for name in dict.fromkeys(columns) if name in sheet.cells]
+    return count_distinct(sheet.cells, present) < len(sheet.cells)
 
 
-def is_empty(column: "pd.Series[Any]") -> bool:
-    """Whether every cell is empty. A candidate may be called NA."""
-    return not label(column.iloc[0]) and sample(column) == [""]
-
-
-def is_blank(column: "pd.Series[Any]") -> bool:
-    """Whether no cell has a value."""
-    return is_missing(label(column.iloc[0])) and all(map(is_missing, sample(column)))
-
-
-def is_text(column: "pd.Series[Any]") -> bool:
-    """Whether most of the cells hold words."""
-    if column.dtype.kind in "fiub":
-        return False
-    texts = [text for text in sample(column) if not is_missing(text)]
-    return 2 * sum(is_number(text) or text.casefold() in TRUTHS for text in texts) < len(texts)
-
-
-def is_binary(column: "pd.Series[Any]") -> bool:
-    """Whether it holds 0 and 1, or false and true, and at most the odd slip or total."""
-    texts = [text for text in sample(column) if not is_missing(text)]
-    if not texts or texts[6:]:
-        return False
-    spelled = labels(column.iloc[:: len(column) // 1000 + 1], _bit)
-    bits, others, fractions = (int((spelled == k).sum()) for k in ("bit", "other", "fraction"))
-    return not fractions and 20 * others <= bits and (bits > 0 or set(map(_bit, texts)) == {"bit"})
-
-
-def _bit(cell: object) -> str:
-    if is_missing(text := class_of(cell)):
-        return ""
-    number = read_numeral(text)
-    value = float(number.digits) if number else 2
-    return "bit" if value in (0, 1) else "fraction" if 0 < value % 1 < 1 else "other"
-
-
-def holds_names(column: "pd.Series[Any]") -> bool:
-    """Whether it holds words that could name candidates, as dates and units cannot."""
-    texts = [text for text in sample(column) if text]
-    are_dates = all(re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:", text) for text in texts)
-    return is_text(column) and not are_dates and "unit" not in words(str(column.name)).split()
-
-
-def holds_labels(column: "pd.Series[Any]") -> bool:
-    """Whether its numbers measure nothing. The name is not enough: `acc_id` is an accuracy."""
-    name = str(column.name)
-    if not is_identifier(name):
-        return is_stamp(name)
-    measure = re.compile(r"-?\d*[.,]\d*[1-9]\d*( ?[%±(].*)?")
-    return is_stamp(name) or not any(map(measure.fullmatch, sample(column)))
-
-
-def varies(column: "pd.Series[Any]") -> bool:
-    """Whether the cells are not all alike."""
-    return len(sample(column)) > 1 or len(set(map(label, distinct(column)[1]))) > 1
-
-
-def count_distinct(cells: pd.DataFrame, columns: Sequence[str]) -> int:
-    """How many different rows these columns make."""
-    exact = [c for c in columns if cells[c].dtype == "category" or is_whole(cells[c])]
-    spelled = pd.DataFrame(
-        {c: cells[c] if c in exact else labels(cells[c]) for c in columns}, index=cells.index
-    )
-    return count_groups(spelled, list(spelled.columns))
+def coded(sheet: Sheet, columns: Sequence[str]) -> Sheet:
+    """With these columns as names, so that millions of rows are spelled only once."""
+    if len(sheet.cells) < 10_000:
+        return sheet
+    columns = [c for c in columns if sheet.cells[c].dtype != "category" and c != NUMBER]
+    return sheet.having(sheet.cells.assign(**{c: labels(sheet.cells[c]) for c in columns}))
 
 
 def spare_names(have: Collection[str]) -> Mapping[str, Sequence[str]]:
@@ -253,10 +195,9 @@ def _source(
         return sheet.cells[name]
     if name == FILE:
         # Beside the folder, the file is known by its path below that.
-        stem = (by_folder and sheet.in_folder) or sheet.stem
-        return pd.Series(stem or "model", index=sheet.cells.index)
+        return sheet.by_file(lambda own: (by_folder and own.in_folder) or own.stem or "model")
     if name == FOLDER:
-        return pd.Series(sheet.folder or "model", index=sheet.cells.index)
+        return sheet.by_file(lambda own: own.folder or "model")
     others = pd.DataFrame(made, index=sheet.cells.index)
     if CLUSTER in sheet.texts:
         others[CLUSTER] = sheet.cells[CLUSTER]

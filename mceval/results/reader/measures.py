@@ -12,16 +12,17 @@ Kind = Literal["error", "loss", "time", "cost", "share", "merit", "rate", "vague
 
 # An error cannot be below 0, while a loss can. A share lies between 0 and 1, or 0 and 100.
 _TERMS: dict[Kind, str] = {
-    "error": r"errors?|err|(log|hinge|hamming|one|pinball) ?loss|r?msl?e|m(ed)?ae|s?mape|mase|fpr"
-    r"|fnr|fdr|false (pos|neg|disc|alarm)\w*|incorrect|unclassified|[bm]?brier|ece|perplexity|ppl"
-    r"|wer|cer|deviance|cross ?entropy|ce|mmce|misclassifications?|(miss|failure) rate",
+    "error": r"errors?|err|(log|hinge|hamming|one|pinball) ?loss|r?msl?e|sse|m(ed)?ae|s?mape|mase"
+    r"|fpr|fnr|fdr|false (pos|neg|disc|alarm)\w*|incorrect|unclassified|[bm]?brier|ece"
+    r"|perplexity|ppl|wer|cer|deviance|cross ?entropy|ce|mmce|misclassifications?"
+    r"|(miss|failure) rate",
     "loss": r"\w*loss|nll|neg(ative)? log ?lik\w*|regret|aic|bic|igd|fid|violations?|rank"
     r"|toxicity|davies bouldin|drop|gap",
     "time": r"time|duration|runtime|(wall|cpu)time|latency|elapsed|tt|tet",
     "cost": r"cost|price|memory|mem|ram|size|parameters|params|[gm]?flops|energy|complexity",
     "share": r"b?acc|accuracy|auc|auroc|auprc|roc|prc|f1|f measure|precision|prec|recall|tpr|tnr"
     r"|sens(itivity)?|specificity|true (pos|neg)\w*|(win|success|pass|hit) ?rate",
-    "merit": r"correct|(re)?solved|passed"
+    "merit": r"correct|(re)?solved|pass(ed)?|quality|exact match"
     r"|kappa|mcc|correlation|r2|rsq(uared)?|bleu|rouge|ndcg|map|mrr|m?iou|dice"
     r"|reward|return|success|hypervolume|psnr|ssim|cef|explainable|explained|log ?lik\w*"
     r"|reciprocal rank|effect size|survival( time)?|uptime|time (to|between) failures?",
@@ -94,32 +95,26 @@ def meaning(name: str) -> Meaning | None:
 
 def stated_goal(name: str) -> Goal | None:
     """What the name says outright, with an arrow or in words."""
-    if "↑" in name or re.search(r"\w (higher|more|larger) (is )?better", words(name)):
-        return "max"
-    is_less = "↓" in name or re.search(r"\w (lower|less|smaller) (is )?better", words(name))
-    return "min" if is_less else None
-
-
-def goal_in_title(title: str) -> Goal | None:
-    """By the first phrase that ends in a measure: 'Test error by method', not 'Error analysis'."""
-    if goal := stated_goal(f"title {title}"):
-        return goal
-    for clause in re.split(r"[.,:;(]", title):
-        subject = re.split(r" (?:by|for|over|across|vs|versus|under) ", words(clause))[0]
-        known = meaning(subject)
-        if known and known.kind in ("share", "merit", "rate"):
-            return "max"
-        # A loss or a size in a title is as often what the study varied.
-        is_whole = known and known.rest[:1] in ((), ("of",), ("rates",), ("results",))
-        if known and is_whole and known.kind in ("error", "time"):
-            return known.goal
-    return None
+    is_more = "↑" in name or bool(re.search(r"\b(higher|more|larger) (is )?better", words(name)))
+    is_less = "↓" in name or bool(re.search(r"\b(lower|less|smaller) (is )?better", words(name)))
+    if is_more == is_less:
+        return None
+    return "max" if is_more else "min"
 
 
 def guess_goal(name: str) -> Goal | None:
     """Whether more or less is usually better for a metric of this name; None if it is unknown."""
     known = meaning(name)
     return stated_goal(name) or (known.goal if known else None)
+
+
+def is_rate(name: str) -> bool:
+    """Whether the column is named like a share of the cases, as an accuracy or an error rate is."""
+    known = meaning(name)
+    is_error_rate = re.search(
+        r"\b(fpr|fnr|fdr|(error|miss|failure|pos\w*|neg\w*) rate)\b", words(name)
+    )
+    return known is not None and (known.kind == "share" or bool(is_error_rate))
 
 
 def is_time(name: str) -> bool:

@@ -20,7 +20,7 @@ KEY_NAMES = {
 # These are often something else, so each is a key only where nothing better does the job.
 SPARE_NAMES = {
     "candidate": """config configuration variant solver optimizer optimiser agent policy strategy
-        architecture arch experiment modelid params runid""".split(),
+        architecture arch experiment modelid params trialnumber runid""".split(),
     "dataset": "datasetid taskid problemid".split(),
     "fold": "split splitid resample".split(),
     "run": "seed randomseed randomstate iteration iter trial runid".split(),
@@ -72,19 +72,20 @@ _COUNTER = re.compile(
 # What a row or a column may be of the others, and what it is then called.
 STATISTICS = {
     "spread": r"spread|std( ?(dev|err))?|st ?dev|s ?d|se|sem|ci( ?\d\d)?|var|variance|iqr|mad"
-    r"|standard (deviation|error)|deviation|pm",
+    r"|standard (deviation|error)|deviation|pm|sigma|σ",
     "rank": r"rank(s|ing)?",
     "wins": r"wins?|ties|losses|w t l|1st|first",
-    "mean": r"(geo|g|h)?mean|average|avg|ave|median|overall|all",
+    "mean": r"(geo|g|h)?mean|average|avg|ave|median|overall|all|aggregated?|μ",
     "total": r"totals?|sum|count|n",
     "extreme": r"min(imum)?|max(imum)?|best|worst|oracle",
     "test": r"p ?val(ues?)?",
+    "difference": r"diff(erence)?|delta|δ|gain|improv\w*|change|speedup|rel",
 }
 BOUNDS = r"(ci ?)?(lo|low|lower|hi|high|upper|[lu]b)( bound| ci)?"
 _SPREAD = re.compile(rf"(.* )?({STATISTICS['spread']})( .*)?")
 _ANY = "|".join(STATISTICS.values())
 _SUMMARY = re.compile(
-    rf"((grand|geometric|weighted|macro|micro|num|number|no|of) )*({_ANY})"
+    rf"((grand|geometric|weighted|macro|micro|num|number|no|of|rel|relative|abs) )*({_ANY})"
     rf"( ({_ANY}|\w*accuracy|acc|score|error|value))?( ({_ANY}))?"
 )
 _OUTCOME = re.compile(
@@ -137,6 +138,14 @@ def names_a_thing(name: str) -> bool:
 def is_truth(name: str) -> bool:
     """Whether the column can hardly hold anything but true labels."""
     return bool(_TRUTH.fullmatch(words(name)))
+
+
+def may_be_truth(name: str) -> bool:
+    """Whether the column is named as true labels often are, but other things too."""
+    is_marked = re.fullmatch(
+        r"(y )?(true|truth|gold|gt|actual) (?!pos|neg).+|.+ (true|gt)", words(name)
+    )
+    return plain(name) in LABEL_NAMES or bool(is_marked)
 
 
 def is_key_name(name: str) -> bool:

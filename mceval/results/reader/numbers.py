@@ -16,7 +16,7 @@ from mceval.base.errors import InputError
 from mceval.base.options import reading
 from mceval.base.tolerance import Floats
 from mceval.base.words import listing
-from mceval.results.reader.keys import holds_labels, sample
+from mceval.results.reader.columns import holds_labels, sample
 from mceval.results.reader.measures import is_time, meaning
 from mceval.results.reader.names import is_counter, is_setting, words
 from mceval.results.reader.numerals import (

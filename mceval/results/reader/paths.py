@@ -36,38 +36,46 @@ def placed(sheets: list[Sheet]) -> list[Sheet]:
 
 def with_keys_from_paths(sheets: list[Sheet]) -> list[Sheet]:
     """For sheets that are each a candidate, known by its file, though nobody has said so."""
-    if not sheets[1:] or not all(sheet.origins.get("candidate") == [FILE] for sheet in sheets):
+    own = [file for sheet in sheets for file in sheet.files]
+    if not own[1:] or not all(sheet.origins.get("candidate") == [FILE] for sheet in sheets):
         return sheets
-    return _numbered(sheets) or [replace(sheets[0], doubt=_doubt(sheets)), *sheets[1:]]
+    if numbered := _numbered(sheets, own):
+        return numbered
+    if 1 < len({file.folder for file in own}) < len(own):
+        raise _folders_or_files(sheets)
+    return sheets
 
 
-def _numbered(sheets: list[Sheet]) -> list[Sheet]:
+def _numbered(sheets: list[Sheet], own: list[Sheet]) -> list[Sheet]:
     """svm_seed1.json and svm/seed2/eval.json are runs of svm."""
-    several = len({sheet.folder for sheet in sheets}) > 1
-    paths = [f"{s.folder}/{s.in_folder}" if several else s.stem for s in sheets]
-    found = [match for match in map(_REPEAT.fullmatch, paths) if match]
-    if len(found) < len(sheets) or len({(m[2].lower(), m[4]) for m in found}) > 1:
+    several = len({file.folder for file in own}) > 1
+
+    def path(file: Sheet) -> str:
+        return f"{file.folder}/{file.in_folder}" if several else file.stem
+
+    found = {match.string: match for match in map(_REPEAT.fullmatch, map(path, own)) if match}
+    forms = {(match[2].lower(), match[4]) for match in found.values()}
+    names = {match[1] for match in found.values()}
+    if len(found) < len(own) or len(forms) > 1 or not 1 < len(names) < len(own):
         return []
-    key = "fold" if found[0][2].lower() == "fold" else "run"
-    if key in sheets[0].cells or not 1 < len({m[1] for m in found}) < len(sheets):
-        return []
-    if any("/" in match[1] for match in found):
+    key = "fold" if forms.pop()[0] == "fold" else "run"
+    if key in sheets[0].cells or any("/" in name for name in names):
         return []  # which folder is the candidate, and which the data set, is not plain
     note = (
         f"The files' names give the candidate and the {key}. If each file is a candidate of its "
         f"own, use {reading(candidate=FILE)}."
     )
-    split = [
-        s.having(s.cells.assign(candidate=match[1], **{key: match[3]}), note=note)
-        for s, match in zip(sheets, found, strict=True)
-    ]
-    return [keys.set_keys(sheet, {k: [k] for k in keys_of(sheet.cells)}) for sheet in split]
+    split = []
+    for sheet in sheets:
+        candidate = sheet.by_file(lambda file: found[path(file)][1])
+        number = sheet.by_file(lambda file: found[path(file)][3])
+        sheet = sheet.having(sheet.cells.assign(candidate=candidate, **{key: number}), note=note)
+        split.append(keys.set_keys(sheet, {name: [name] for name in keys_of(sheet.cells)}))
+    return split
 
 
-def _doubt(sheets: list[Sheet]) -> UnclearError | None:
+def _folders_or_files(sheets: list[Sheet]) -> UnclearError:
     """svm/1.csv, svm/2.csv, knn/1.csv and knn/2.csv are four candidates, or two."""
-    if not 1 < len({sheet.folder for sheet in sheets}) < len(sheets):
-        return None
     ways = [Way({"candidate": FOLDER}, "if each folder is a candidate")]
     if len({frozenset(sheet.columns) for sheet in sheets}) == 1:
         for key in (key for key in ("run", "dataset") if key not in sheets[0].cells):

@@ -16,13 +16,21 @@ from mceval.results.cases import CASE, PREDICTION, SCORE, TRUTH
 from mceval.results.reader import headings, keys, names
 from mceval.results.reader.advice import Way
 from mceval.results.reader.candidates import unnamed_candidate
-from mceval.results.reader.evidence import roughly
+from mceval.results.reader.columns import (
+    count_distinct,
+    holds_labels,
+    is_binary,
+    is_blank,
+    is_text,
+    roughly,
+    sample,
+)
 from mceval.results.reader.keys import Chosen
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.measures import meaning
 from mceval.results.reader.numerals import is_missing
 from mceval.results.reader.rows import with_whole_keys
-from mceval.results.reader.shapes import Layout
 from mceval.results.reader.sheet import Sheet, class_of, distinct, labels
 from mceval.results.table import SIZES
 
@@ -43,8 +51,9 @@ def guessed_truth(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> Chosen:
     """The flag for a column that plainly holds true labels. Raise if one may."""
     untaken = keys.untaken(sheet, flags)
     sure = [name for name in untaken if names.is_truth(name)]
-    maybe = [c for c in untaken if names.plain(c) in names.LABEL_NAMES]
-    maybe.sort(key=lambda name: names.LABEL_NAMES.index(names.plain(name)))
+    likeliest = {name: place for place, name in enumerate(names.LABEL_NAMES)}
+    maybe = list(filter(names.may_be_truth, untaken))
+    maybe.sort(key=lambda name: likeliest.get(names.plain(name), 0))
     options = [c for c in sure + maybe if c.casefold() not in map(str.casefold, keep)]
     if TRUTH in flags or not options:
         return {}
@@ -52,7 +61,7 @@ def guessed_truth(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> Chosen:
     chosen = {k: own for k, own in keys.named_keys(sheet, flags).items() if own != ["name"]}
     spare = keys.named(sheet, sheet.columns, [n for ns in names.SPARE_NAMES.values() for n in ns])
     known = [c for c in (*keys.taken(chosen), *spare) if c in cells]
-    is_keyed = keys.count_distinct(cells, known) == len(cells) and CASE not in flags
+    is_keyed = count_distinct(cells, known) == len(cells) and CASE not in flags
     if is_keyed and name not in sure:
         return {}
     free = [c for c in keys.untaken(sheet, chosen) if c != name]
@@ -64,11 +73,11 @@ def guessed_truth(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> Chosen:
     classes = _classes(cells[name])
     roles = _roles(sheet, free, classes, ())
     named = [c for c in roles if _split(c)[1] or ":" in roles[c][1]]
-    is_graded = any(names.is_outcome(c) and keys.is_binary(cells[c]) for c in {*free} - {*named})
+    is_graded = any(names.is_outcome(c) and is_binary(cells[c]) for c in {*free} - {*named})
     if name in sure:
         is_alone = not is_keyed and not is_graded and (is_wide or len(classes) == 2)
         return {TRUTH: [name]} if named or (roles and is_alone) else {}
-    are_many = len(cells) >= keys.FEW and is_wide and len(roles) > 1
+    are_many = is_wide and len(roles) > 1
     predicted = [c for c in roles if roles[c][1] == PREDICTION]
     is_scored = len(classes) == 2 or any(":" in role for _, role in roles.values())
     is_alike = len(classes) > 1 and (predicted or (is_scored and (named or are_many)))
@@ -106,6 +115,8 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
         # Beside a column that is called a prediction, one of 0 and 1 is only another metric.
         roles = bare or {c: role for c, role in roles.items() if _split(c)[1]} or roles
         roles = {name: ("", role) for name, (_, role) in roles.items()}
+    else:
+        roles = _without_strays(sheet, roles, truth, [*layout.keep, *layout.exclude])
     roles = _each_once(sheet, roles, truth)
     if not is_one:
         sheet = _stacked(sheet, roles, [name for name in free if name not in roles])
@@ -120,8 +131,24 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
     return with_whole_keys(keys.set_keys(sheet, chosen))
 
 
+def _without_strays(sheet: Sheet, roles: Roles, truth: str, settled: Sequence[str]) -> Roles:
+    """Beside oak_proba and elm_proba, a column that is not named so may hold something else."""
+    named = {role for name, (_, role) in roles.items() if _split(name)[1]}
+    strays = [c for c, (_, role) in roles.items() if not (_split(c)[1] or ":" in role)]
+    strays = [name for name in strays if named and name not in settled]
+    if alike := [name for name in strays if roles[name][1] in named]:
+        raise sheet.unclear(
+            f"{listing(map(repr, alike))} could be predictions, or describe the cases.",
+            [Way({"keep": alike}, "if it is a candidate"), Way({"exclude": alike}, "if it is not")],
+        )
+    # With true_a, pred_a_oak is oak's.
+    task = re.sub(r"(?i)^(y_)?(true|truth|gold|gt|actual)[\W_]+", "", truth)
+    own = re.compile(rf"^{re.escape(task)}[\W_]+(?=.)")
+    return {c: (own.sub("", who), role) for c, (who, role) in roles.items() if c not in strays}
+
+
 def _is_continuous(column: "pd.Series[Any]") -> bool:
-    return not keys.is_text(column) and bool(np.nansum(roughly(column.iloc[:200]) % 1) > 0)
+    return not is_text(column) and bool(np.nansum(roughly(column.iloc[:200]) % 1) > 0)
 
 
 def _classes(column: "pd.Series[Any]") -> set[str]:
@@ -142,12 +169,12 @@ def _split(name: str) -> tuple[str, str]:
 def _roles(sheet: Sheet, free: Sequence[str], classes: set[str], kept: Sequence[str]) -> Roles:
     """The columns that may hold predictions, by their names and their values."""
     roles: Roles = {}
-    free = [c for c in free if c not in SIZES and not keys.holds_labels(sheet.cells[c])]
-    numeric = [c for c in free if not keys.is_text(sheet.cells[c])]
+    free = [c for c in free if c not in SIZES and not holds_labels(sheet.cells[c])]
+    numeric = [c for c in free if not is_text(sheet.cells[c])]
     results = headings.results_among(sheet.cells, numeric, kept)
-    for name in (name for name in free if not keys.is_blank(sheet.cells[name])):
+    for name in (name for name in free if not is_blank(sheet.cells[name])):
         own, role = _split(name)
-        held = [class_of(text) for text in keys.sample(sheet.cells[name]) if not is_missing(text)]
+        held = [class_of(text) for text in sample(sheet.cells[name]) if not is_missing(text)]
         if not role and _describes(name) and name not in kept:
             continue
         if name not in numeric:
@@ -169,7 +196,7 @@ def _describes(name: str) -> bool:
     is_measured = bool(words and meaning(words[-1])) or bool(
         (known := meaning(name)) and known.kind in ("time", "cost") and name.islower()
     )
-    is_plain = names.is_group(name) or names.plain(name) in _OF_A_CASE
+    is_plain = names.is_group(name) or names.plain(name) in _OF_A_CASE or "weight" in words[-1:]
     return is_known or is_measured or is_plain or names.is_truth(name)
 
 
@@ -255,8 +282,8 @@ def _stacked(sheet: Sheet, roles: Roles, others: Sequence[str]) -> Sheet:
     def where(index: int, name: str) -> str:
         return sheet.where(cells.index[row[index]], columns[who[index]].get(name, name.strip()))
 
-    left = [c for c in others if c in shared and not keys.holds_labels(cells[c])]
-    left = [name for name in left if not keys.is_text(cells[name])]
-    note = f"Not counted as candidates: the columns {listing(map(repr, left))}." * bool(left)
+    left = [c for c in others if c in shared and not holds_labels(cells[c])]
+    left = [name for name in left if not is_text(cells[name])]
+    note = f"Not counted as candidates: the columns {listing(map(repr, left))}." if left else ""
     sheet = sheet.having(long, note=note, remark="a column for each candidate")
     return replace(sheet, where=where, texts=(*sheet.texts, *shared))

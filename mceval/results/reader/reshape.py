@@ -9,6 +9,7 @@ import pandas as pd
 from mceval.base.errors import InputError
 from mceval.base.words import listing
 from mceval.results.reader import keys, names
+from mceval.results.reader.columns import count_distinct, holds_labels, is_blank, sample
 from mceval.results.reader.keys import ROW, Chosen
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.numerals import is_number
@@ -26,9 +27,9 @@ def value_columns(sheet: Sheet, kept: Sequence[str]) -> list[str]:
     """The columns of numbers beside these, and then the empty ones."""
     cells = sheet.cells
     values = [c for c in sheet.columns if c not in (*kept, *sheet.texts)]
-    values = [name for name in values if not keys.holds_labels(cells[name])]
-    numeric = [name for name in values if any(map(is_number, keys.sample(cells[name])))]
-    return numeric + [name for name in values if keys.is_blank(cells[name])]
+    values = [name for name in values if not holds_labels(cells[name])]
+    numeric = [name for name in values if any(map(is_number, sample(cells[name])))]
+    return numeric + [name for name in values if is_blank(cells[name])]
 
 
 def melt(
@@ -100,7 +101,7 @@ def pivot(sheet: Sheet, chosen: Chosen, value: str = "") -> Sheet:
     for name in (name for name in sheet.columns if name not in (*key_names, METRIC, VALUE)):
         if holds_units(cells[name]):
             made += [(f"{metric} unit", name, source[:, m]) for m, metric in enumerate(metrics)]
-        elif keys.count_distinct(cells, [*key_names, name]) == len(first):
+        elif count_distinct(cells, [*key_names, name]) == len(first):
             made.append((name, name, first))
         elif names.is_spread(name):
             made += [(f"{metric}_{name}", name, source[:, m]) for m, metric in enumerate(metrics)]

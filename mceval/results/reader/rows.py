@@ -11,8 +11,8 @@ import pyarrow as pa
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags
 from mceval.base.words import listing
+from mceval.results.reader.columns import is_empty, sample
 from mceval.results.reader.header import is_remark
-from mceval.results.reader.keys import is_empty, sample
 from mceval.results.reader.names import is_spread, is_summary, is_unnamed, plain
 from mceval.results.reader.numerals import is_missing, is_number
 from mceval.results.reader.sheet import Sheet, distinct, label, labels
@@ -27,7 +27,7 @@ def without_blanks(sheet: Sheet) -> Sheet:
         void := [c for c in cells if is_unnamed(str(c)) and is_empty(cells[c])]
     ):
         cells = cells.drop(columns=void)
-    header = list(cells.columns)
+    header = cells.columns.tolist()
     # Each column narrows the suspects, so that a clean table is done after one: of numbers, if any.
     suspects = np.ones(len(cells), dtype=bool)
     for name in sorted(header[1:] or header, key=lambda name: cells[name].dtype.kind not in "fiub"):
@@ -107,14 +107,6 @@ def with_whole_keys(sheet: Sheet) -> Sheet:
         raise sheet.error("there are no rows of results. Check that the export finished.")
     note = f"Left out, as not results: {listing(dict.fromkeys(left), most=4)}."
     return replace(_only(sheet, ~blank).noting(note), units=units)
-
-
-def may_hold_summaries(sheet: Sheet) -> bool:
-    """Among cases only a name can show one, as 0 and 1 fit many a statistic by luck."""
-    if "case" not in sheet.cells:
-        return True
-    ends = [sheet.cells[key].cat.categories for key in keys_of(sheet.cells)]
-    return any(is_summary(name) for names in ends for name in (names[0], *names[-4:]))
 
 
 def without_names(sheet: Sheet, key: str, names: Sequence[str]) -> Sheet:

@@ -1,7 +1,6 @@
 """Which shape a table has, and so where its candidates are: in a column, the header or its name."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,27 +10,15 @@ from mceval.base.words import listing
 from mceval.results.reader import headings, keys, names
 from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.candidates import unnamed_candidate
+from mceval.results.reader.columns import count_distinct, holds_labels, is_text, sample
 from mceval.results.reader.keys import FILE, Chosen
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.reshape import HEADING, METRIC, VALUE, melt, pivot, value_columns
 from mceval.results.reader.rows import means_only, with_whole_keys
 from mceval.results.reader.sheet import Sheet
 from mceval.results.table import KEYS, NOUNS
 from mceval.results.units import factor, unit_in
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What the user has said about the table."""
-
-    flags: Mapping[str, Sequence[str]]
-    wide: bool
-    metric: str | None
-    exclude: tuple[str, ...]
-    keep: tuple[str, ...]
-    decimal: str | None
-    cases: bool
-    positive: str
 
 
 def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
@@ -42,8 +29,8 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
         return found
     if "candidate" in chosen and not layout.wide:
         sheet = means_only(sheet, free)
-    values = [name for name in free if not keys.holds_labels(sheet.cells[name])]
-    values = [name for name in values if not keys.is_text(sheet.cells[name])]
+    values = [name for name in free if not holds_labels(sheet.cells[name])]
+    values = [name for name in values if not is_text(sheet.cells[name])]
     # To ask for a column as the metric is to say that the columns are metrics.
     asked = (layout.metric or "").casefold() in map(str.casefold, values)
 
@@ -81,7 +68,7 @@ def _with_a_metric_a_row(
 ) -> Sheet | None:
     """A column names the metrics, and one column holds the values, or one for each candidate."""
     metric = keys.named(sheet, free, names.METRIC_NAMES)
-    metric = [name for name in metric if keys.is_text(sheet.cells[name])]
+    metric = [name for name in metric if is_text(sheet.cells[name])]
     if value := keys.named(sheet, free, names.VALUE_NAMES):
         metric = metric or _tells_metrics_apart(sheet, chosen, free)
         if metric and not layout.wide and not _are_columns(sheet, metric[0]):
@@ -97,27 +84,27 @@ def _tells_metrics_apart(sheet: Sheet, chosen: Chosen, free: list[str]) -> list[
     cells = sheet.cells
     present = [name for name in keys.taken(chosen) if name in cells]
     for name in free:
-        held = keys.sample(cells[name]) if cells[name].dtype.kind not in "fiub" else []
+        held = sample(cells[name]) if cells[name].dtype.kind not in "fiub" else []
         is_named = names.names_a_metric(name) or (
             "candidate" in chosen and all(map(guess_goal, held))
         )
-        if len(held) > 1 and is_named and keys.is_text(cells[name]):
-            apart = keys.count_distinct(cells, [*present, name])
-            if apart > keys.count_distinct(cells, present):
+        if len(held) > 1 and is_named and is_text(cells[name]):
+            apart = count_distinct(cells, [*present, name])
+            if apart > count_distinct(cells, present):
                 return [name]
     return []
 
 
 def _are_columns(sheet: Sheet, metric: str) -> bool:
     """Some tools name their main metric in one column, and give every metric its own as well."""
-    return any(name in sheet.columns for name in keys.sample(sheet.cells[metric]))
+    return any(name in sheet.columns for name in sample(sheet.cells[metric]))
 
 
 def _metric_labels(sheet: Sheet, free: list[str]) -> list[str]:
     """The first column, if it holds the names of metrics, or is that of `describe()`."""
     if not free or 2 * sum(bool(guess_goal(name)) for name in free[1:]) >= len(free[1:]):
         return []
-    labels = keys.sample(sheet.cells[free[0]])
+    labels = sample(sheet.cells[free[0]])
     return (
         free[:1]
         if 2 * sum(bool(guess_goal(t)) for t in labels) > len(labels)
@@ -131,10 +118,10 @@ def _has_row_keys(sheet: Sheet, chosen: Chosen, free: list[str]) -> bool:
     spare = keys.named(sheet, free, names.SPARE_NAMES["run"] + names.SPARE_NAMES["fold"])
     if not (chosen or spare):
         return False
-    if not any(keys.is_text(sheet.cells[name]) for name in free if name not in spare):
+    if not any(is_text(sheet.cells[name]) for name in free if name not in spare):
         return True
     present = [name for name in (*keys.taken(chosen), *spare) if name in sheet.cells]
-    return keys.count_distinct(sheet.cells, present) == len(sheet.cells)
+    return count_distinct(sheet.cells, present) == len(sheet.cells)
 
 
 def _doubt(sheet: Sheet, chosen: Chosen, values: list[str]) -> UnclearError | None:
@@ -148,16 +135,14 @@ def _doubt(sheet: Sheet, chosen: Chosen, values: list[str]) -> UnclearError | No
         are_alike or headings.could_be_candidates(sheet.cells, values, own == FILE)
     ):
         return None
-    are_many = len(sheet.cells) >= keys.FEW and own != FILE and "case" not in chosen
+    ways = [Way({"wide": True}, "if each column is a candidate")]
+    if own != FILE and "case" not in chosen:
+        ways.append(Way({"case": own}, "if each row is also a case of one test set"))
     rows = "the file holds one candidate" if own == FILE else "each row is a candidate"
     return sheet.unclear(
         f"it can be read in two ways, as {listing(map(repr, values), most=4)} could be metrics or "
         "candidates.",
-        [
-            Way({"wide": True}, "if each column is a candidate"),
-            *[Way({"case": own}, "if each row is also a case of one test set")] * are_many,
-            Way({"candidate": own}, f"if {rows}"),
-        ],
+        [*ways, Way({"candidate": own}, f"if {rows}")],
     )
 
 
@@ -199,7 +184,7 @@ def _numbered(
 ) -> Sheet:
     """A column for each run or fold. The rows of a file for each model are data sets."""
     texts = [name for name in sheet.columns if name not in (*keys.taken(chosen), *values)]
-    texts = [name for name in texts if keys.is_text(sheet.cells[name])]
+    texts = [name for name in texts if is_text(sheet.cells[name])]
     if several and texts and not chosen:
         chosen["dataset"] = texts[:1]
     if "candidate" not in chosen:
@@ -224,7 +209,7 @@ def _wide(sheet: Sheet, chosen: Chosen, layout: Layout) -> Sheet:
             raise sheet.unclear(problem, [as_it_is])
     elif "candidate" in chosen:
         name = chosen.pop("candidate")[0]
-        if keys.is_text(sheet.cells[name]) and names.plain(name) != "name":
+        if is_text(sheet.cells[name]) and names.plain(name) != "name":
             raise sheet.unclear(
                 f"{option('wide', True)} means a column for each candidate, but there is a column "
                 f"{name!r}.",
@@ -237,10 +222,10 @@ def _wide(sheet: Sheet, chosen: Chosen, layout: Layout) -> Sheet:
     free = [name for name in sheet.columns if name not in keys.taken(chosen)]
     _take_spare_keys(sheet, chosen, heading)
     if not chosen.keys() & {"dataset", "case"} and heading != "dataset":
-        texts = [c for c in free if c not in keys.taken(chosen) and keys.is_text(sheet.cells[c])]
+        texts = [c for c in free if c not in keys.taken(chosen) and is_text(sheet.cells[c])]
         if texts or not chosen:
             chosen["dataset"] = texts[:1] or free[:1]
-            if not texts and any("." in text for text in keys.sample(sheet.cells[free[0]])):
+            if not texts and any("." in text for text in sample(sheet.cells[free[0]])):
                 sheet = sheet.having(sheet.cells.assign(dataset=np.arange(len(sheet.cells)) + 1))
                 chosen["dataset"] = ["dataset"]
     values = value_columns(sheet, list(keys.taken(chosen)))

@@ -16,6 +16,7 @@ from mceval.base.errors import InputError
 from mceval.results.facts import Goal
 from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.names import plain
+from mceval.results.table import Codes
 
 Where = Callable[[int, str], str]
 
@@ -39,9 +40,8 @@ class Sheet:
         hint: The same, where the one that was taken is not wrong.
         units: The units that its tool writes some columns in.
         asides: The columns that its tool adds to the measure itself.
-        leanings: For a measure of unknown direction, the goal that its tool seems to have had.
         goals: Whether more or less is better, for the metrics of which its tool says so.
-        titles: The text above each column's name, and under "" that above the table.
+        title: The text above the table.
         design: How its tool's runs are related, if that is certain.
         folder: The folder that its file is in; among several, the one that sets it apart.
         in_folder: Its path below that folder, without the suffix.
@@ -50,6 +50,7 @@ class Sheet:
         texts: The columns that label its cases, and are neither keys nor metrics.
         positive: The true label that counts as positive, once that is known.
         separator: What stands between its cells, if it is delimited text.
+        stack: If it stands for many files: their sheets, and which of them each index is from.
     """
 
     name: str
@@ -64,9 +65,8 @@ class Sheet:
     hint: UnclearError | None = None
     units: Mapping[str, str] = field(default_factory=dict)
     asides: tuple[str, ...] = ()
-    leanings: Mapping[str, Goal] = field(default_factory=dict)
     goals: Mapping[str, Goal] = field(default_factory=dict)
-    titles: Mapping[str, str] = field(default_factory=dict)
+    title: str = ""
     design: str = ""
     folder: str = ""
     in_folder: str = ""
@@ -75,14 +75,27 @@ class Sheet:
     texts: tuple[str, ...] = ()
     positive: str = ""
     separator: str = ""
+    stack: "tuple[tuple[Sheet, ...], Codes] | None" = None
 
     @property
     def columns(self) -> list[str]:
-        return list(self.cells.columns)
+        return self.cells.columns.tolist()
+
+    @property
+    def files(self) -> "tuple[Sheet, ...]":
+        """The sheets of the files that it stands for."""
+        return self.stack[0] if self.stack else (self,)
+
+    def by_file(self, name: "Callable[[Sheet], str]") -> "pd.Series[Any]":
+        """For each row, a name made from its file."""
+        index = self.cells.index
+        file = self.stack[1][index] if self.stack else np.zeros(len(index), dtype=int)
+        return labels(pd.Series(file, index=index), lambda number: name(self.files[number]))
 
     def place(self, index: int, column: str = "") -> str:
         """'runs.csv, row 7, column "acc"'; without a column, the row alone."""
-        return f"{self.name}, {self.where(int(index), column)}"
+        file = self.files[self.stack[1][index]] if self.stack else self
+        return f"{file.name}, {self.where(int(index), column)}"
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.name}: {problem}")

@@ -45,13 +45,14 @@ class Wanted(NamedTuple):
 
     pages: Sequence[str]  # of a workbook, a LaTeX file or a JSON document; or a tool's tasks
     cases: bool
+    keep: Sequence[str]
 
 
 def load(source: Any, wanted: Wanted) -> list[Sheet]:
     """The sheets in a source."""
     sheets = _load(source, wanted)
     beside = [each for path in lm_eval.results_beside(sheets) for each in _load(path, wanted)]
-    return evaluations.gathered(lm_eval.joined(sheets, beside), wanted.pages)
+    return evaluations.gathered(lm_eval.joined(sheets, beside), wanted.pages, wanted.keep)
 
 
 def _load(source: Any, wanted: Wanted, stem: str = "", alone: bool = True) -> list[Sheet]:
@@ -135,6 +136,8 @@ def _load_file(source: Any, wanted: Wanted, alone: bool, budget: int) -> tuple[l
     else:
         name = os.fspath(source) if is_path else str(getattr(source, "name", IN_MEMORY))
     try:
+        if name.lower().endswith((".rda", ".rds", ".rdata")):
+            raise InputError("this is a file of R's own. Load it in R, and save it with write.csv.")
         content = files.read(Path(source), budget) if is_path else source.read(budget + 1)
         content = content.encode(errors="replace") if isinstance(content, str) else content
         limits.refuse_past(len(content) + limits.MAX_BYTES - budget, limits.MAX_BYTES, "bytes")
@@ -145,7 +148,7 @@ def _load_file(source: Any, wanted: Wanted, alone: bool, budget: int) -> tuple[l
         else:
             sheets = _parse(content, name, stem, wanted, alone)
     except UnclearError as unclear:
-        raise UnclearError(f"{name}: {unclear}", unclear.ways, unclear.otherwise) from None
+        raise UnclearError(f"{name}: {unclear.problem}", unclear.ways, unclear.otherwise) from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     return [replace(sheet, path=Path(name) if is_path else None) for sheet in sheets], size

@@ -1,70 +1,72 @@
 """Candidates, data sets, runs and folds that only sum up the others.
 
-A name alone never drops one. The evidence is in its values, its place and its neighbours' names.
+One is left out if its name says so and its values agree. Where only one of the two does, the user
+is asked.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from mceval.base.options import reading
+from mceval.base.tolerance import Floats
 from mceval.base.words import listing
-from mceval.results.reader.advice import QuestionError
-from mceval.results.reader.differences import judge_differences
-from mceval.results.reader.evidence import Cube, Verdict
-from mceval.results.reader.names import STATISTICS, is_summary, statistic_in
-from mceval.results.reader.numerals import is_missing
+from mceval.results.cases import CASE
+from mceval.results.reader.advice import Way
+from mceval.results.reader.measures import meaning
+from mceval.results.reader.names import BOUNDS, STATISTICS, is_summary, statistic_in, words
 from mceval.results.reader.rows import without_names
-from mceval.results.reader.sheet import Sheet, label, labels
-from mceval.results.reader.siblings import judge_siblings, plain_names
-from mceval.results.table import KEYS, NOUNS, count_groups, keys_of
+from mceval.results.reader.sheet import Sheet, labels
+from mceval.results.reader.statistics import MOST_PAIRED, agrees, is_telling, numbers_by
+from mceval.results.table import KEYS, NOUNS, keys_of
 
-# The chance of a fit by luck below which it counts: with a name that says so, and without.
-NAMED, UNNAMED, WORTH_ASKING = 0.06, 1e-4, 5e-3
-MOST_UNNAMED, MOST_ROWS, MOST_NAMES = 4, 50_000, 2_000
-# How far from the mean of the others, in their range, a weighted mean may lie.
-CLOSE, CENTRAL = 0.05, 0.3
+# A name, and whether it is known to be a summary. If not, it is only suspected.
+Found = Iterator[tuple[str, bool]]
 
-Likeness = Literal["unlike", "like", "only like"]
+LAST = 4  # the names at the end among which a summary of an unknown name is looked for
+MOST_NAMES, MOST_ROWS = 2_000, 50_000
+_CENTRE = "mean|average|avg|median"
+_AFFIX = rf"{STATISTICS['spread']}|{_CENTRE}|{BOUNDS}|min|max|best|worst|cv|count|rank|p\d\d"
+_SIBLINGS = (
+    re.compile(rf"(?P<stem>.+?) (?P<affix>{_AFFIX})"),
+    re.compile(rf"(?P<affix>{STATISTICS['spread']}|{_CENTRE}|min|max) (?P<stem>.+)"),
+)
 
 
 def without_summaries(sheet: Sheet, keep: Collection[str], exclude: Collection[str]) -> Sheet:
-    """The sheet without them, and a note. `keep` and `exclude` hold the user's own answers."""
-    settled = {name.casefold() for name in (*keep, *exclude)}
-    dropped = [name for name in _margin(sheet.cells) if name.casefold() not in settled]
-    for key in keys_of(sheet.cells) if dropped else ():
-        sheet = without_names(sheet, key, dropped)
-    for judge in (_by_siblings, _by_difference, _by_values):
+    """The sheet without them. `keep` and `exclude` hold the user's own answers."""
+    if sheet.design:
+        return sheet  # a benchmarking tool marks its aggregates, and its adapter has seen to them
+    kept, unwanted = ({name.casefold() for name in names} for names in (keep, exclude))
+    dropped: list[str] = []
+    for find in (_margins, _siblings, _named, _unnamed):
         for key in keys_of(sheet.cells):
-            found = {n: v for n, v in judge(sheet.cells, key, keep) if n.casefold() not in settled}
-            if unclear := [name for name, verdict in found.items() if verdict == "ask"]:
-                raise QuestionError(
-                    f"{sheet.name}: {listing(map(repr, unclear))} could be a {NOUNS[key]}, or sum "
-                    f"up the others. Use {reading(exclude=unclear)} if it is a summary, or "
-                    f"{reading(keep=unclear)} if it is a result."
+            found = {n: known for n, known in find(sheet.cells, key) if n.casefold() not in kept}
+            unclear = [n for n, known in found.items() if not (known or n.casefold() in unwanted)]
+            if unclear:
+                raise sheet.unclear(
+                    f"{listing(map(repr, unclear))} could be a {NOUNS[key]}, or sum up the others.",
+                    [
+                        Way({"exclude": [*exclude, *unclear]}, "if it is a summary"),
+                        Way({"keep": [*keep, *unclear]}, "if it is a result"),
+                    ],
                 )
-            for name in (name for name, verdict in found.items() if verdict == "note"):
-                sheet = sheet.noting(
-                    f"{name!r} counts as a {NOUNS[key]}. If it sums up the others, leave it "
-                    f"out with {reading(exclude=name)}."
-                )
-            if gone := [name for name, verdict in found.items() if verdict == "drop"]:
-                sheet, dropped = without_names(sheet, key, gone), dropped + gone
-                if judge is _by_siblings:
-                    names = plain_names(_names(sheet.cells, key), gone, settled)
-                    spelled = labels(sheet.cells[key], names.__getitem__)
-                    sheet = sheet.having(sheet.cells.assign(**{key: spelled}))
+            for own in keys_of(sheet.cells) if find is _margins else [key]:
+                sheet = without_names(sheet, own, list(found)) if found else sheet
+            if found and find is _siblings:
+                sheet = _without_affixes(sheet, key, list(found), kept | unwanted)
+            dropped += [name for name in found if name.casefold() not in unwanted]
     if not dropped:
         return sheet
+    names = listing(map(repr, dict.fromkeys(dropped)), most=6)
     note = (
-        f"Left out, as a summary of the results: {listing(map(repr, dict.fromkeys(dropped)))}. "
+        f"Left out, as a summary of the results: {names}. "
         f"To count one as a result, use {reading(keep=dropped[0])}."
     )
-    return sheet.noting(note)
+    return sheet.having(sheet.cells, note=note, remark=f"without {names}")
 
 
 def _names(cells: pd.DataFrame, key: str) -> list[str]:
@@ -73,200 +75,183 @@ def _names(cells: pd.DataFrame, key: str) -> list[str]:
     return list(coded.categories[pd.unique(coded.codes.to_numpy())])
 
 
-def _margin(cells: pd.DataFrame) -> list[str]:
-    """The one name that heads both a row and a column, if it is a pivot table's margin."""
-    heads = [set(cells[key].cat.categories) for key in keys_of(cells)]
-    shared = list(heads[0] & set(cells.columns).difference(KEYS).union(*heads[1:]))
-    if len(shared) != 1 or any(head == set(shared) for head in heads):
-        return []
-    level = (names := _names(cells, "candidate")).index(shared[0])
-    base = [n for n in range(len(names)) if n < level or (n > level and level < 2)]
-    if len(base) < 2 or not _not_in_a_series(names, [level]):
-        return []
-    # Margins are taken over the single runs, so they need not be the means of the cells.
-    cube = Cube.of(cells, "candidate", names)
-    row, rows = cube.row(level), cube.rows(base)
-    is_inside = not ((row < np.fmin.reduce(rows)) | (row > np.fmax.reduce(rows))).any()
-    is_mean = is_inside and cube.offset(level, base) < CENTRAL
-    return shared if is_mean or cube.chance(level, base, ["total"], 1) < NAMED else []
-
-
-def _by_siblings(cells: pd.DataFrame, key: str, _: object) -> Iterator[tuple[str, Verdict]]:
-    names = cells[key].cat.categories.tolist()
-    if key in KEYS[:2] and len(names) <= MOST_NAMES:
-        yield from judge_siblings(cells, key, names)
-
-
-def _by_difference(cells: pd.DataFrame, key: str, _: object) -> Iterator[tuple[str, Verdict]]:
-    if key != "candidate" or len(cells) > MOST_ROWS or len(names := _names(cells, key)) < 3:
+def _margins(cells: pd.DataFrame, key: str) -> Found:
+    """A pivot table's margin heads both its last row and a column."""
+    if key == "candidate" or len(cells) > MOST_ROWS:
         return
-    if suspects := _not_in_a_series(names, list(range(len(names))), longest=len(names) // 2):
-        yield from judge_differences(Cube.of(_plain_rows(cells, key), key, names), names, suspects)
+    candidates, names = _names(cells, "candidate"), _names(cells, key)
+    is_shared = set(candidates) & set(names) == {names[-1]}
+    if is_shared and min(len(candidates), len(names)) > 2 and not _in_a_series(names)[-1]:
+        yield names[-1], is_summary(names[-1])
 
 
-def _by_values(
-    cells: pd.DataFrame, key: str, keep: Collection[str]
-) -> Iterator[tuple[str, Verdict]]:
+def _split(name: str) -> tuple[str, str]:
+    """('svm', 'std'), ('svm', 'time') or ('svm', '')."""
+    spelled = words(name.replace("±", " pm "))
+    if match := next(filter(None, (form.fullmatch(spelled) for form in _SIBLINGS)), None):
+        return match["stem"], match["affix"]
+    stem, _, last = spelled.rpartition(" ")
+    return (stem, last) if stem and meaning(last) else (spelled, "")
+
+
+def _siblings(cells: pd.DataFrame, key: str) -> Found:
+    """Names that extend one another: svm and svm_std, or sort_mean, sort_min and sort_stddev."""
+    if key not in KEYS[:2] or len(cells[key].cat.categories) > MOST_NAMES:
+        return
     names = cells[key].cat.categories.tolist()
-    odd = _among_numbers(names) if key in ("run", "fold") else set()
-    named = {name for name in names if len(name) < 40 and statistic_in(name)}
-    if not (odd or named or (len(cells) <= MOST_ROWS and len(names) > 2)):
+    # svm, std, knn, std.1: each belongs to the name before it.
+    bare = [n for n in names[1:] if re.fullmatch(rf"({STATISTICS['spread']}) ?\d*", words(n))]
+    families = defaultdict[str, dict[str, str]](dict)
+    for before, name in zip(["", *names], names, strict=False):
+        stem, affix = (_split(before)[0], "std") if bare[1:] and name in bare else _split(name)
+        families[stem][affix] = name
+    is_pattern = len(families) > 1 and len(set(map(frozenset, families.values()))) == 1
+    for family in families.values():
+        head = next((family[a] for a in ("", *_CENTRE.split("|")) if a in family), None)
+        spreads = [name for a, name in family.items() if re.fullmatch(STATISTICS["spread"], a)]
+        if head and (spreads or is_pattern):
+            is_known = bool(spreads) and _is_small(*numbers_by(cells, key, [spreads[0], head]))
+            yield from ((name, is_known) for name in family.values() if name != head)
+
+
+def _is_small(spread: Floats, mean: Floats) -> bool:
+    """svm_std may be an svm on standardized data, but then it scores much as svm does."""
+    # A count of repetitions, or a setting, is the same in both rows and tells nothing.
+    telling = ~np.isnan(spread) & ~np.isnan(mean) & (spread != mean)
+    is_small = (spread >= 0) & (spread < np.abs(mean) / 4)
+    return bool(telling.any() and is_small[telling].mean() > 1 / 2)
+
+
+def _without_affixes(sheet: Sheet, key: str, gone: list[str], settled: set[str]) -> Sheet:
+    """sort_mean is sort, once its siblings have gone."""
+    stems, names = {_split(name)[0] for name in gone}, set(sheet.cells[key].cat.categories)
+
+    def plain(name: str) -> str:
+        stem, affix = _split(name)
+        is_mean = stem in stems and re.fullmatch(_CENTRE, affix) and name.casefold() not in settled
+        short = re.sub(rf"(?i)[\W_]*{affix}[)\]]?$|^{affix}[\W_]*", "", name, count=1)
+        return short if is_mean and short and short not in names else name
+
+    return sheet.having(sheet.cells.assign(**{key: labels(sheet.cells[key], plain)}))
+
+
+def _named(cells: pd.DataFrame, key: str) -> Found:
+    """Names such as Average, which may also be a baseline's or a data set's."""
+    every = cells[key].cat.categories
+    known = list(every) if len(every) <= MOST_NAMES else [every[0], *every[-LAST:]]
+    named = {name for name in known if len(name) < 40 and statistic_in(name)}
+    odd = _among_numbers(known) if key in ("run", "fold") else set()
+    if not (named or odd):
         return
     names = _names(cells, key)
-    suspects = (odd | {name for name in named if is_summary(name)}) - set(keep)
-    base = [level for level, name in enumerate(names) if name not in suspects]
-    ends = _not_in_a_series(names, [*base[:1], *base[2:][-MOST_UNNAMED:]])
-    if not base or not (suspects or named or ends):
+    base = [n for n, name in enumerate(names) if not (name in odd or _is_plain(name, named))]
+    if not base:
         return
-    cube = Cube.of(_plain_rows(cells, key), key, names)
+    values = numbers_by(_plain_rows(cells, key), key, names)
     for level, name in enumerate(names):
-        if name in odd:
-            fits = name in named or cube.chance(level, base, STATISTICS, 1) <= 1
-            # A holdout among the folds scores much as they do, and is not at their very centre.
-            is_like = cube.offset(level, base) > CLOSE and not cube.is_apart(level, base)
-            yield name, "drop" if fits else "note" if is_like else "ask"
-        elif name in suspects:
-            yield name, _named(cells, key, name, cube, level, base)
-    real = [level for level in base if names[level] not in named]
-    for level in [level for level in base if level not in real][-20:]:
-        # "Mean shift" is a method, while "Average of the small ones" is none.
-        if (chance := _chance(cube, level, real, names[level])) < WORTH_ASKING:
-            yield names[level], "drop" if chance < WORTH_ASKING / 5 else "ask"
-            base.remove(level)
-    if len(cells) <= MOST_ROWS:
-        found = {} if cube.is_coarse else dict(_unnamed(cube, key, ends, base))
-        if not found and base[-1] in ends and cube.is_apart(base[-1], base[:-1]):
-            found[base[-1]] = "note"
-        yield from ((names[level], verdict) for level, verdict in found.items())
+        if name not in named and name not in odd:
+            continue
+        others = [each for each in base if each != level]
+        fits = _agrees(name, values, level, others)
+        is_sure = fits and is_telling(values[level], values[others])
+        is_last, is_first = level > base[-1], level < base[0]
+        if level in base:
+            # "Mean shift" is a method, while "Average of the small ones" is none.
+            if is_sure and statistic_in(name, ("mean", "total")):
+                yield name, words(name).startswith(statistic_in(name))
+        elif key == "candidate":
+            # An oracle really does score as the best, and a baseline may lie at the mean.
+            is_known = is_sure or (fits and is_last and CASE not in cells)
+            if is_known or ((is_last or is_first) and CASE not in cells):
+                yield name, is_known and not statistic_in(name, ("extreme",))
+        elif is_sure or is_last or is_first or name in odd or _recurs(cells, key, name):
+            yield name, fits or _is_no_result(name, values[level], values[base])
 
 
-def _not_in_a_series(names: Sequence[str], levels: list[int], longest: int = 1) -> list[int]:
-    """F30 after F29, and d after c, are no summaries."""
-    forms = [re.sub(r"\d+|^[A-Za-z]$", "0", name) for name in names]
-    counts = Counter(forms)
-    return [level for level in levels if counts[forms[level]] <= longest]
+def _is_plain(name: str, named: Collection[str]) -> bool:
+    return name in named and is_summary(name)
+
+
+def _agrees(name: str, values: Floats, level: int, base: list[int]) -> bool:
+    """With the statistic that it names: of all the others, or of the block just above it."""
+    kinds = {kind for kind in STATISTICS if statistic_in(name, (kind,))}
+    if re.search(r"\b(totals?|overall|all|aggregated?)\b", words(name)):
+        kinds |= {"mean", "total"}
+    block = [each for each in base if each < level]
+    while block and block[-1] - block[0] >= len(block):
+        block = block[1:]
+    return any(agrees(values[level], values[each], kinds) for each in (base, block))
+
+
+def _is_no_result(name: str, row: Floats, others: Floats) -> bool:
+    """Whether it holds the ranks, wins or p-values that it names; or no number, as in 5/0/1."""
+    own, contests = row[~np.isnan(row)], others.size
+    if statistic_in(name, ("rank",)):
+        return bool(((own >= 1) & (own <= len(row))).all())
+    if statistic_in(name, ("wins",)) or words(name) == "best":
+        return bool(not (own % 1).any() and (own >= 0).all() and own.sum() <= contests)
+    return not len(own) or (bool(statistic_in(name, ("test",))) and bool((own <= 1).all()))
+
+
+def _recurs(cells: pd.DataFrame, key: str, name: str) -> bool:
+    """Whether there is one under each block of rows."""
+    return bool(cells.loc[cells[key] == name, keys_of(cells)].duplicated().any())
 
 
 def _among_numbers(names: Sequence[str]) -> set[str]:
     """The few words among names that differ only in a number, such as Fold1, Fold2 and Mean."""
-    words = {name for name in names if not re.search(r"\d", name) or statistic_in(name)}
-    if not words:
-        return words
-    forms = Counter(re.sub(r"\d+", "0", name) for name in names if name not in words)
-    return words if len(forms) == 1 and forms.total() > 1 else set()
+    odd = {name for name in names if not re.search(r"\d", name) or statistic_in(name)}
+    forms = Counter(re.sub(r"\d+", "0", name) for name in names if odd and name not in odd)
+    return odd if len(forms) == 1 and forms.total() > 1 else set()
 
 
 def _plain_rows(cells: pd.DataFrame, key: str) -> pd.DataFrame:
     """Without what may be another key's summaries, which would spoil the sums."""
-    for other in (other for other in keys_of(cells) if other != key):
+    for other in (other for other in keys_of(cells) if other not in (key, CASE)):
         names = [name for name in cells[other].cat.categories if is_summary(name)]
         if names and not (rows := cells[other].isin(names)).all():
             cells = cells[~rows]
     return cells
 
 
-def _kinds(name: str) -> list[str]:
-    return [kind for kind in STATISTICS if statistic_in(name, (kind,))]
+def _in_a_series(names: Sequence[str]) -> list[bool]:
+    """F30 after F29, and d after c, are no summaries."""
+    forms = [re.sub(r"\d+|^[A-Za-z]$", "0", name) for name in names]
+    counts = Counter(forms)
+    return [counts[form] > 1 for form in forms]
 
 
-def _chance(cube: Cube, level: int, base: list[int], name: str) -> float:
-    """Against all the others, or the block of them that stands just above it."""
-    block = [each for each in base if each < level]
-    while block and block[-1] - block[0] >= len(block):
-        block = block[1:]
-    bases = [base, block] if block and block != base else [base]
-    return min(cube.chance(level, each, _kinds(name), 2 / 3) for each in bases)
+def _unnamed(cells: pd.DataFrame, key: str) -> Found:
+    """Rows at an end, in any language, that are exactly a statistic of the others.
 
+    A candidate may well lie at the others' mean, as an ensemble does, and it cannot win by that.
+    """
+    if CASE in cells or len(cells) > MOST_ROWS or len(cells[key].cat.categories) < 3:
+        return
+    names = _names(cells, key)
+    levels = range(len(names))
+    free = [level for level, is_next in enumerate(_in_a_series(names)) if not is_next]
+    if not free:
+        return
+    values = numbers_by(cells, key, names)
 
-def _named(
-    cells: pd.DataFrame, key: str, name: str, cube: Cube, level: int, base: list[int]
-) -> Verdict:
-    """For a name such as Average, which is also a baseline's, and a data set's."""
-    at_an_end = not base[0] < level < base[-1]
-    chance, kind = _chance(cube, level, base, name), _kinds(name)[0]
-    # VAR is a model and ALL a disease. A spread of the results would stand beside their mean.
-    is_alone = len(base) + 1 == len(cube.values)
-    is_acronym = is_alone and name.isupper() and (kind == "spread" or name == "ALL")
-    if chance < (WORTH_ASKING if is_acronym and kind == "spread" else NAMED):
-        return "drop"
-    own, keys = cells[key] == name, keys_of(cells)
-    if np.isnan(cube.row(level)).all():
-        # Such as 5/0/1, for wins, ties and losses.
-        texts = map(label, cells[own].drop(columns=keys).to_numpy(dtype=object).ravel())
-        return "note" if key == "candidate" and all(map(is_missing, texts)) else "drop"
-    if count_groups(cells[own], keys) < own.sum() and count_groups(cells[~own], keys) == sum(~own):
-        return "drop"  # one under each block of rows
-    if is_acronym and (chance > 1 or kind == "mean"):
-        return "note"
-    likeness = _likeness(cube, level, base, name)
-    if key == "candidate":
-        is_last = level > base[-1]
-        if kind == "mean" and chance <= 1:
-            return "drop" if is_last else "note"
-        if at_an_end and (chance <= 1 or (is_last and likeness == "only like")):
-            return "ask"
-        return "note" if chance <= 1 or is_last else "keep"
-    if not at_an_end:
-        return "note"
-    is_central = kind == "mean" and likeness == "like" and cube.offset(level, base) < CENTRAL
-    if chance <= 1 or is_central or likeness == "only like":
-        return "drop"
-    return "ask" if likeness == "like" else "note"
+    def fits(level: int, base: Sequence[int], kinds: Collection[str]) -> bool:
+        row, others = values[level], values[list(base)]
+        is_copy = (others == row).all(axis=1).any()
+        return not is_copy and is_telling(row, others) and agrees(row, others, kinds)
 
-
-def _likeness(cube: Cube, level: int, base: list[int], name: str) -> Likeness:
-    """Whether the values could be such a statistic of other data, and could be nothing else."""
-    row, rows = cube.row(level), cube.rows(base)
-    seen = ~np.isnan(row) & ~np.isnan(rows).all(axis=0)
-    if not seen.any():
-        # Its other keys were summed up too, or it has nothing in common with the others.
-        return "only like" if cube.values.shape[2] == 1 else "like"
-    row, low, high = row[seen], np.nanmin(rows[:, seen], axis=0), np.nanmax(rows[:, seen], axis=0)
-    inside, reach = (low <= row) & (row <= high), high - low
-    side = {"min": -1, "max": 1}.get(statistic_in(name)[:3], 0)
-    could_be = {
-        "spread": (row >= 0) & (row <= np.maximum(reach, np.abs(low) / 5)),
-        "rank": (row >= 1) & (row <= cube.values.shape[1] * len(base)),
-        "wins": (row % 1 == 0) & (row >= 0) & (row <= cube.values.shape[1] * len(base)),
-        "mean": inside,
-        "total": row >= low,
-        "test": (row >= 0) & (row <= 1),
-        "extreme": (row % 1 == 0) | (side * row >= np.maximum(side * low, side * high)),
-    }[_kinds(name)[0]]
-    if could_be.mean() < 2 / 3:
-        return "unlike"
-    # A sum or an extreme that is not that of the others is only a large result, unless it counts.
-    is_count = not (row % 1).any() and (len(set(row)) == 1 or np.nansum(rows % 1) > 0)
-    if _kinds(name)[0] in ("total", "extreme") and not is_count:
-        return "like"
-    apart = (row < np.maximum(low - reach, low / 2)) | (row > np.minimum(high + reach, 2 * high))
-    return "only like" if (apart & ~inside).mean() >= 1 / 2 else "like"
-
-
-def _unnamed(
-    cube: Cube, key: str, ends: list[int], base: list[int]
-) -> Iterator[tuple[int, Verdict]]:
-    """The last rows or the first, in any language, if they start with a statistic of the rest."""
-    for block in [*(base[start:] for start in range(2, len(base))[-MOST_UNNAMED:]), base[:1]]:
-        rest = [level for level in base if level not in block]
-        is_top = block[0] == base[0]
-        if len(rest) < (3 if is_top or block[1:] else 2) or not set(block) <= set(ends):
-            continue
-        if np.isclose(cube.rows(rest), cube.row(block[0]), 1e-8, 0).all(axis=1).any():
-            continue  # a copy of one
-        kinds = ("mean", "total") if is_top or len(rest) < 3 else STATISTICS
-        chances = [cube.chance(level, rest, kinds, 1) for level in block]
-        # Luck would have to strike once for each row that fits.
-        together = float(np.prod([chance for chance in chances if chance <= 1]))
-        # Many statistics are tried on every table, and a single number fits one of them easily.
-        is_single = np.count_nonzero(~np.isnan(cube.row(block[0]))) < 2
-        is_plain = chances[0] < NAMED and together < (UNNAMED if is_single else WORTH_ASKING / 5)
-        if not (is_plain or is_single or is_top or block[1:]) and chances[0] < NAMED:
-            yield block[0], "note"
-        if is_plain:
-            # An ensemble really does cost the sum of its parts, or score as the best of them.
-            is_sure = together < UNNAMED and not is_top
-            is_sure &= key != "candidate" or cube.chance(block[0], rest, ["mean"], 1) <= 1
-            for level, chance in zip(block, chances, strict=True):
-                yield level, "drop" if is_sure and chance <= 1 else "ask"
+    kinds = ["total", "spread", "extreme"]
+    if key != "candidate":
+        kinds.append("mean")
+    elif len(names) <= MOST_PAIRED:
+        # If a - b is c, then a - c is b. The smallest is the likeliest to be the difference.
+        smallest = min(free, key=lambda level: np.nansum(np.abs(values[level])))
+        if fits(smallest, [level for level in levels if level != smallest], ["difference"]):
+            yield names[smallest], False
             return
+    for start in levels[2:][-LAST:]:
+        if tail := [n for n in free if n >= start and fits(n, levels[:start], kinds)]:
+            yield from ((names[level], False) for level in levels[tail[0] :])
+            return
+    if key != "candidate" and 0 in free and fits(0, levels[1:], ["mean", "total"]):
+        yield names[0], False

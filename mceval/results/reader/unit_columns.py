@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.words import listing
-from mceval.results.reader.keys import count_distinct, sample
+from mceval.results.reader.columns import count_distinct, sample
 from mceval.results.reader.measures import meaning
 from mceval.results.reader.names import is_counter, is_setting, is_spread, statistic_in, words
 from mceval.results.reader.numbers import Fault, Numbers

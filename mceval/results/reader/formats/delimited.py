@@ -17,7 +17,7 @@ import pyarrow.csv
 from mceval.base.errors import InputError
 from mceval.base.words import counted
 from mceval.results.reader.files import Content
-from mceval.results.reader.header import HEAD, find_header, is_remark, titles_above
+from mceval.results.reader.header import HEAD, find_header, is_remark, title_above
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.names import is_key_name, is_setting
 from mceval.results.reader.numerals import is_number
@@ -59,8 +59,8 @@ def read_delimited(text: Content, name: str, stem: str) -> Sheet:
     )
     cells, notes = _body(text, dialect, skipped, names, "," if has_commas else ".")
     sheet = Sheet(name, stem, cells, by_row(), remarks=remarks, notes=notes, has_commas=has_commas)
-    titles = titles_above(rows[: skipped - 1], names)
-    return replace(sheet, titles=titles, separator=dialect["delimiter"])
+    title = title_above(rows[: skipped - 1])
+    return replace(sheet, title=title, separator=dialect["delimiter"])
 
 
 def _has_row_names(lines: list[str], rows: list[list[str]], separator: str) -> bool:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -51,9 +52,10 @@ def read_json(
         _refuse_unknown(only, name, stem, alone)
     if isinstance(whole, list):
         return [_table(whole, name, stem)]
-    if is_record(whole):
+    are_objects = bool(whole) and all(isinstance(part, dict) for part in whole.values())
+    if is_record(whole) or (are_objects and _are_sections(whole)):
         return [frames.read_records({line: whole}, "line", name, stem)]
-    if whole and all(isinstance(v, dict) for v in whole.values()) and is_named_sources(whole):
+    if are_objects and is_named_sources(whole):
         parts = [frames.read_columns(part, f"{name}, {key!r}", key) for key, part in whole.items()]
         return [parts[0].noting(cases_note(whole)), *parts[1:]]
     return [frames.read_columns(whole, name, stem)]
@@ -78,6 +80,12 @@ def is_named_sources(source: Mapping[Any, Any]) -> bool:
     ):
         return False
     return bool(source) and all(isinstance(p, kinds) or hasattr(p, "cv_results_") for p in parts)
+
+
+def _are_sections(whole: dict[str, Any]) -> bool:
+    """Whether its objects are parts of one candidate's report, as against one for each."""
+    parts = list(whole.values())
+    return len(parts) > 1 and not any(a.keys() & b.keys() for a, b in pairwise(parts))
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -131,11 +139,24 @@ def _tables(part: dict[str, Any], path: str) -> Iterator[tuple[str, Any]]:
         if isinstance(inner, list):
             if _are_rows(inner) or (inner and all(isinstance(r, dict) and r for r in inner)):
                 yield path + key, inner
+                yield from _tables_in_entries(inner, path + key)
         elif isinstance(inner, dict):
+            if 2 * sum(bool(guess_goal(str(name))) for name in inner) > len(
+                inner
+            ) and not _are_columns(list(inner.values())):
+                continue  # one candidate's metrics, each with its statistics
             if _are_like_objects(list(inner.values())) or _are_columns(list(inner.values())):
                 yield path + key, inner
             elif path.count(".") < 5:
                 yield from _tables(inner, f"{path}{key}.")
+
+
+def _tables_in_entries(entries: list[Any], path: str) -> Iterator[tuple[str, Any]]:
+    """The lists in each of a few entries, such as boards.main.results."""
+    for number, entry in enumerate(entries if len(entries) <= 20 else (), start=1):
+        if isinstance(entry, dict) and path.count(".") < 5:
+            lists = {key: inner for key, inner in entry.items() if isinstance(inner, list)}
+            yield from _tables(lists, f"{path}.{entry.get('name', number)}.")
 
 
 def _is_scalar(value: object) -> bool:

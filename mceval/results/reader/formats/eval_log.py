@@ -7,6 +7,8 @@ import zipfile
 import zlib
 from typing import Any
 
+import pyarrow as pa
+
 from mceval.base.errors import InputError
 from mceval.results.reader import limits
 
@@ -45,12 +47,10 @@ def _member(archive: zipfile.ZipFile, content: bytes, member: zipfile.ZipInfo) -
     if member.compress_type != _ZSTANDARD:
         with archive.open(member) as opened:
             return opened.read(member.file_size)
-    import zstandard
-
     start = member.header_offset + 30
     start += sum(struct.unpack("<HH", content[start - 4 : start]))  # its name and its extra field
     packed = content[start : start + member.compress_size]
-    reader = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
-    if zlib.crc32(text := reader.read(member.file_size)) != member.CRC:
+    reader = pa.input_stream(pa.py_buffer(packed), compression="zstd")
+    if zlib.crc32(text := bytes(reader.read(member.file_size))) != member.CRC:
         raise zipfile.BadZipFile(f"bad checksum for {member.filename}")
     return text

@@ -11,7 +11,7 @@ import pyarrow as pa
 from mceval.base.errors import InputError
 from mceval.results.facts import facts_of
 from mceval.results.reader import limits
-from mceval.results.reader.header import find_header, titles_above
+from mceval.results.reader.header import find_header, title_above
 from mceval.results.reader.sheet import Sheet, by_row, column_names
 from mceval.results.table import still_unread
 
@@ -96,8 +96,8 @@ def read_rows(rows: list[list[Any]], name: str, stem: str) -> Sheet:
     padded = [row + [None] * (width - len(row)) for row in body.values()]
     cells = pd.DataFrame(padded, index=list(body), columns=names, dtype=object)
     remarks = (f"data from row {skipped + 1}",) if skipped > 1 else ()
-    titles = titles_above(rows[: skipped - 1], names)
-    return Sheet(name, stem, cells, by_row(), remarks=remarks, titles=titles)
+    title = title_above(rows[: skipped - 1])
+    return Sheet(name, stem, cells, by_row(), remarks=remarks, title=title)
 
 
 def unnested(cells: pd.DataFrame, column: str, values: Sequence[Any]) -> pd.DataFrame:
@@ -118,9 +118,12 @@ def read_records(records: Mapping[int, Any], noun: str, name: str, stem: str) ->
         if not isinstance(record, Mapping):
             raise InputError(f'{noun} {number} is not an object like {{"model": "a", "f1": 0.9}}.')
         rows.append(dict(flat(record, "")))
-    limits.check_size(len(rows), len({key for row in rows for key in row}))
-    cells = pd.DataFrame(rows, index=list(records), dtype=object)
-    return Sheet(name, stem, cells.set_axis(column_names(list(cells)), axis=1), by_row(noun))
+    header = list(dict.fromkeys(key for row in rows for key in row))
+    limits.check_size(len(rows), len(header))
+    cells = pd.DataFrame(rows, index=list(records), columns=header, dtype=object)
+    if (names := column_names(header)) != header:
+        cells = cells.set_axis(names, axis="columns")
+    return Sheet(name, stem, cells, by_row(noun))
 
 
 def flat(record: Mapping[Any, Any], prefix: str) -> Iterator[tuple[str, Any]]:

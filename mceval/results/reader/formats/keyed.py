@@ -9,7 +9,6 @@ from mceval.base.options import reading
 from mceval.results.cases import CASE
 from mceval.results.reader import names
 from mceval.results.reader.formats.frames import read_records
-from mceval.results.reader.keys import FEW
 from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.numerals import is_missing
 from mceval.results.reader.sheet import Sheet
@@ -22,7 +21,7 @@ _MOST_LOOKED_AT = 200
 def read_keyed(whole: Mapping[Any, Any], name: str, stem: str, asked: bool) -> Sheet | None:
     """A row for each model and case, if the keys or values show cases, or they were `asked` for."""
     parts = list(whole.values())
-    if not parts or any(names.is_key_name(str(key)) for key in _some(whole) if len(whole) < FEW):
+    if not parts or any(names.is_key_name(key) for key in _some(whole)):
         return None
     other: Mapping[Any, Any]
     is_nested = all(isinstance(part, Mapping) and part for part in parts)
@@ -30,8 +29,8 @@ def read_keyed(whole: Mapping[Any, Any], name: str, stem: str, asked: bool) -> S
     if not is_nested or _are_metrics(inner):
         cells, cases, other = [({CASE: key}, v) for key, v in whole.items()], whole, {}
     else:
-        is_turned = _are_named(whole) or (len(whole) >= FEW > len(inner) and not _are_named(inner))
-        is_turned |= len(whole) > 3 * len(inner) >= 3 * FEW
+        are_more = len(whole) > len(inner) and not _are_named(inner)
+        is_turned = _are_named(whole) or (are_more and not _in_a_series(inner))
         outside, inside = (CASE, "model") if is_turned else ("model", CASE)
         cells = [({outside: a, inside: b}, v) for a in whole for b, v in whole[a].items()]
         cases, other = (whole, inner) if is_turned else (inner, whole)
@@ -41,7 +40,10 @@ def read_keyed(whole: Mapping[Any, Any], name: str, stem: str, asked: bool) -> S
     if any(map(_is_no_model, _some(other))):
         return None
     is_plain = asked or _are_named(cases)
-    is_likely = len(cases) >= max(FEW, 2 * len(other)) and not _are_all(_OTHER_KEY, cases)
+    is_likely = len(cases) > len(other) and not _are_all(_OTHER_KEY, cases)
+    if not other and is_nested:
+        # Objects of metrics are candidates', unless their keys are like ids.
+        is_likely = is_likely and all(re.search(r"\d", key) for key in _some(cases))
     if not (is_plain or (is_likely and _are_outcomes(values))):
         return None
     rows = (
@@ -54,13 +56,17 @@ def read_keyed(whole: Mapping[Any, Any], name: str, stem: str, asked: bool) -> S
     first = next(iter(cases))
     note = f"Keys such as {first!r} count as cases. If they are data sets, use "
     note += f"{reading(dataset=CASE)}."
-    return sheet.having(sheet.cells, remark="keyed by case", note=note * (not is_plain))
+    return sheet.having(sheet.cells, remark="keyed by case", note="" if is_plain else note)
 
 
 def cases_note(whole: Mapping[Any, Mapping[Any, Any]]) -> str:
-    """For objects that were not read as keyed by case, but have keys enough to be."""
+    """For objects that were not read as keyed by case, though their keys are like ids."""
     keys = max(whole, *whole.values(), key=len)
-    if len(keys) < FEW or _are_metrics(keys) or any(map(_are_metrics, (whole, *whole.values()))):
+    if (
+        not _in_a_series(keys)
+        or _are_metrics(keys)
+        or any(map(_are_metrics, (whole, *whole.values())))
+    ):
         return ""
     return f"If keys such as {next(iter(keys))!r} name cases, use {reading(cases=True)}."
 
@@ -75,12 +81,19 @@ def _are_all(pattern: re.Pattern[str], keys: Mapping[Any, Any]) -> bool:
 
 def _are_named(keys: Mapping[Any, Any]) -> bool:
     """q1 and q3 may be quartiles or quarters."""
-    return len(keys) > 4 and _are_all(_NAMED, keys)
+    are_quarters = {names.plain(key) for key in _some(keys)} <= {"q1", "q2", "q3", "q4"}
+    return _are_all(_NAMED, keys) and not are_quarters
+
+
+def _in_a_series(keys: Mapping[Any, Any]) -> bool:
+    """Whether they differ only in their numbers."""
+    return len(keys) > 1 and len({re.sub(r"\d+", "0", key) for key in _some(keys)}) == 1
 
 
 def _are_metrics(keys: Mapping[Any, Any]) -> bool:
     known = [bool(guess_goal(key)) or names.is_outcome(key) for key in _some(keys)]
-    return any(known) and (len(keys) < FEW or 2 * sum(known) >= len(known))
+    # Among many ids, the odd one may hold a metric's name, as "rank-3" does.
+    return any(known) and 10 * sum(known) > len(known)
 
 
 def _is_no_model(key: str) -> bool:
@@ -98,5 +111,9 @@ def _are_outcomes(values: list[Any]) -> bool:
     if isinstance(values[0], Mapping):
         outcomes = [key for key in values[0] if names.is_outcome(str(key))]
         parts = [value for value in values if isinstance(value, Mapping)]
-        return any(all(part.get(key) in (0, 1, None) for part in parts) for key in outcomes)
-    return all(value in (0, 1, None) for value in values)
+        return any(all(_is_bit(part.get(key)) for part in parts) for key in outcomes)
+    return all(map(_is_bit, values))
+
+
+def _is_bit(value: object) -> bool:
+    return value is None or (isinstance(value, int | float) and value in (0, 1))

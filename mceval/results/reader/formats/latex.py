@@ -81,7 +81,7 @@ def read_latex(text: str, name: str, stem: str, wanted: Sequence[str]) -> list[S
     if len(captions := _CAPTION.findall(source)) != len(tables):
         return sheets
     return [
-        replace(sheet, titles={**sheet.titles, "": _text(_SILENT.sub("", captions[int(n) - 1]))})
+        replace(sheet, title=_text(_SILENT.sub("", captions[int(n) - 1])))
         for n, sheet in zip(chosen, sheets, strict=True)
     ]
 

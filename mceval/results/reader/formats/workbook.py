@@ -54,7 +54,7 @@ def read_workbook(content: bytes, name: str, stem: str, wanted: Sequence[str]) -
         for title, rows in grids.items()
     ]
     return [
-        replace(sheet, titles={**sheet.titles, "": sheet.titles[""] + title})
+        replace(sheet, title=f"{sheet.title} {title}")
         for title, sheet in zip(grids, sheets, strict=True)
     ]
 

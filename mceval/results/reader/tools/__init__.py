@@ -3,9 +3,11 @@
 A tool's `adapt` takes a sheet and the key columns named so far, to which it may add. It returns
 None unless its tool wrote the sheet. Its `from_json` does the same for a JSON document. Tools that
 evaluate language models have `logs_in` instead, and `evaluations` makes the sheets.
+
+Runs that failed stay as rows: the adapter hands them over with `failures.marked_by`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from mceval.results.reader.keys import Chosen
@@ -20,20 +22,28 @@ from mceval.results.reader.tools import (
     inspect_ai,
     jmh,
     lm_eval,
+    locust,
     mlr3,
+    mteb,
     optuna,
     promptfoo,
     pytest_benchmark,
     search,
+    tidymodels,
+    timings,
     trackers,
     weka,
 )
 
 
-def adapt(sheets: list[Sheet], flags: Mapping[str, Sequence[str]]) -> list[tuple[Sheet, Chosen]]:
+def adapt(flagged: Sequence[tuple[Sheet, Chosen]]) -> list[tuple[Sheet, Chosen]]:
     """Each sheet without its tool's peculiarities, and the key columns that the tool implies."""
+    sheets = [sheet for sheet, _ in flagged]
     tools = (
         evaluations.adapt,
+        mteb.adapt,
+        tidymodels.adapt,
+        locust.adapt,
         weka.adapter(sheets),
         search.adapter(sheets),
         cross_validate.adapt,
@@ -47,16 +57,17 @@ def adapt(sheets: list[Sheet], flags: Mapping[str, Sequence[str]]) -> list[tuple
         trackers.adapt,
     )
     adapted = []
-    for sheet in sheets:
+    for sheet, flags in flagged:
         own = {key: list(columns) for key, columns in flags.items()}
         found = next(filter(None, (tool(sheet, own) for tool in tools)), sheet)
         adapted.append((_with_sizes(found), own))
-    return adapted
+    is_stated = any(flags.keys() & {"candidate", "dataset", "run"} for _, flags in flagged)
+    return adapted if is_stated else timings.by_file(adapted)
 
 
 def from_json(document: Any, name: str, stem: str) -> Sheet | None:
     """The results in a document, if a known tool wrote it."""
-    tools = (hyperfine, pytest_benchmark, google_benchmark, jmh)
+    tools = (hyperfine, pytest_benchmark, google_benchmark, jmh, mteb)
     return next(filter(None, (tool.from_json(document, name, stem) for tool in tools)), None)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mceval.results.reader import keys
+from mceval.results.reader.columns import sample
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import is_key_name, is_unnamed, plain
 from mceval.results.reader.numerals import is_number
@@ -21,8 +22,10 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     # Each metric X has its spread in XSD, and the other columns are the settings.
     spelled = {name.casefold() for name in sheet.columns}
     metrics = {name for name in spelled if f"{name}sd" in spelled}
+    # After the .632 bootstrap, XApparent is its value on the training data.
+    apparent = [name for name in sheet.columns if name.casefold().endswith("apparent")]
     settings = [c for c in sheet.columns if c.casefold().removesuffix("sd") not in metrics]
-    settings = [name for name in settings if not is_unnamed(name)]
+    settings = [name for name in settings if not (is_unnamed(name) or name in apparent)]
     if not settings or not {"accuracy", "rmse", "roc", "logloss", "auc"} & metrics:
         return None
     if any(map(is_key_name, settings)):
@@ -33,11 +36,11 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
         names = [", ".join(f"{name}={label(cell)}" for name, cell in row.items()) for row in rows]
         has_numbers = [any(map(is_number, map(label, row))) for row in cells.to_numpy(dtype=object)]
         cells = cells.assign(candidate=np.where(has_numbers, names, ""))
-    return replace(sheet.having(cells, remark="caret"), asides=tuple(settings))
+    return replace(sheet.having(cells, remark="caret"), asides=(*settings, *apparent))
 
 
 def _resamples(sheet: Sheet, flags: Chosen) -> Sheet | None:
-    cells, names = sheet.cells, keys.sample(sheet.cells["Resample"])
+    cells, names = sheet.cells, sample(sheet.cells["Resample"])
     if {"run", "fold"} & {*flags, *map(plain, sheet.columns)} or "Resample" in keys.taken(flags):
         return None
     if all(map(_REPEATED.fullmatch, names)):

@@ -1,12 +1,15 @@
 """scikit-learn's `cross_validate`: a row for each split, in order, with nothing to name it by."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from mceval.results.reader import keys
+from mceval.results.reader.columns import is_text
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import SPARE_NAMES, plain
 from mceval.results.reader.sheet import Sheet, labels
-from mceval.results.reader.tools.search import folds_note
+from mceval.results.reader.tools.search import folds_note, negated
 
 
 def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
@@ -14,13 +17,14 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     found = set(map(plain, sheet.columns))
     if not ({"fittime", "scoretime"} <= found and any(name[:4] == "test" for name in found)):
         return None
+    sheet = replace(sheet, goals=negated(sheet))
     chosen = keys.named_keys(sheet, flags)
     spare = keys.named(sheet, sheet.columns, SPARE_NAMES["fold"])
     if "fold" in chosen or spare or [keys.ROW] in chosen.values():
         return sheet
     seeds = keys.named(sheet, sheet.columns, SPARE_NAMES["run"]) if "run" not in chosen else []
     if "candidate" not in chosen:
-        texts = [c for c in sheet.columns if keys.is_text(sheet.cells[c])]
+        texts = [c for c in sheet.columns if is_text(sheet.cells[c])]
         texts = [name for name in texts if name not in keys.taken(chosen)]
         flags["candidate"] = chosen["candidate"] = keys.one_of(sheet, "candidate", texts) or [
             "file"

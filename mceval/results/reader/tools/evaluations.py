@@ -15,11 +15,13 @@ from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.results.cases import CASE, CLUSTER
 from mceval.results.reader import limits
+from mceval.results.reader.advice import UnclearError, Way
+from mceval.results.reader.failures import marked_by
 from mceval.results.reader.formats.frames import flat
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.sheet import Sheet, by_row
 
-TRY, ERROR, DIGEST = "run", "error", " digest"
+TRY, ERROR, DIGEST, LIMIT = "run", "error", " digest", "limit"
 # These change no answer, or are secrets, which must not become part of a name.
 _NO_SETTING = re.compile(
     r"(?i)(\b|_)(seed|token|(api)?key|secret|password|device|timeout|batch_size|max_retries"
@@ -38,6 +40,7 @@ class Log(Sheet):
         rows: One for each try of a case. Under `DIGEST` is what tells whether cases are the same.
         means: The tool's own aggregates, with their standard errors.
         settings: What may set two evaluations of a model apart. The task's own are under "task".
+        count: How many cases its means are of, if that is known.
         stamp: When it ran, in a form that sorts.
         groups: The groups of tasks that it belongs to.
         case_notes: What is to be said only if its rows are used.
@@ -52,6 +55,7 @@ class Log(Sheet):
     rows: Sequence[Row] = ()
     means: Mapping[str, float] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
+    count: int = 0
     stamp: str = ""
     groups: frozenset[str] = frozenset()
     case_notes: tuple[str, ...] = ()
@@ -84,14 +88,14 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     if not isinstance(sheet, Log):
         return None
     taken = {name for names in flags.values() for name in names}
-    keys = {"candidate": "model", "dataset": "task", CASE: CASE, "run": TRY, "failed": ERROR}
+    keys = {"candidate": "model", "dataset": "task", CASE: CASE, "run": TRY}
     for key, name in keys.items():
         if name in sheet.cells and name not in taken:
             flags.setdefault(key, [name])
-    return sheet
+    return marked_by(sheet, flags, ERROR, sheet.cells[ERROR]) if ERROR in sheet.cells else sheet
 
 
-def gathered(sheets: Sequence[Sheet], tasks: Sequence[str]) -> list[Sheet]:
+def gathered(sheets: Sequence[Sheet], tasks: Sequence[str], keep: Sequence[str]) -> list[Sheet]:
     """With cells in the logs among them: of cases if every candidate has those, or else means."""
     logs = [sheet for sheet in sheets if isinstance(sheet, Log)]
     if not logs:
@@ -105,7 +109,7 @@ def gathered(sheets: Sequence[Sheet], tasks: Sequence[str]) -> list[Sheet]:
         for log in logs
     ]
     logs = _counting(_named(_chosen(logs, tasks, notes)), notes)
-    made = _of_cases(logs, notes) if all(log.rows for log in logs) else _of_means(logs, notes)
+    made = _of_cases(logs, notes) if all(log.rows for log in logs) else _of_means(logs, notes, keep)
     for task, own in _by(logs, _task).items():
         if differing := [key for key in _differing(own) if key.startswith("task.")]:
             notes += [f"The candidates ran {task} with different {listing(differing)}."]
@@ -214,14 +218,12 @@ def _filled(log: Log, rows: Sequence[Row]) -> Log:
     keys = {"model": log.model} | ({"task": log.task} if log.task else {})
     limits.check_size(len(rows), len({key for row in rows for key in row}))
     cells = pd.DataFrame([keys | row for row in rows], pd.RangeIndex(1, len(rows) + 1))
-    if ERROR in cells:  # A message such as "None" or "200" would pass for no failure.
-        cells[ERROR] = cells[ERROR].mask(cells[ERROR] != "", "error: " + cells[ERROR])
     cells = cells.drop(columns=DIGEST, errors="ignore")
     texts = [name for name in cells.columns if name.startswith(("doc.", "metadata.", "vars."))]
     return replace(log, cells=cells, rows=(), texts=tuple(texts), remarks=(log.tool,))
 
 
-def _of_means(logs: list[Log], notes: list[str]) -> list[Log]:
+def _of_means(logs: list[Log], notes: list[str], keep: Sequence[str]) -> list[Log]:
     """Reruns on one test set are not independent, so they cannot serve as runs."""
     bare = [log for log in logs if not log.rows]
     if lacking := [log for log in logs if not log.means]:
@@ -236,6 +238,18 @@ def _of_means(logs: list[Log], notes: list[str]) -> list[Log]:
     if again := [own[0] for own in reruns if own[1:]]:
         notes += [f"Of several evaluations, only the latest counts: {_told(again)}."]
     latest = [max(own, key=lambda log: log.stamp) for own in reruns]
+    for task, own in _by(latest, _task).items():
+        counts = {log.count: log.model for log in own if log.count}
+        if len(counts) > 1:
+            sizes = listing(f"{model} on {count:,}" for count, model in counts.items())
+            problem = f"The candidates ran different cases of {task}: {sizes}."
+            if LIMIT not in keep:
+                raise UnclearError(
+                    f"{problem} A run with a limit takes the first ones, which may be easier.",
+                    [Way({"keep": [*keep, LIMIT]}, "if those are as good as a random sample")],
+                    "Or else run them all on the same cases.",
+                )
+            notes.append(problem)
     return [_filled(log, [dict(log.means)]) for log in latest]
 
 

@@ -2,15 +2,19 @@
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from mceval.base.words import listing
 from mceval.results.reader import keys
+from mceval.results.reader.columns import roughly
+from mceval.results.reader.failures import marked_by
 from mceval.results.reader.formats.frames import read_records
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import KEY_NAMES
-from mceval.results.reader.sheet import Sheet, label, labels
+from mceval.results.reader.sheet import Sheet, labels
 from mceval.results.reader.tools.timings import by_argument, records_in, timed
 
-_AGGREGATE = r"(.+)_(mean|median|stddev|cv|BigO|RMS)"
 _BOOKKEEPING = ("family_index", "per_family_instance_index", "repetition_index", "run_name")
 
 
@@ -25,26 +29,39 @@ def from_json(document: Any, name: str, stem: str) -> Sheet | None:
 
 def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     """The single repetitions; or their means, where nothing else was saved."""
-    also = ["iterations", "error_occurred", "skipped"]
+    also = ["iterations", "run_type", "error_occurred", "error_message", "skipped"]
     if not (found := sheet.signed(["name", "real_time", "time_unit"], also)):
         return None
     sheet, cells = found, found.cells
-    names, note = labels(cells["name"]).astype(str), ""
-    parts = names.str.extract(f"^{_AGGREGATE}$")
-    # A function may be called window_mean, but then it has no window_stddev.
-    is_aggregate = parts[0].isin(parts[0][parts[1].isin(["stddev", "BigO"])]) & parts[0].notna()
+    names = labels(cells["name"]).astype(str)
+    parts = names.str.extract(r"^(.+)_([^_/]+)$")
+    if "run_type" in cells:
+        is_aggregate = labels(cells["run_type"]) == "aggregate"
+    else:
+        # A function may be called window_mean, but then it has no window_stddev.
+        repeated = parts[0][parts[1].isin(["stddev", "BigO"])]
+        is_aggregate = parts[0].isin(repeated) & ~names.isin(repeated)
     kept = ~is_aggregate | ((parts[1] == "mean") & ~parts[0].isin(names))
-    for column in {"error_occurred", "skipped"} & set(sheet.columns):
-        if (failed := labels(cells[column], lambda cell: label(cell).casefold()) == "true").any():
-            note = f"Left out, as they failed or were skipped: {listing(names[failed].unique())}."
-            kept &= ~failed
-    if not kept.any():
-        raise sheet.error("none of its benchmarks ran. See the column error_message.")
-    cells = cells.assign(name=names.where(~is_aggregate, parts[0]))[kept]
+    # The CSV marks a benchmark that was skipped on purpose with a message and no error.
+    skipped = (_text(cells, "skipped") == "true") | (_text(cells, "error_occurred") == "false")
+    skipped &= np.nan_to_num(roughly(cells["real_time"])) == 0
+    note = f"Left out, as they were skipped: {listing(names[skipped].unique())}."
+    if not (kept & ~skipped).any():
+        raise sheet.error("none of its benchmarks ran.")
+    cells = cells.assign(name=names.where(~is_aggregate, parts[0]))[kept & ~skipped]
     has_run = "run" in flags or keys.named(sheet, sheet.columns, ["run", *KEY_NAMES["run"]])
     if cells["name"].duplicated().any() and "iterations" in cells and not has_run:
         cells = cells.assign(run=cells.groupby("name").cumcount() + 1)
-    sheet = sheet.having(cells, note=note)
+    sheet = sheet.having(cells, note=note if skipped.any() else "")
     if "iterations" in cells:
         sheet = timed(sheet, "Google Benchmark", "real_time")
+    if (failed := _text(cells, "error_occurred") == "true").any():
+        reasons = ("error " + _text(cells, "error_message")).where(failed, "")
+        sheet = marked_by(sheet, flags, "error_occurred", reasons)
     return by_argument(sheet, flags, r"([^/]+)/(.+)")
+
+
+def _text(cells: pd.DataFrame, column: str) -> "pd.Series[str]":
+    if column not in cells:
+        return pd.Series("", index=cells.index)
+    return labels(cells[column]).astype(str).str.lower()

@@ -13,6 +13,11 @@ from mceval.results.reader.tools.evaluations import DIGEST, ERROR, Log, Row, des
 TOOL = "Inspect"
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+# A log states no direction. These are Inspect's own scorers; another may grade an attack.
+_SCORERS = (
+    *("match", "includes", "pattern", "answer", "exact", "f1", "choice", "math"),
+    *("model_graded_qa", "model_graded_fact"),
+)
 _TIMES = ("total_time", "working_time")
 _TOKENS = ("input_tokens", "output_tokens", "total_tokens")
 
@@ -42,8 +47,6 @@ def _log(log: Row, name: str, stem: str) -> Log:
         for sample, own in zip(samples, scores, strict=True)
     ]
     means = dict(_means(log))
-    graded = {key for own in scores for key, value in own.items() if str(value) in _GRADES}
-    graded |= {_name(score) for score in _reported(log) if "accuracy" in score["metrics"]}
     notes = list(_disagreements(rows, means, about)) if status == "success" else []
     if unread:
         notes += [
@@ -58,13 +61,16 @@ def _log(log: Row, name: str, stem: str) -> Log:
         ]
     if log.get("invalidated"):
         notes += [f"Some samples of {who} were marked as invalid, yet count here."]
-    steps = (log.get("plan") or {}).get("steps") or ()
+    if scored := sum(bool(s.get("error") and s.get("scores")) for s in samples):
+        notes += [f"{who} has {counted(scored, 'error')} that Inspect scored, and so they count."]
+    plan = log.get("plan") or {}
+    steps = plan.get("steps") or ()
     settings = {
         "task": {**(about.get("task_args") or {}), "version": about.get("task_version")},
-        "config": about.get("model_generate_config"),
+        "config": {**(about.get("model_generate_config") or {}), **(plan.get("config") or {})},
         "model": {**(about.get("model_args") or {}), "base_url": about.get("model_base_url")},
         "solver": "+".join(step["solver"] for step in steps),
-        "solver_args": about.get("solver_args"),
+        "solver_args": {str(place): step.get("params") for place, step in enumerate(steps)},
     }
     return Log(
         name,
@@ -80,12 +86,13 @@ def _log(log: Row, name: str, stem: str) -> Log:
         is_finished=status == "success",
         units=dict.fromkeys(_TIMES, "s"),
         asides=(*_TIMES, *_TOKENS),
-        goals={name: "max" if name in graded else "min" for name in (*sorted(graded), *_TOKENS)},
+        goals={name: "min" if name in _TOKENS else "max" for name in (*_SCORERS, *_TOKENS)},
     )
 
 
 def _error(sample: Row) -> str:
-    if (error := sample.get("error")) is None:
+    """Why it failed. With `score_on_error`, one that has an error is scored like any other."""
+    if (error := sample.get("error")) is None or sample.get("scores"):
         return ""
     message = str(error["message"] if isinstance(error, dict) else error)
     return "" if message.startswith("CancelledError") else message or "no message"

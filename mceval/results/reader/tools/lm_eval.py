@@ -27,7 +27,6 @@ _NO_METRIC = {*_SIGNATURE, "doc", "target", "arguments", "filter", "metrics"}
 class _Results(Log):
     """One task of a results file. `others` are the metrics that it does not take a mean of."""
 
-    count: int = 0
     filters: Sequence[str] = ()
     others: frozenset[str] = frozenset()
 
@@ -219,6 +218,7 @@ def _with_values(log: _Samples, results: _Results) -> Log:
         rows=rows if columns else (),
         values={},
         means=results.means,
+        count=results.count,
         goals=results.goals,
         settings=results.settings,
         groups=results.groups,

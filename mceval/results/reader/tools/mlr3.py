@@ -1,8 +1,22 @@
 """R's mlr3: a benchmark's `$score()` and `$aggregate()`."""
 
+import re
+from dataclasses import replace
+
+import pandas as pd
+
+from mceval.results.facts import Goal
 from mceval.results.reader import keys
+from mceval.results.reader.columns import roughly, sample
 from mceval.results.reader.keys import Chosen
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.sheet import Sheet, labels
+
+# As mlr3measures states them. The biases are best at 0.
+_GOALS: dict[Goal, str] = {
+    "min": r"regr\.(r?msl?e|mae|mape|maxae|med[as]e|rae|rr?se|s[as]e|smape|pinball)"
+    r"|classif\.(ce|[bm]brier|logloss|fdr|fnr?|fpr?|fomr|costs)",
+    "max": r"regr\.(rsq|ktau|srho)|classif\.(b?acc|(pr)?auc|mauc_\w+|dor|fbeta|mcc|[np]pv|t[np]r?)",
+}
 
 
 def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
@@ -10,11 +24,26 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     if not (found := sheet.signed(["learner_id", "task_id", "resampling_id"], ["iteration"])):
         return None
     sheet, cells = found, found.cells
-    is_cv = set(keys.sample(cells["resampling_id"])) <= {"cv", "loo", "custom_cv"}
+    is_cv = set(sample(cells["resampling_id"])) <= {"cv", "loo", "custom_cv"}
     own = {"candidate": "learner_id", "dataset": "task_id", "fold" if is_cv else "run": "iteration"}
     for key, column in own.items():
         if column in cells and column not in keys.taken(flags):
             flags.setdefault(key, [column])
-    return sheet.having(
-        cells.drop(columns=list({"nr", "iters"} & {*cells} - keys.taken(flags))), remark="mlr3"
-    )
+    if "nr" in cells and "nr" not in keys.taken(flags):
+        cells = cells.assign(learner_id=_told_apart(cells))
+    cells = cells.drop(columns=list({"nr", "iters"} & {*cells} - keys.taken(flags)))
+    goals: dict[str, Goal] = {
+        name: goal
+        for name in sheet.columns
+        for goal, ids in _GOALS.items()
+        if re.fullmatch(ids, name)
+    }
+    return replace(sheet.having(cells, remark="mlr3"), goals=goals)
+
+
+def _told_apart(cells: pd.DataFrame) -> "pd.Series[str]":
+    """Learners that share an id differ in `nr`, and come in the same order on each task."""
+    ids = [labels(cells[name]).astype(str) for name in ("learner_id", "task_id", "resampling_id")]
+    place = pd.Series(roughly(cells["nr"]), cells.index).groupby(ids).rank(method="dense")
+    is_shared = place.groupby(ids[0]).transform("max") > 1
+    return ids[0].mask(is_shared, ids[0] + " #" + labels(place).astype(str))

@@ -6,14 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from mceval.base.words import counted, listing, number
-from mceval.results.facts import Goal
-from mceval.results.reader import keys
-from mceval.results.reader.evidence import roughly
+from mceval.results.reader.columns import sample
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import words
+from mceval.results.reader.numerals import is_number, read_numeral
 from mceval.results.reader.sheet import Sheet, label, labels
 
 
@@ -28,13 +27,11 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     if not values or not (settings or "datetime_start" in columns):
         return None
     if "number" not in cells:
-        if not set(keys.sample(cells["state"])) & {"COMPLETE", "TrialState.COMPLETE"}:
+        if not set(sample(cells["state"])) & {"COMPLETE", "TrialState.COMPLETE"}:
             return None
         # With `attrs` that leave it out, the trials are still in order.
         cells = cells.assign(number=range(len(cells)))
         sheet, columns = sheet.having(cells), [*columns, "number"]
-    if values == ["value"]:
-        sheet = replace(sheet, leanings=_leaning(cells))
     if "state" in cells:
         states = labels(cells["state"], lambda cell: words(label(cell)).rpartition(" ")[2])
         if not (done := ~states.isin(["fail", "pruned", "running", "waiting"])).any():
@@ -45,26 +42,30 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
             f"of {counted(len(cells), 'trial')}."
         ) + " A pruned trial's value is that of an early step." * ("pruned" in tally)
         sheet = sheet.having(cells := cells[done], note=note if tally else "")
+    sheet = _feasible(sheet)
+    cells = sheet.cells
     if "candidate" not in flags and "candidate" not in cells:
         cells = cells.assign(candidate=[_name(row, settings) for row in cells.to_dict("records")])
     asides = tuple(name for name in columns if name not in values + settings)
     return replace(sheet.having(cells, remark="Optuna"), asides=asides)
 
 
-def _leaning(cells: pd.DataFrame) -> dict[str, Goal]:
-    """The export omits the direction. But pruned trials are the worse, and so are the first ten."""
-    values = pd.Series(roughly(cells["value"]), index=cells.index).dropna()
-    states = labels(cells.get("state", cells["value"]))[values.index].astype(str).str.casefold()
-    is_worse = states.str.endswith("pruned").to_numpy()
-    if not is_worse.any():
-        # The default sampler draws ten at random before it starts to learn.
-        is_worse = roughly(cells["number"][values.index]) < 10
-    worse, better = values[is_worse], values[~is_worse]
-    if len(worse) < 3 or len(better) < 3 or worse.median() == better.median():
-        # A study minimizes by default. Scores are mostly above a half, or negated errors.
-        is_score = values.max() <= 1 and not 0 <= values.median() < 0.5
-        return {"value": "max" if is_score else "min"}
-    return {"value": "max" if better.median() > worse.median() else "min"}
+def _feasible(sheet: Sheet) -> Sheet:
+    """Without the trials that have a constraint above 0, which Optuna never calls the best."""
+    broken = np.zeros(len(sheet.cells), dtype=bool)
+    for name in sheet.columns:
+        if words(name).startswith("system attrs constraints"):
+            broken |= sheet.cells[name].map(_is_broken).to_numpy(dtype=bool)
+    if broken.all():
+        raise sheet.error("every trial breaks a constraint. Let the study find a feasible one.")
+    note = f"Left out, as they break a constraint: {counted(int(broken.sum()), 'trial')}."
+    return sheet.having(sheet.cells[~broken], note=note if broken.any() else "")
+
+
+def _is_broken(cell: object) -> bool:
+    """The cell holds one constraint, or a list of them."""
+    parts = [label(cell)] if is_number(label(cell)) else re.split(r"[\s,()\[\]]+", str(cell))
+    return any(float(numeral.digits) > 0 for numeral in filter(None, map(read_numeral, parts)))
 
 
 def _name(row: Mapping[Any, Any], settings: list[str]) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mceval.base.errors import InputError
+from mceval.base.words import counted
 from mceval.results.cases import CASE
 from mceval.results.reader.tools.evaluations import ERROR, Log, Row, described, written_by
 
@@ -63,6 +64,8 @@ def _logs(results: list[Row], whole: Row, name: str, stem: str) -> Iterator[Log]
         notes = ["Cached answers have no latency."] * any(map(_is_cached, own))
         if any(row[ERROR] for row in rows):
             notes += ["promptfoo's own pass rate counts an error as a test that failed."]
+        if ungraded := sum(map(_is_ungraded, own)):
+            notes += [f"The grader failed on {counted(ungraded, 'answer')} of {provider}."]
         measures = ["pass", "score", *names, *_TOKENS]
         yield Log(
             name,
@@ -93,6 +96,15 @@ def _is_cached(result: Row) -> bool:
     return bool((result.get("response") or {}).get("cached"))
 
 
+def _is_ungraded(result: Row) -> bool:
+    """Whether it failed only because a grader did, which says nothing about the answer."""
+    whole = result.get("gradingResult") or {}
+    failed = [part for part in whole.get("componentResults") or [whole] if not part.get("pass")]
+    # A set of assertions is listed beside its members.
+    own = [part.get("metadata") or {} for part in failed if not part.get("componentResults")]
+    return not result["success"] and bool(own) and all(each.get("graderError") for each in own)
+
+
 def _scores(result: Row) -> Row:
     return result.get("namedScores") or {}
 
@@ -103,20 +115,20 @@ def _named(metric: str) -> str:
 
 def _row(result: Row) -> Row:
     # `error` also holds the reason why an assertion failed.
-    is_ungraded = result.get("error") and not result.get("gradingResult")
+    is_unanswered = result.get("error") and not result.get("gradingResult")
     reason = result.get("failureReason")
-    has_erred = is_ungraded if reason is None else int(reason) == _ERRED
+    has_erred = is_unanswered if reason is None else int(reason) == _ERRED
     usage, cost = (result.get("response") or {}).get("tokenUsage") or {}, result.get("cost")
     measured = {"latency_ms": result.get("latencyMs"), "cost": cost}
     measured |= {name: usage.get(key) for name, key in _TOKENS.items()}
     if _is_cached(result):
         # What it cost at first may be kept, but a 0 is only what the cache cost.
         measured = {name: value or None for name, value in measured.items()} | {"latency_ms": None}
+    grades = {"pass": float(result["success"]), "score": result["score"]}
+    grades |= {_named(name): score for name, score in _scores(result).items()}
     return {
         ERROR: str(result.get("error") or "error") if has_erred else "",
-        "pass": float(result["success"]),
-        "score": result["score"],
-        **{_named(name): score for name, score in _scores(result).items()},
+        **(dict.fromkeys(grades) if _is_ungraded(result) else grades),
         **{name: value for name, value in measured.items() if value is not None},
         **described("vars", result.get("vars")),
         **described("metadata", (result.get("testCase") or {}).get("metadata")),

@@ -11,8 +11,11 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.options import option
+from mceval.base.tolerance import Floats
 from mceval.base.words import counted, listing
+from mceval.results.facts import Goal
 from mceval.results.reader import keys
+from mceval.results.reader.columns import roughly
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import KEY_NAMES, is_unnamed
 from mceval.results.reader.sheet import Sheet, label, labels
@@ -29,6 +32,16 @@ def folds_note(count: int) -> str:
         "cross-validation. If they were repeated or shuffled splits, give "
         f"{option('test_fraction')}, or the tests will be too confident."
     )
+
+
+def negated(sheet: Sheet) -> dict[str, Goal]:
+    """Its scorers negate a loss, so that higher is better, whatever the user has called them."""
+    scores = [name for name in sheet.columns if name.lower().startswith(("test_", "train_"))]
+    return {name: "max" for name in scores if _is_negative(roughly(sheet.cells[name]))}
+
+
+def _is_negative(values: Floats) -> bool:
+    return bool((values < 0).any() and not (values > 0).any())
 
 
 def adapter(sheets: list[Sheet]) -> Callable[[Sheet, Chosen], Sheet | None]:
@@ -63,7 +76,7 @@ def _adapt(several: bool, sheet: Sheet, flags: Chosen) -> Sheet | None:
     if times := tuple(filter(_TIME.fullmatch, sheet.columns)):
         note += f" Every fold repeats {listing(times)}, so no uncertainty shows in them."
     sheet = sheet.having(long, note=note, remark="scikit-learn search")
-    return replace(sheet, where=where, asides=(*times, "n_resources"))
+    return replace(sheet, where=where, asides=(*times, "n_resources"), goals=negated(sheet))
 
 
 def _last_round(sheet: Sheet) -> Sheet:

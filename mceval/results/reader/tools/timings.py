@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from mceval.base.options import reading
+import pandas as pd
+
 from mceval.results.reader import keys
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.sheet import Sheet, labels
+
+_NAMES = ("name", "command", "Command", "Benchmark")  # of the column that names a benchmark
 
 
 def records_in(document: Any, key: str, *fields: str) -> list[dict[str, Any]]:
@@ -28,32 +31,48 @@ def timed(sheet: Sheet, tool: str, measure: str, seconds: Sequence[str] = ()) ->
     )
 
 
+def by_file(adapted: list[tuple[Sheet, Chosen]]) -> list[tuple[Sheet, Chosen]]:
+    """Files that time the same benchmarks are versions to compare, as the tools' own scripts do."""
+    if len(adapted) < 2 or not all(sheet.design and sheet.stem for sheet, _ in adapted):
+        return adapted
+    columns = [next(name for name in _NAMES if name in sheet.cells) for sheet, _ in adapted]
+    names = [set(labels(sheet.cells[c])) for (sheet, _), c in zip(adapted, columns, strict=True)]
+    if not set.intersection(*names):
+        return adapted
+    versions = []
+    for (sheet, flags), column in zip(adapted, columns, strict=True):
+        params = [name for name in sheet.columns if name.startswith("Param:")]
+        flags = {key: own for key, own in flags.items() if key != "dataset"}
+        flags["candidate"] = [keys.FILE]
+        if len(set.union(*names)) > 1 or params:
+            flags["dataset"] = [column, *params]
+        versions.append((sheet, flags))
+    return versions
+
+
 def by_argument(sheet: Sheet, flags: Chosen, pattern: str) -> Sheet:
     """sort/10, sort/100, heap/10 and heap/100 are two candidates on two data sets.
 
-    `pattern` splits the column `name` into a function and its argument.
+    `pattern` splits the column `name` into "function name" and "argument", which flags may name.
     """
-    parts = labels(sheet.cells["name"]).astype(str).str.extract(f"^{pattern}$")
-    if parts.isna().any(axis=None):
+    names = labels(sheet.cells["name"]).astype(str)
+    parts = names.str.extract(f"^{pattern}$")
+    # One that only failed, and has no argument, must not change how the others are read.
+    is_broken = pd.Series(False, index=names.index)
+    for column in (name for name in flags.get("failed", ()) if name in sheet.cells):
+        is_broken |= (sheet.cells[column] != "").groupby(names).transform("all")
+    worked = parts[~is_broken]
+    if worked.empty or worked.isna().any(axis=None):
         return sheet
-    functions, arguments = parts[0].nunique(), parts[1].nunique()
-    is_grid = (
-        len(parts.drop_duplicates()) == functions * arguments and min(functions, arguments) > 1
-    )
-    split = {"function name": parts[0], "argument": parts[1]}
-    if flags.keys() & {"candidate", "dataset"} or not is_grid:
-        asked = {name: part for name, part in split.items() if name in keys.taken(flags)}
-        return sheet.having(sheet.cells.assign(**asked))
+    functions, arguments = worked[0].nunique(), worked[1].nunique()
+    is_grid = len(worked.drop_duplicates()) == functions * arguments
+    split = {
+        "function name": parts[0].fillna(names),
+        "argument": parts[1].fillna(worked[1].iloc[0]),
+    }
     # Sizes are what the functions are tried on. Words are as likely to name what is compared.
-    if parts[1].str.contains(r"\d").all():
+    are_sizes = is_grid and min(functions, arguments) > 1 and worked[1].str.contains(r"\d").all()
+    if are_sizes and not flags.keys() & {"candidate", "dataset"}:
         flags |= {"candidate": ["function name"], "dataset": ["argument"]}
-        sheet = sheet.having(sheet.cells.assign(**split))
-        swapped = reading(candidate="argument", dataset="function name")
-        return sheet.noting(
-            f"Each argument is a data set. If they are the candidates, use {swapped}."
-        )
-    return sheet.noting(
-        f"Each function with each argument is a candidate. Use "
-        f"{reading(candidate='function name', dataset='argument')} to compare the functions, or "
-        f"{reading(candidate='argument', dataset='function name')} to compare the arguments."
-    )
+    used = {name: part for name, part in split.items() if name in keys.taken(flags)}
+    return replace(sheet.having(sheet.cells.assign(**used)), texts=(*sheet.texts, *used))

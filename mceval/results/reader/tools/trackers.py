@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from mceval.base.options import reading
-from mceval.base.words import listing
 from mceval.results.reader import keys
+from mceval.results.reader.columns import count_distinct, is_blank, varies
+from mceval.results.reader.failures import marked_by
 from mceval.results.reader.formats.frames import unnested
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import KEY_NAMES, plain
@@ -15,6 +16,7 @@ from mceval.results.reader.sheet import Sheet, label, labels
 from mceval.results.table import KEYS
 
 _SETTING = re.compile(r"(?i)(params|config)[./](.+)")
+_UNFINISHED = "failed crashed killed running scheduled pending preempted preempting".split()  # noqa: SIM905
 _OWN = ("Duration", "Runtime", "_runtime", "_step", "_timestamp", "_wandb.runtime")
 
 
@@ -22,6 +24,11 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     """Shorten the metrics' names, find the keys among the settings, and say which runs failed."""
     if "candidate" in map(plain, sheet.columns):
         return None
+    if any(name.endswith("__MIN") for name in sheet.columns):
+        raise sheet.error(
+            "this is the export of a chart of Weights & Biases, and its steps are no runs. Export "
+            "the table of runs instead, which has each run's final values."
+        )
     is_api = {"summary", "config", "name"} <= set(sheet.columns)
     for column in ("summary", "config") if is_api else ():
         sheet = sheet.having(unnested(sheet.cells, column, _dictionaries(sheet, column)))
@@ -34,12 +41,10 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     is_api = is_api or {"summary", "config"} <= {column.partition(".")[0] for column in short}
     if is_api or (status and marks and (name or "runid" in found)):
         sheet = _with_keys(replace(sheet, asides=_OWN), name, flags)
-    if name and status:
-        states = labels(sheet.cells[status], lambda cell: label(cell).casefold())
-        unfinished = states.isin(["failed", "crashed", "killed", "running"])
-        if unfinished.any():
-            runs = listing(labels(sheet.cells[name][unfinished]).unique())
-            sheet = sheet.noting(f"The column {status} says that these did not finish: {runs}.")
+    if status and sheet.asides == _OWN:
+        states = labels(sheet.cells[status]).astype(str)
+        if (unfinished := states.str.casefold().isin(_UNFINISHED)).any():
+            sheet = marked_by(sheet, flags, status, states.where(unfinished, ""))
     return sheet
 
 
@@ -76,11 +81,11 @@ def _with_keys(sheet: Sheet, name: str | None, flags: Chosen) -> Sheet:
         return sheet
     repeats += [column for key in KEYS[1:] for column in flags.get(key, ()) if column in cells]
     rivals = keys.named(sheet, [c for c in sheet.columns if c != name], usual["candidate"])
-    varied = [c for c in (*rivals, *settings) if c not in repeats and keys.varies(cells[c])]
-    is_named = name is not None and not keys.is_blank(cells[name])
+    varied = [c for c in (*rivals, *settings) if c not in repeats and varies(cells[c])]
+    is_named = name is not None and not is_blank(cells[name])
     for columns in ([name] if name and is_named else [], varied):
-        is_pooled = columns and keys.count_distinct(cells, columns) < len(cells)
-        if is_pooled and keys.count_distinct(cells, [*columns, *repeats]) == len(cells):
+        is_pooled = columns and count_distinct(cells, columns) < len(cells)
+        if is_pooled and count_distinct(cells, [*columns, *repeats]) == len(cells):
             flags["candidate"] = columns
             return sheet
     if not (name and is_named):

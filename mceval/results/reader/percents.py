@@ -1,0 +1,61 @@
+"""Percentages beside fractions in one column, where 62 would beat 0.91."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from mceval.base.errors import choose
+from mceval.base.words import number
+from mceval.results.reader.advice import UnclearError, Way
+from mceval.results.reader.measures import is_rate
+from mceval.results.reader.names import VALUE_NAMES, plain
+from mceval.results.reader.sheet import Sheet
+from mceval.results.table import metrics_of
+from mceval.results.units import unit_in
+
+
+def on_one_scale(
+    sheet: Sheet, with_units: Collection[str], percent: Collection[str], keep: Collection[str]
+) -> Sheet:
+    """With the columns `percent` as fractions. Raise if another seems to mix the two."""
+    metrics, kept = metrics_of(sheet.cells), {name.casefold() for name in keep}
+    for name in (choose(typed, metrics, "metric") for typed in percent):
+        values = sheet.cells[name]
+        cells = sheet.cells.assign(**{name: values.mask(values > 1, values / 100)})
+        sheet = sheet.having(cells, remark=f"{name} above 1 divided by 100")
+    for name in metrics:
+        is_settled = name in with_units or unit_in(name) or name.casefold() in kept
+        if not is_settled and _is_mixed(sheet.cells, name):
+            values = sheet.cells[name]
+            low, high = (
+                f"{number(values.iloc[row])} ({sheet.where(values.index[row], '')})"
+                for row in (int(values.where(values <= 1).argmax()), int(values.argmax()))
+            )
+            raise UnclearError(
+                f"The column {name!r} holds both {low} and {high}.",
+                [
+                    Way({"percent": [*percent, name]}, "if only those above 1 are percentages"),
+                    Way({"keep": [*keep, name]}, "if all are on one scale"),
+                ],
+            )
+    return sheet
+
+
+def _is_mixed(cells: pd.DataFrame, name: str) -> bool:
+    if not (is_rate(name) or plain(name) in VALUE_NAMES):
+        return False
+    values = cells[name].to_numpy()
+    if not (2 < np.fmax.reduce(values) <= 100 and np.fmin.reduce(values) >= 0):
+        return False
+    if np.fmax.reduce(values) < 10 and ((values > 1) & (values <= 2)).any():
+        return False  # they run through 1 without a break
+    are_small = (values > 0) & (values <= 1)
+    if is_rate(name):
+        return bool(
+            (are_small & (values < 1)).any() or (are_small.any() and (values % 1 > 0).any())
+        )
+    # A score may be of any size, so here each candidate must keep to one of the two scales.
+    sizes = cells[name].groupby(cells["candidate"], observed=True).agg(["min", "max"])
+    in_fractions = (sizes["min"] >= 0.1) & (sizes["max"] <= 1)
+    return bool(in_fractions.any() and (in_fractions | (sizes["min"] >= 10)).all())

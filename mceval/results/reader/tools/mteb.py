@@ -1,0 +1,61 @@
+"""MTEB: a folder for each model, with a JSON file for each task."""
+
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+from mceval.results.reader.formats.frames import read_records
+from mceval.results.reader.keys import FOLDER, Chosen
+from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.tools.evaluations import written_by
+
+TOOL = "MTEB"
+
+
+def from_json(document: Any, name: str, stem: str) -> Sheet | None:
+    """One row: the main score on the test split, as a mean over the task's subsets."""
+    if not (isinstance(document, dict) and "mteb_version" in document):
+        return None
+    with written_by(TOOL):
+        task = document.get("task_name") or document.get("mteb_dataset_name") or stem
+        parts = document.get("scores", document)
+        splits = {key: part for key, part in parts.items() if isinstance(part, dict | list)}
+        split = "test" if "test" in splits else list(splits)[-1]
+        scores = _main_scores(splits[split])
+        # Results on another split, or on other subsets, must not meet under the same name.
+        details = [] if split == "test" else [split]
+        if len(scores) > 1:
+            details.append(f"{len(scores)} subsets")
+        elif set(scores) != {"default"}:
+            details += scores
+        row = {
+            "task": f"{task} ({', '.join(details)})" if details else task,
+            "main_score": fmean(scores.values()),
+        }
+    sheet = read_records({1: row}, "result", name, stem)
+    return replace(sheet, remarks=(TOOL,), goals={"main_score": "max"})
+
+
+def _main_scores(split: Any) -> dict[str, float]:
+    """By subset. Older versions wrote an object, which may hold one subset's scores itself."""
+    if isinstance(split, list):
+        return {subset.get("hf_subset", "default"): subset["main_score"] for subset in split}
+    subsets = {"default": split} if _main_score(split) is not None else split
+    scores = {key: _main_score(own) for key, own in subsets.items() if isinstance(own, dict)}
+    return {key: score for key, score in scores.items() if score is not None}
+
+
+def _main_score(subset: dict[str, Any]) -> float | None:
+    # Early versions left it out. These are the main scores of the kinds of task that they had.
+    cosine = subset.get("cos_sim", {})
+    known = [subset.get(key) for key in ("main_score", "ndcg_at_10", "v_measure", "map")]
+    known += [cosine.get("spearman"), cosine.get("ap")]
+    return next((float(score) for score in known if score is not None), None)
+
+
+def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+    """The folder names the model."""
+    if TOOL not in sheet.remarks:
+        return None
+    flags.setdefault("candidate", [FOLDER])
+    return sheet

@@ -1,0 +1,149 @@
+"""Files on which a guess would decide the answer. Each winner can be read off its file."""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from mceval import InputError, read_results
+
+ASKED = Path(__file__).parent / "asked"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "shape"),
+    [
+        ("percent-and-fraction", "--percent accuracy", "3 candidates × 4 data sets"),
+        ("truth-with-suffix", "--truth true_3c", "2 candidates × 20 cases"),
+        ("wide-with-words", "--wide --case filename --case domain", "3 candidates × 12 cases"),
+        ("run-name-holds-dataset", "--candidate model --candidate pool", "4 candidates × 3 data"),
+        ("grid-without-names", "--candidate row", "24 candidates"),
+        ("fitness-and-settings", "--candidate row", "5 candidates"),
+        ("two-columns-name-the-problem", "--dataset depth --dataset backend", "2 candidates × 6"),
+        ("free-text-as-candidate", "--case query_id --case episode", "3 candidates × 12 cases"),
+    ],
+)
+def test_a_question_shows_the_columns_and_offers_the_answer(cli, advised, name, answer, shape):
+    asked = cli("init", path := ASKED / f"{name}.csv")
+    assert (asked.code, asked.out) == (2, "")
+    assert "The columns are " in asked.err
+    assert answer.split() in (ways := advised(asked.err))
+    assert len(ways) <= 4
+    assert cli("init", path, *answer.split()).err.startswith(f"Read {shape}")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "best"),
+    [
+        ("percent-and-fraction.csv --percent accuracy", "oak"),
+        ("two-header-rows.tex", "oak"),
+        ("bold-minimum.tex --minimize value", "oak"),
+        ("skill-score-cancels.csv --minimize brier_ipcw", "oak"),
+        ("objective-left-off.csv --minimize Value", "1"),
+        ("fitness-and-settings.csv --candidate row --maximize fitness", "2"),
+        ("flag-called-candidate.csv", "elm"),
+        ("nested-leaderboard.json --sheet boards.main.results", "oak"),
+    ],
+)
+def test_the_answer_is_typed_once(unedited, arguments, best):
+    name, *flags = arguments.split()
+    assert unedited(ASKED / name, *flags)[1]["best"] == [best]
+
+
+@pytest.mark.parametrize(
+    ("name", "metric"),
+    [
+        ("bold-minimum.tex", "value"),
+        ("skill-score-cancels.csv", "brier_ipcw"),
+        ("objective-left-off.csv", "Value"),
+    ],
+)
+def test_a_goal_that_is_left_open_is_refused_by_name(cli, tmp_path, name, metric):
+    (criteria := tmp_path / "c.toml").write_text(cli("init", ASKED / name).out, encoding="utf-8")
+    for command in ("score", "decide", "plan", "table"):
+        done = cli(command, ASKED / name, "--criteria", criteria)
+        assert done.code == 2
+        assert f"""Criterion {metric!r}: its goal is still "?".""" in done.err
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("router.csv", 4), ("weight-as-candidate.csv", 2), ("k6-summary.json", 1)]
+)
+def test_the_candidates_are_the_real_ones(name, count):
+    assert read_results(ASKED / name)["candidate"].nunique() == count
+
+
+def test_true_labels_with_a_suffix():
+    table = read_results(ASKED / "truth-with-suffix.csv", truth="true_3c")
+    right = (table["truth"] == table["prediction"]).groupby(table["candidate"]).mean()
+    assert right.to_dict() == {"oak": 0.85, "elm": 0.75}
+
+
+def test_a_column_of_scores_that_is_not_named_like_the_others(read, refusal):
+    text = (ASKED / "weight-as-candidate.csv").read_text().replace("test_weight", "income")
+    assert "'income' could be predictions" in refusal(text)
+    assert set(read(text, exclude="income")["candidate"]) == {"oak", "elm"}
+
+
+def test_candidates_in_columns_of_percents_and_of_fractions(read, refusal):
+    text = "dataset,oak,ash\nnorth,0.91,62\nsouth,0.88,58.5\n"
+    assert "holds both 0.91" in refusal(text)
+    assert list(read(text, percent="value")["value"]) == [0.91, 0.62, 0.88, 0.585]
+    assert list(read("model,acc (%)\na,0.8\nb,45")["acc (%)"]) == [0.8, 45]
+
+
+def test_what_cannot_be_read_is_told_what_to_save(tmp_path):
+    with pytest.raises(InputError, match="Export the table of runs"):
+        read_results(ASKED / "chart-export.csv")
+    (path := tmp_path / "results.rda").write_bytes(gzip.compress(b"RDX3\nX\n"))
+    with pytest.raises(InputError, match=r"write\.csv"):
+        read_results(path)
+
+
+def as_tar(content):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w") as archive:
+        (member := tarfile.TarInfo("runs.csv")).size = len(content)
+        archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def as_zip(content):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("runs.csv", content)
+    return buffer.getvalue()
+
+
+PACKINGS = {
+    "gz": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+    "zst": lambda content: pa.compress(content, "zstd", asbytes=True),
+    "zip": as_zip,
+    "tar": as_tar,
+    "tar.gz": lambda content: gzip.compress(as_tar(content), compresslevel=0),
+}
+
+
+@pytest.mark.parametrize("suffix", PACKINGS)
+def test_a_packed_file_that_is_cut_or_damaged(tmp_path, suffix):
+    values = np.random.default_rng(0).random(20_000)
+    text = "model,run,loss\n" + "".join(f"a,{run},{value}\n" for run, value in enumerate(values))
+    (path := tmp_path / f"runs.csv.{suffix}").write_bytes(whole := PACKINGS[suffix](text.encode()))
+    assert len(read_results(path)) == 20_000
+    middle = len(whole) // 2
+    broken = [whole[:middle]]
+    if suffix != "tar":
+        broken.append(whole[:-3])
+    if suffix not in ("tar", "zst"):  # these two were written without a checksum of the content
+        broken.append(whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :])
+    for content in broken:
+        path.write_bytes(content)
+        with pytest.raises(InputError, match="cannot unpack it"):
+            read_results(path)
