@@ -10,7 +10,6 @@ _UNSHOWN = {
     "style",
     "title",
     "template",
-    "noscript",
     "nav",
     "svg",
     "select",

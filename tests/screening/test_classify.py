@@ -111,6 +111,11 @@ def test_an_open_licence_does_not_vouch_for_terms_in_another_language(permissive
     assert "a passage that the model cannot read" in one(document.text, model=model).reason
 
 
+def test_terms_that_show_only_without_scripts_are_read(permissive):
+    page = f"<html><noscript><p>{RESTRICTION}</p></noscript><p>{permissive}</p></html>"
+    assert one(page).label == "restrictive"
+
+
 def test_a_strong_clause_in_strange_words_is_neither_trusted_nor_passed_over(permissive):
     strange = "Frobs zork, quux noncommercial blorp, non commercial snarf wibble grue only."
     document = one(f"{permissive}\n\n{strange}")
