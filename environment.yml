@@ -28,6 +28,7 @@ dependencies:
   - rich>=13.9
   - scikit-learn>=1.6
   - scipy>=1.16
+  - seaborn-base>=0.13.2
   - tqdm>=4.66
   - typer>=0.20
   # To install the checkout, and to open and test its notebooks

@@ -153,6 +153,13 @@ def test_an_answer_must_survive_a_column_that_looks_like_clusters():
     assert mceval.check(mceval.read_results(table, keep="repo"), criterion, "new", "old")
 
 
+@pytest.mark.parametrize("name", ["doc_id", "document", "patient_no", "repo_url", "school"])
+def test_groups_are_known_by_their_usual_names(name):
+    table = by_repo(1.0).rename(columns={"repo": name})
+    criterion = Criterion("x", "max", range=(0, 20), margin=0)
+    assert mceval.check(table, criterion, "new", "old").outcome == "undecided"
+
+
 def test_neither_a_rival_nor_a_criterion_nor_a_finer_cluster_hides_the_groups():
     table, criterion = by_repo(1.0), Criterion("x", "max", range=(0, 20), margin=0)
     twin = table[table["candidate"] == "new"].assign(candidate="twin", x=lambda rows: rows.x - 0.01)

@@ -43,7 +43,8 @@ SERVICE_NAMES = "service provider endpoint backend engine server vendor llm depl
 # What cases may have in common, with or without "id" or "name" after it.
 GROUP_NAMES = """repo repository project owner author passage context article story title patient
     subject participant speaker user customer client session conversation dialogue episode video
-    scene site hospital source domain topic category template group family batch host""".split()
+    scene site hospital source domain topic category template group family batch host doc document
+    school household""".split()
 METRIC_NAMES = "metric metrics metricname measure measurename variable key statistic".split()
 VALUE_NAMES = "value values metricvalue score result estimate mean".split()
 SIZE_NAMES = {
@@ -117,7 +118,8 @@ def plain(name: str) -> str:
 
 def is_group(name: str) -> bool:
     """Whether the column is named for something that cases share, as patient_id is."""
-    return re.sub(r"(?<=.)(id|name)$", "", plain(name.rpartition(".")[2])) in GROUP_NAMES
+    last = plain(name.rpartition(".")[2])
+    return re.sub(r"(?<=.)(id|name|no|number|url)$", "", last) in GROUP_NAMES
 
 
 def is_outcome(name: str) -> bool:
