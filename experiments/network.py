@@ -14,7 +14,7 @@ from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from experiments.populations import POPULATIONS, population
+from experiments.populations import DEVELOPMENT, population
 from mceval import read_criteria
 from mceval.base.files import write_atomically
 from mceval.classifiers import CEFNetClassifier
@@ -30,7 +30,7 @@ FOLDER = Path(__file__).parent.parent / "data" / "objective"
 SAMPLES, CONFIDENCE = 12, 0.9
 ALPHAS = (25, 5, 1, 0.2)  # of equally good ones, the first wins
 # A population, the size of its samples, and the requirements.
-SETTINGS = [(name, 200, ("paper", "screening")) for name in POPULATIONS]
+SETTINGS = [(name, 200, ("paper", "screening")) for name in DEVELOPMENT]
 SETTINGS += [("licences", 600, ("screening",))]
 
 
