@@ -13,6 +13,7 @@ import pyarrow as pa
 import pytest
 
 from mceval import InputError, read_results
+from mceval.results.reader import files
 
 ASKED = Path(__file__).parent / "asked"
 
@@ -99,6 +100,22 @@ def test_candidates_in_columns_of_percents_and_of_fractions(read, refusal):
     assert list(read("model,acc (%)\na,0.8\nb,45")["acc (%)"]) == [0.8, 45]
 
 
+@pytest.mark.parametrize("name", ["exact_match", "pass@1", "resolved", "mAP", "top1", "test_score"])
+def test_a_score_of_any_name_in_percents_and_in_fractions(read, refusal, name):
+    text = f"model,{name}\noak,0.91\nelm,62\n"
+    assert "holds both 0.91" in refusal(text)
+    assert list(read(text, percent=name)[name]) == [0.91, 0.62]
+    assert list(read(f"model,{name}\noak,0.91\nash,4.5\nelm,62\n")[name]) == [0.91, 4.5, 62]
+
+
+def test_each_metric_takes_its_own_column_of_units(read):
+    table = read("model,time,time_unit,load_time,load_time_unit\noak,1,s,900,ms\nelm,5,ms,2,s\n")
+    assert list(table["time"]) == [1, 0.005]
+    assert list(table["load_time"]) == [0.9, 2]
+    summary = read_results(ASKED.parent / "exports" / "jmh-gc.csv").attrs["summary"]
+    assert "gc.alloc.rate (MB/sec), gc.alloc.rate.norm (B/op)" in summary
+
+
 def test_what_cannot_be_read_is_told_what_to_save(tmp_path):
     with pytest.raises(InputError, match="Export the table of runs"):
         read_results(ASKED / "chart-export.csv")
@@ -147,3 +164,31 @@ def test_a_packed_file_that_is_cut_or_damaged(tmp_path, suffix):
         path.write_bytes(content)
         with pytest.raises(InputError, match="cannot unpack it"):
             read_results(path)
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
+def test_a_packed_file_of_several_streams(tmp_path, suffix):
+    first, second = map(PACKINGS[suffix], (b"model,loss\nelm,2\n", b"oak,1\n"))
+    (path := tmp_path / f"runs.csv.{suffix}").write_bytes(first + second)
+    assert list(read_results(path)["loss"]) == [2, 1]
+    for rest in (second[:1], second[:-3], b"?" + second[1:]):
+        path.write_bytes(first + rest)
+        with pytest.raises(InputError, match="cannot unpack it"):
+            read_results(path)
+
+
+def test_padding_between_streams_hides_none_of_them(tmp_path):
+    streams = map(lzma.compress, (b"model,loss\nelm,2\n", b"oak,1\n"))
+    (path := tmp_path / "runs.csv.xz").write_bytes(b"".join(own + bytes(16) for own in streams))
+    assert list(read_results(path)["loss"]) == [2, 1]
+
+
+@pytest.mark.parametrize("suffix", ["bz2", "xz"])
+def test_unpacking_stops_just_past_the_limit(tmp_path, suffix):
+    (path := tmp_path / f"runs.csv.{suffix}").write_bytes(PACKINGS[suffix](b"1" * 600) * 3)
+    assert [len(files.read(path, most)) for most in (599, 600, 1000, 1800)] == [
+        600,
+        601,
+        1001,
+        1800,
+    ]

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -25,10 +25,13 @@ MAPPED = 10_000_000  # bytes, from which a copy in memory takes noticeable time
 _PACKING = re.compile(r"(\.tar)?\.(gz|bz2|xz|zst)$|\.(zip|tar)$", re.IGNORECASE)
 _OPENERS: dict[str, Callable[[Path, str], Any]] = {
     ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
     ".zst": lambda path, _: pa.input_stream(str(path), compression="zstd"),
 }
+_DECOMPRESSORS: dict[str, Callable[[], Any]] = {
+    ".bz2": bz2.BZ2Decompressor,
+    ".xz": lzma.LZMADecompressor,
+}
+_BLOCK = 1 << 16  # bytes
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson", ".arff", ".eval")
 _TEXT_SUFFIXES = (".tex", ".txt", ".md")  # beside other results, these are prose
 _INSPECT_LOG = re.compile(r"\d{4}-\d\d-\d\dT.+_\w{22}\.(eval|json)")
@@ -64,14 +67,34 @@ def read(path: Path, most: int) -> Content:
 
 def _unpack(path: Path, most: int) -> bytes:
     """Each layer is read to its end, since that is where a cut or a wrong checksum shows."""
-    with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-        content = bytes(stream.read(most + 1))
+    suffix = path.suffix.lower()
+    with _OPENERS.get(suffix, open)(path, "rb") as stream:
+        if suffix in _DECOMPRESSORS:
+            content = _every_stream(stream, _DECOMPRESSORS[suffix], most)
+        else:
+            content = bytes(stream.read(most + 1))
     archives: list[Literal["zip", "tar"]] = ["zip", "tar"]
     for kind in archives:
         if f".{kind}" in path.name.lower()[len(unpacked(path).name) :] and len(content) <= most:
             with get_handle(io.BytesIO(content), "rb", compression=kind, is_text=False) as opened:
                 return bytes(opened.handle.read(most + 1))
     return content
+
+
+def _every_stream(file: IO[bytes], start: Callable[[], Any], most: int) -> bytes:
+    """pbzip2 and `cat` write several. At a damaged one, `bz2.open` and `lzma.open` just stop."""
+    content, stream = io.BytesIO(), start()
+    while content.tell() <= most and (block := file.read(_BLOCK)):
+        while block and content.tell() <= most:
+            if stream.eof:
+                if not (block := block.lstrip(b"\0")):  # zeros may pad a stream
+                    break
+                stream = start()
+            content.write(stream.decompress(block, most + 1 - content.tell()))
+            block = stream.unused_data
+    if content.tell() <= most and not stream.eof:
+        raise EOFError("it ends in the middle of a stream")
+    return content.getvalue()
 
 
 def _mapped(descriptor: int) -> mmap | None:

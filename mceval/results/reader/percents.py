@@ -8,7 +8,7 @@ import pandas as pd
 from mceval.base.errors import choose
 from mceval.base.words import number
 from mceval.results.reader.advice import UnclearError, Way
-from mceval.results.reader.measures import is_rate
+from mceval.results.reader.measures import is_rate, meaning
 from mceval.results.reader.names import VALUE_NAMES, plain
 from mceval.results.reader.sheet import Sheet
 from mceval.results.table import metrics_of
@@ -43,7 +43,8 @@ def on_one_scale(
 
 
 def _is_mixed(cells: pd.DataFrame, name: str) -> bool:
-    if not (is_rate(name) or plain(name) in VALUE_NAMES):
+    is_score = (known := meaning(name)) is not None and known.kind in ("merit", "vague")
+    if not (is_rate(name) or is_score or plain(name) in VALUE_NAMES):
         return False
     values = cells[name].to_numpy()
     if not (2 < np.fmax.reduce(values) <= 100 and np.fmin.reduce(values) >= 0):

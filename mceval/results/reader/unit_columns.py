@@ -30,7 +30,9 @@ def holds_units(column: "pd.Series[Any]") -> bool:
 
 def apply_unit_columns(sheet: Sheet, found: Numbers) -> Sheet:
     """Bring each metric that such a column describes into one unit, and record it in `found`."""
-    for source in (name for name in sheet.columns if holds_units(sheet.cells[name])):
+    sources = [name for name in sheet.columns if holds_units(sheet.cells[name])]
+    # The longest name claims first, or `time_unit` would take `load_time` from `load_time_unit`.
+    for source in sorted(sources, key=lambda name: -len(words(name).split())):
         if metrics := list(_described(sheet, source, found)):
             sheet = _converted(sheet, metrics, source, found)
         else:
