@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -192,3 +193,14 @@ def test_unpacking_stops_just_past_the_limit(tmp_path, suffix):
         1001,
         1800,
     ]
+
+
+def test_a_candidate_that_always_scores_the_floor_is_no_summary():
+    scores = {
+        "tree": [0.8123, 0, 0.7741, 0],
+        "rules": [0, 0.6934, 0.7215, 0.8402],
+        "bayes": [0.7519, 0.7088, 0, 0.6677],
+        "network": [0, 0, 0, 0],
+    }
+    table = pd.DataFrame(scores).rename_axis("run").reset_index().melt("run", var_name="candidate")
+    assert set(read_results(table)["candidate"]) == set(scores)
