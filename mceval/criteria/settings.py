@@ -15,7 +15,8 @@ from mceval.results.table import keys_of
 
 Settings = Mapping[str, Any]
 
-_NAMES = (*COLUMN_FLAGS, "exclude", "keep", "percent", "sheet")
+_ADDING = ("exclude", "keep", "percent")  # each name is a statement of its own
+_NAMES = (*COLUMN_FLAGS, *_ADDING, "sheet")
 _SWITCHES = ("wide", "cases")
 # The arguments of `read_results`.
 READING = (*_NAMES, *_SWITCHES, "metric", "decimal", "positive", "design")
@@ -59,8 +60,10 @@ def _wanted(key: str, value: object) -> str:
 
 
 def overruled(stored: Settings, given: Settings) -> dict[str, Any]:
-    """The settings of a file, with those of a command in their place. None is not given."""
+    """The settings of a file, with a command's in their place or added. None is not given."""
     given = {key: value for key, value in given.items() if value is not None}
+    for key in given.keys() & stored.keys() & set(_ADDING):
+        given[key] = list(dict.fromkeys([*listed(stored[key]), *listed(given[key])]))
     replaced = set(given)
     # A column is one key at most, and the two ways to state a design are one setting.
     columns = {name.casefold() for key in TABLE_KEYS for name in listed(given.get(key))}

@@ -6,6 +6,7 @@ import pytest
 
 import mceval
 from mceval import InputError
+from mceval.criteria.settings import overruled
 
 ROWS = [
     f"{net},{draw},{level + draw / 64}"
@@ -65,18 +66,29 @@ def test_a_flag_or_an_argument_overrules_it(cli, files):
         results,
         "--criteria",
         criteria,
-        "--exclude",
-        "elm",
         "--dataset",
         "draw",
         "--design",
         "datasets",
     )
     assert done.err.startswith("Read 2 candidates × 6 data sets")
-    assert done.out.startswith("Pick cheat")
+    assert done.out.startswith("Pick oak")
     assert mceval.decide(results, criteria, test_fraction=0.25).design.name == "resampled"
     with pytest.raises(InputError, match="acc is missing for elm"):
         mceval.decide(results, criteria, missing="error")
+
+
+def test_an_exclusion_adds_to_those_of_the_file(cli, files):
+    results, criteria = files()
+    results.write_text(results.read_text() + "".join(f"\nash,{draw},0.7" for draw in range(6)))
+    done = cli("decide", results, "--criteria", criteria, "--exclude", "elm")
+    assert done.err.startswith("Read 2 candidates × 6 runs")
+    assert done.out.startswith("Pick oak")
+
+
+@pytest.mark.parametrize("key", ["exclude", "keep", "percent"])
+def test_lists_of_names_add_up(key):
+    assert overruled({key: "a"}, {key: ["b", "a"]}) == {key: ["a", "b"]}
 
 
 def test_a_table_that_was_read_without_it_is_refused(files):
