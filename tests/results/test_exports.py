@@ -198,6 +198,26 @@ def test_mtebs_newer_folders(tmp_path):
     assert means(tmp_path, "main_score") == {"oak": 0.75, "elm": 0.5}
 
 
+@pytest.mark.parametrize("tasks", [3, 12])
+def test_mtebs_results_on_other_subsets_are_gaps(cli, tmp_path, tasks):
+    for model, first, rest in (("oak", "en de", "en de"), ("elm", "sw yo", "de en")):
+        (tmp_path / model).mkdir()
+        for task in range(tasks):
+            names = (rest if task else first).split()
+            scores = {"test": [{"hf_subset": name, "main_score": 0.5} for name in names]}
+            result = {"task_name": f"T{task}", "mteb_version": "1.38.0", "scores": scores}
+            (tmp_path / model / f"T{task}.json").write_text(json.dumps(result))
+    table = read_results(tmp_path)
+    assert list(table.columns) == ["candidate", "dataset", "main_score"]
+    found = table.groupby("dataset")["candidate"].agg(set)
+    assert found["T0 (2 subsets) with de, en"] == {"oak"}
+    assert found["T0 (2 subsets) with sw, yo"] == {"elm"}
+    assert found["T1 (2 subsets)"] == {"oak", "elm"}
+    done = cli("compare", tmp_path)
+    assert done.code == 2
+    assert "--missing" in done.err
+
+
 @pytest.mark.parametrize("name", ["caret-resamples.csv", "caret-write-table.txt"])
 def test_caret_resamples(name):
     assert (

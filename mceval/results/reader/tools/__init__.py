@@ -41,7 +41,7 @@ def adapt(flagged: Sequence[tuple[Sheet, Chosen]]) -> list[tuple[Sheet, Chosen]]
     sheets = [sheet for sheet, _ in flagged]
     tools = (
         evaluations.adapt,
-        mteb.adapt,
+        mteb.adapter(sheets),
         tidymodels.adapt,
         locust.adapt,
         weka.adapter(sheets),

@@ -1,5 +1,8 @@
 """MTEB: a folder for each model, with a JSON file for each task."""
 
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -30,6 +33,7 @@ def from_json(document: Any, name: str, stem: str) -> Sheet | None:
             details += scores
         row = {
             "task": f"{task} ({', '.join(details)})" if details else task,
+            "subsets": json.dumps(list(scores)),
             "main_score": fmean(scores.values()),
         }
     sheet = read_records({1: row}, "result", name, stem)
@@ -53,9 +57,27 @@ def _main_score(subset: dict[str, Any]) -> float | None:
     return next((float(score) for score in known if score is not None), None)
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
-    """The folder names the model."""
-    if TOOL not in sheet.remarks:
-        return None
-    flags.setdefault("candidate", [FOLDER])
-    return sheet
+def adapter(sheets: Sequence[Sheet]) -> Callable[[Sheet, Chosen], Sheet | None]:
+    """The folder names the model. A task is named by the subsets that not every model has."""
+    seen: dict[str, list[set[str]]] = defaultdict(list)
+    for sheet in sheets:
+        for task, subsets in _tasks(sheet) if TOOL in sheet.remarks else ():
+            seen[task].append(subsets)
+    shared = {task: set.intersection(*each) for task, each in seen.items()}
+
+    def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+        if TOOL not in sheet.remarks:
+            return None
+        flags.setdefault("candidate", [FOLDER])
+        tasks = [
+            f"{task} with {', '.join(own)}" if (own := sorted(subsets - shared[task])) else task
+            for task, subsets in _tasks(sheet)
+        ]
+        return sheet.having(sheet.cells.drop(columns="subsets").assign(task=tasks))
+
+    return adapt
+
+
+def _tasks(sheet: Sheet) -> list[tuple[str, set[str]]]:
+    rows = zip(sheet.cells["task"], sheet.cells["subsets"], strict=True)
+    return [(task, set(json.loads(subsets))) for task, subsets in rows]
