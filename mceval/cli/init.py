@@ -14,11 +14,13 @@ from mceval.base.words import printable
 from mceval.cli.options import DesignOption, TestFractionOption, ThresholdOption
 from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
+from mceval.criteria.settings import overruled
 from mceval.estimates.designs.detection import UNSHOWN, UnknownDesignError, choose_design, table_for
 from mceval.results.facts import Goal, facts_of
 from mceval.results.grid import gaps_in
 from mceval.results.read import read_with
 from mceval.results.reader.advice import UnclearError
+from mceval.results.reader.percents import require_one_scale
 from mceval.starter.proposal import cautions, proposed, starter
 
 MOST_ASKED = 8  # goals; more are quicker to write in the file
@@ -49,7 +51,7 @@ def init(
     settings = reading.settings(
         metric=metric, design=design, test_fraction=test_fraction, threshold=threshold
     )
-    table = _read(reading.results, settings)
+    table = _read(reading.results, settings, goals)
     tell(f"Read {facts_of(table).summary}")
     if _at_a_terminal():
         goals |= _asked_goals(table, goals)
@@ -69,16 +71,18 @@ def _at_a_terminal() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def _read(paths: list[Path], settings: dict[str, Any]) -> pd.DataFrame:
+def _read(paths: list[Path], settings: dict[str, Any], goals: dict[str, Goal]) -> pd.DataFrame:
     """The results. At a terminal, each answer to a question is added to `settings`."""
     while True:
         try:
-            return read_with(paths, settings, certain=True)
+            table = read_with(paths, settings, certain=True)
+            require_one_scale(table, goals)
+            return table
         except UnclearError as question:
             if not (question.ways and _at_a_terminal()):
                 raise
             chosen = _chosen(question.problem, [str(way) for way in question.ways])
-            settings |= question.ways[chosen].options
+            settings |= overruled(settings, question.ways[chosen].options)
 
 
 def _design_question(table: pd.DataFrame, settings: dict[str, Any]) -> UnknownDesignError | None:

@@ -15,6 +15,7 @@ from mceval.results import gaps
 from mceval.results.cases import FAILURE_RATE, are_paired, case_keys, has_cases
 from mceval.results.facts import Facts, Goal, as_read, facts_of
 from mceval.results.gaps import Coverage
+from mceval.results.reader.percents import require_one_scale
 from mceval.results.table import MAX_ROWS, SIZES, group_codes, keys_of, notes_of
 
 __all__ = ["Goal", "Grid", "Missing", "complete", "gaps_in"]
@@ -67,6 +68,7 @@ def complete(
     what was done about them. `if_absent` is more advice for a refusal where rows are absent.
     """
     policy = choose(missing, get_args(Missing), "way to treat gaps called")
+    require_one_scale(table, goals)
     metrics, notes = list(goals), list(notes_of(table))
     by_run = keys is None
     if keys is None:

@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from mceval import InputError, read_results
+from mceval import Criterion, InputError, decide, read_results
 from mceval.results.reader import files
 
 ASKED = Path(__file__).parent / "asked"
@@ -107,6 +107,36 @@ def test_a_score_of_any_name_in_percents_and_in_fractions(read, refusal, name):
     assert "holds both 0.91" in refusal(text)
     assert list(read(text, percent=name)[name]) == [0.91, 0.62]
     assert list(read(f"model,{name}\noak,0.91\nash,4.5\nelm,62\n")[name]) == [0.91, 4.5, 62]
+
+
+@pytest.mark.parametrize("key", ["dataset", "seed", "case"])
+def test_a_maximized_column_of_unknown_meaning_in_percents_and_in_fractions(
+    cli, advised, unedited, tmp_path, key
+):
+    rows = [f"oak,{n},{0.9 + n / 999}\nelm,{n},{60.5 + n / 7}" for n in range(8)]
+    (path := tmp_path / "r.csv").write_text("\n".join([f"model,{key},mmlu", *rows]))
+    (criteria := tmp_path / "c.toml").write_text('[criteria.mmlu]\ngoal = "max"')
+    design = ["--design", "paired"] if key == "seed" else []
+    for command, *flags in (
+        ["init", "--maximize", "mmlu", *design],
+        ["compare", "--maximize", *design],
+        ["decide", "--criteria", criteria, *design],
+        ["score", "--criteria", criteria],
+    ):
+        asked = cli(command, path, *flags)
+        assert (asked.code, asked.out) == (2, "")
+        assert advised(asked.err) == [["--percent", "mmlu"], ["--keep", "mmlu"]]
+    for answer, best in (("--percent", "oak"), ("--keep", "elm")):
+        assert unedited(path, "--maximize", "mmlu", answer, "mmlu", *design)[1]["best"] == [best]
+
+
+@pytest.mark.parametrize(
+    ("name", "low", "goal"),
+    [("C", 0.5, "max"), ("wins", 1, "max"), ("speedup", 0.9, "max"), ("drift", 0.5, "min")],
+)
+def test_other_columns_may_lie_on_both_sides_of_1(read, name, low, goal):
+    table = read(f"model,acc,{name}\noak,0.9,{low}\nelm,0.8,60\n")
+    assert decide(table, Criterion(name, goal)).pick == ("elm" if goal == "max" else "oak",)
 
 
 def test_each_metric_takes_its_own_column_of_units(read):

@@ -1,17 +1,18 @@
 """Percentages beside fractions in one column, where 62 would beat 0.91."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 import pandas as pd
 
 from mceval.base.errors import choose
 from mceval.base.words import number
+from mceval.results.facts import Goal, facts_of
 from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.measures import is_rate, meaning
-from mceval.results.reader.names import VALUE_NAMES, plain
+from mceval.results.reader.names import VALUE_NAMES, is_counter, is_setting, plain
 from mceval.results.reader.sheet import Sheet
-from mceval.results.table import metrics_of
+from mceval.results.table import metrics_of, unit_of
 from mceval.results.units import unit_in
 
 
@@ -26,26 +27,49 @@ def on_one_scale(
         sheet = sheet.having(cells, remark=f"{name} above 1 divided by 100")
     for name in metrics:
         is_settled = name in with_units or unit_in(name) or name.casefold() in kept
-        if not is_settled and _is_mixed(sheet.cells, name):
-            values = sheet.cells[name]
-            low, high = (
-                f"{number(values.iloc[row])} ({sheet.where(values.index[row], '')})"
-                for row in (int(values.where(values <= 1).argmax()), int(values.argmax()))
-            )
-            raise UnclearError(
-                f"The column {name!r} holds both {low} and {high}.",
-                [
-                    Way({"percent": [*percent, name]}, "if only those above 1 are percentages"),
-                    Way({"keep": [*keep, name]}, "if all are on one scale"),
-                ],
-            )
+        if not is_settled and _is_a_score(name) and _is_mixed(sheet.cells, name):
+            raise _question(sheet.cells[name], lambda at: sheet.where(at, ""), percent, keep)
     return sheet
 
 
+def require_one_scale(table: pd.DataFrame, goals: Mapping[str, Goal]) -> None:
+    """A column of unknown meaning shows itself to be a score only once it is maximized."""
+    facts = facts_of(table)
+    if not facts.summary:
+        return  # made from a table that was read, and without the answers given for that one
+    maximized = {name.casefold() for name, goal in goals.items() if goal == "max"}
+    maximized -= {name.casefold() for name in facts.kept}
+    for name in (name for name in metrics_of(table) if name.casefold() in maximized):
+        is_known = meaning(name) or unit_of(table, name) or is_setting(name) or is_counter(name)
+        if not is_known and _is_mixed(table, name) and (table[name] % 1 > 0).any():
+            raise _question(table[name], lambda at: table["candidate"][at], (), facts.kept)
+
+
+def _question(
+    values: "pd.Series[float]",
+    place: Callable[[int], str],
+    percent: Collection[str],
+    keep: Collection[str],
+) -> UnclearError:
+    name, rows = str(values.name), (values.where(values <= 1).argmax(), values.argmax())
+    low, high = (
+        f"{number(values.iloc[row])} ({place(values.index[row])})" for row in map(int, rows)
+    )
+    return UnclearError(
+        f"The column {name!r} holds both {low} and {high}.",
+        [
+            Way({"percent": [*percent, name]}, "if only those above 1 are percentages"),
+            Way({"keep": [*keep, name]}, "if all are on one scale"),
+        ],
+    )
+
+
+def _is_a_score(name: str) -> bool:
+    is_merit = (known := meaning(name)) is not None and known.kind in ("merit", "vague")
+    return is_rate(name) or is_merit or plain(name) in VALUE_NAMES
+
+
 def _is_mixed(cells: pd.DataFrame, name: str) -> bool:
-    is_score = (known := meaning(name)) is not None and known.kind in ("merit", "vague")
-    if not (is_rate(name) or is_score or plain(name) in VALUE_NAMES):
-        return False
     values = cells[name].to_numpy()
     if not (2 < np.fmax.reduce(values) <= 100 and np.fmin.reduce(values) >= 0):
         return False
