@@ -41,6 +41,23 @@ def test_a_question_shows_the_columns_and_offers_the_answer(cli, advised, name, 
     assert cli("init", path, *answer.split()).err.startswith(f"Read {shape}")
 
 
+def test_the_trials_of_a_search_are_offered_as_rows(cli, advised):
+    ways = advised(cli("init", ASKED / "fitness-and-settings.csv").err)
+    assert ways == [["--candidate", "row"], ["--candidate", "file", "--run", "row"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "way"),
+    [
+        ("lr,mmlu,arc\n0.1,0.61,0.52\n0.01,0.64,0.55", 'candidate=["lr"]'),
+        ("lr,fitness\n0.012345,0.61\n0.054321,0.64", 'candidate=["lr"]'),
+        ("alpha,beta,gamma\n0.61,0.62,0.63\n0.71,0.72,0.74", "wide=True"),
+    ],
+)
+def test_settings_and_columns_are_offered_where_they_fit(refusal, text, way):
+    assert way in refusal(text)
+
+
 @pytest.mark.parametrize(
     ("arguments", "best"),
     [

@@ -11,6 +11,7 @@ from mceval.results.cases import CASE
 from mceval.results.reader import keys, names
 from mceval.results.reader.advice import Way
 from mceval.results.reader.columns import count_distinct, holds_names, is_empty, sample, varies
+from mceval.results.reader.headings import could_be_candidates
 from mceval.results.reader.keys import FILE, ROW, Chosen
 from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.repeats import telling
@@ -97,6 +98,12 @@ def _is_a_grid(cells: pd.DataFrame, column: str) -> bool:
     return 3 * count_distinct(cells, [column]) <= 2 * len(cells)
 
 
+def _is_drawn(cells: pd.DataFrame, column: str) -> bool:
+    """Whether each row has a long decimal of its own, as a search draws them."""
+    long = [text for text in sample(cells[column]) if re.search(r"[.,]0*[1-9]\d{3}", text)]
+    return 2 * len(long) > min(len(cells), 200) and count_distinct(cells, [column]) == len(cells)
+
+
 def _ways_to_candidates(sheet: Sheet, chosen: Chosen, free: list[str]) -> Iterator[Way]:
     cells = sheet.cells
     varied = [name for name in free if varies(cells[name]) and not names.is_unnamed(name)]
@@ -107,7 +114,9 @@ def _ways_to_candidates(sheet: Sheet, chosen: Chosen, free: list[str]) -> Iterat
     inputs = unknown[:-1] if unknown == varied else unknown
     inputs = [c for c in inputs if c in settings + whole or _is_a_grid(cells, c)]
     for columns in dict.fromkeys(map(tuple, (settings, inputs))):
-        if columns:
+        # One drawn number among several does not name a trial, while the row does.
+        is_part = len(unknown) > len(columns) + 1 and all(_is_drawn(cells, c) for c in columns)
+        if columns and (chosen or not is_part):
             what = "setting" if columns[1:] or settings else f"value of {columns[0]}"
             yield Way({"candidate": list(columns)}, f"if each {what} is a candidate")
     if (named := chosen.get("dataset")) and (others := settings or whole[:1]):
@@ -117,6 +126,8 @@ def _ways_to_candidates(sheet: Sheet, chosen: Chosen, free: list[str]) -> Iterat
         yield Way({"candidate": ROW}, "if each row is a candidate")
     for name in keys.named(sheet, free, names.ROW_NAMES)[:1]:
         yield Way({CASE: name}, "if each row is a case of one test set")
-    if not any(map(guess_goal, free)):
+    # The first column may label the rows. Alpha and beta may be candidates, if on one scale.
+    has_settings = set(settings) - set(free[:1]) and not could_be_candidates(cells, free[1:], False)
+    if not (has_settings or any(map(guess_goal, free))):
         yield Way({"wide": True}, "if each column is a candidate")
     yield Way({"candidate": FILE, "run": ROW}, "if each row is a run of the file's one candidate")
