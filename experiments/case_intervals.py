@@ -58,7 +58,8 @@ def test_set(table: pd.DataFrame, size: int, unit: str, rng: np.random.Generator
     rows = table.iloc[np.concatenate(drawn)].reset_index(drop=True)
     turn = pd.Series(np.repeat(np.arange(size), [len(each) for each in drawn])).astype(str)
     rows = rows.assign(case=turn + " " + rows["case"], cluster=turn)
-    rows = rows if unit == "cluster" else rows.drop(columns="cluster")
+    if unit != "cluster":  # the cases are drawn singly, so their owners are no clusters
+        rows = rows.drop(columns=["cluster", "owner"], errors="ignore")
     return as_read(rows, Facts(positive=facts_of(table).positive))
 
 
