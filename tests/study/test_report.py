@@ -14,6 +14,7 @@ from bs4 import BeautifulSoup
 import mceval
 from mceval.base.answer import as_text
 from mceval.reports.formats import render
+from mceval.scoring.observed import OBSERVED
 
 CRITERIA = """[criteria."<i>$a_$"]\ngoal = "max"\nrange = [0, 1]\nlimit = 0.5
 [criteria."=time"]\ngoal = "min"\n"""
@@ -58,7 +59,9 @@ def test_the_numbers_are_those_of_decide_table_and_compare(folder):
     decision, table = mceval.decide(*inputs, **options), mceval.table(*inputs, **options)
     rows = [[cell.get_text() for cell in row(["th", "td"])] for row in page("tr")]
     assert (folder / "out/decision.json").read_text() == render(decision, "json")
-    for part in decision.tables().values():
+    parts = decision.tables()
+    del parts[OBSERVED]  # the page shows those values once, in the main table
+    for part in parts.values():
         assert all(row in rows for row in as_text(part).to_numpy().tolist())
     assert (folder / "out/tables/main.csv").read_text() == render(table, "csv")
     assert table.caption in page.select_one("#results").get_text()
