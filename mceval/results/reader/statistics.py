@@ -41,9 +41,9 @@ def agrees(row: Floats, others: Floats, kinds: Collection[str]) -> bool:
 
 def is_telling(row: Floats, others: Floats) -> bool:
     """Whether the digits are so many that a result would hardly equal a statistic by chance."""
-    # A value that recurs, such as the 0 of a candidate that always fails, counts once.
-    is_new = ~pd.Series(row).duplicated().to_numpy()
-    others = others[:, is_new & ~np.isnan(row) & ~np.isnan(others).any(axis=0)]
+    # A tie that recurs, such as at the 0 of candidates that fail, counts once.
+    is_floor = pd.Series(row).duplicated().to_numpy() & (others == row).any(axis=0)
+    others = others[:, ~is_floor & ~np.isnan(row) & ~np.isnan(others).any(axis=0)]
     if others.shape[0] < 2 or others.shape[1] < 2:
         return False
     # Columns go together, so the later ones count only for how they differ from the first.
