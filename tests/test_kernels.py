@@ -18,6 +18,12 @@ def leaves(value, path=""):
         yield from leaves(part, f"{path}/{key}")
 
 
+def roughly(value):
+    if isinstance(value, float):
+        return pytest.approx(value, rel=1e-9, abs=1e-12, nan_ok=True)
+    return value
+
+
 def answers(root, **variables):
     command = [sys.executable, root / "tests" / "answers.py"]
     done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
@@ -29,4 +35,4 @@ def answers(root, **variables):
 def test_an_old_processor_gives_the_same_answers(root):
     newer = " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))
     old = answers(root, OPENBLAS_CORETYPE="Nehalem", NPY_DISABLE_CPU_FEATURES=newer)
-    assert old == pytest.approx(answers(root), rel=1e-9, abs=1e-12, nan_ok=True)
+    assert old == {path: roughly(value) for path, value in answers(root).items()}
