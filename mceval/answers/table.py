@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from mceval.answers.cautions import about_rows
+from mceval.answers.dataset_table import DatasetTable, on_each_dataset
 from mceval.answers.table_result import BOLD, Table
-from mceval.base.notes import Kind, as_note
-from mceval.base.words import listing
+from mceval.base.errors import InputError, choose
+from mceval.base.options import COLUMN, option, reading
+from mceval.base.tolerance import Floats, tie_groups
+from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion, assumption
-from mceval.criteria.file import Criteria, load
+from mceval.criteria.file import Criteria, first_metric, load
+from mceval.criteria.scale import Scale
 from mceval.decision.choice import DRAWS, check_draws
 from mceval.decision.marks import marks_of
 from mceval.estimates.evidence import Evidence
@@ -20,9 +25,10 @@ from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing
-from mceval.results.read import Source
+from mceval.results.read import Source, as_table
 from mceval.results.table import unit_of
 from mceval.significance import Comparison
+from mceval.significance.places import FEWEST_DATASETS
 from mceval.significance.wording import how_tested
 
 
@@ -30,6 +36,7 @@ def table(
     results: Source,
     criteria: Criteria,
     *,
+    by: Literal["dataset"] | None = None,
     design: str | None = None,
     test_fraction: float | None = None,
     draws: int = DRAWS,
@@ -39,8 +46,11 @@ def table(
 ) -> Table:
     """The table of results for a paper: each candidate's estimates, with intervals and marks.
 
-    The arguments are those of `decide`. Weights and limits play no part, except that they steer
-    `threshold="best"`. Nothing is drawn, so `draws` and `seed` change nothing.
+    With `by="dataset"` it has the mean ± sd on each data set, and below them the mean ranks, the
+    95% interval of each candidate's place, and the wins. `seed` seeds the bootstrap of the places.
+
+    The other arguments are those of `decide`. The weights put the best candidates first. Limits
+    play no part, except that they steer `threshold="best"`, and `draws` changes nothing.
 
     Raises:
         InputError: If the results, the criteria and the design do not fit together.
@@ -53,18 +63,32 @@ def table(
     results, options = stated.applied(
         results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
-    evidence = gather(results, requirements, **options)
-    return table_of(evidence)
+    if by is None:
+        evidence = gather(results, requirements, **options)
+        return replace(table_of(evidence), _order=_best_first(evidence))
+    choose(by, ["dataset"], "way to split a table called")
+    results = as_table(results, first_metric(requirements), options["design"])
+    if "dataset" not in results or results["dataset"].nunique() < 2:
+        raise InputError(
+            f"{option('by', 'dataset')} needs several data sets, and these results have one. Name "
+            f"their column with {reading(dataset=COLUMN)}, or leave {option('by')} out."
+        )
+    return _by_dataset(gather(results, requirements, **options), seed)
 
 
 def table_of(evidence: Evidence) -> Table:
-    """The table of evidence that is gathered already."""
+    """The table of evidence that is gathered already, in the order of its candidates."""
     design, names, means = evidence.design, evidence.candidates, evidence.means.mean(axis=0)
     low, high = evidence.intervals if design else np.full((2, *means.shape), np.nan)
     marks, tests = np.full(means.shape, None, dtype=object), dict[str, Comparison]()
+    powerless = []
     for m, criterion in enumerate(evidence.criteria if len(names) > 1 else ()):
         best, tied, test = marks_of(evidence, m)
-        marks[tied, m], marks[best, m] = "tied", "best"
+        if tied is None:
+            powerless.append(criterion.name)
+        else:
+            marks[tied, m] = "tied"
+        marks[best, m] = "best"
         if test:
             tests[criterion.name] = test
     levels = {"candidate": names, "criterion": evidence.scale.names}
@@ -73,26 +97,63 @@ def table_of(evidence: Evidence) -> Table:
         {"estimate": means.ravel(), "low": low.ravel(), "high": high.ravel()}, index
     )
     cells["mark"] = pd.Series(marks.ravel(), index, dtype=object)
-    headings = {c.name: _heading(c, unit_of(evidence.given, c.source)) for c in evidence.criteria}
-    caption = " ".join(filter(None, [*_caption(evidence, tests), *_warnings(cells, tests)]))
+    opening = "Each value is one result, with no interval and no test: a lead may be luck."
+    if design:
+        what = "Means" if all(c.is_mean for c in evidence.criteria) else "Estimates"
+        opening = f"{what} {design.over(evidence.n, evidence.grid)}, with 95% intervals."
+    about_marks = [*_daggers(evidence, tests, powerless), *_warnings(cells, tests)]
+    caption = " ".join(filter(None, [opening, *_key(evidence), *about_marks, *_rows(evidence)]))
     notes = [*about_rows(evidence), *evidence.estimate_notes]
     notes += design.cautions(evidence.n) if design else []
-    return Table(design, evidence.n, caption, tuple(notes), cells, headings)
+    return Table(design, evidence.n, caption, tuple(notes), cells, _headings(evidence), names)
+
+
+def _by_dataset(evidence: Evidence, seed: int) -> DatasetTable:
+    cells, ranks = on_each_dataset(evidence, seed)
+    n, headings = len(evidence.grid.datasets), _headings(evidence)
+    sd = ", as the mean ± standard deviation of the runs" if cells["sd"].notna().any() else ""
+    parts = [
+        f"Results for {listing(headings.values())} on each of {n:,} data sets{sd}.",
+        *_key(evidence),
+        "They are not tested for significance. Candidates are ranked within each data set, from 1 "
+        "for the best. The place is the 95% bootstrap interval of a candidate's position by mean "
+        "rank, over resampled data sets. Wins count those where it is best, alone or tied.",
+    ]
+    if n < FEWEST_DATASETS:
+        parts.append(f"With only {n} data sets, the intervals of the places are too narrow.")
+    caption = " ".join(filter(None, [*parts, *_rows(evidence)]))
+    # The mean rank orders the columns, as a mean over data sets may mix scales.
+    losses = ranks["mean_rank"].to_numpy().reshape(len(evidence.candidates), -1)
+    order = _sorted(evidence, losses @ evidence.scale.weights, *losses.T)
+    notes: list[str] = [*about_rows(evidence), *evidence.estimate_notes]
+    if notes and not evidence.by_dataset:
+        notes.append("Nothing is pooled in this table, where each data set is scored alone.")
+    return DatasetTable(evidence.design, n, caption, tuple(notes), cells, headings, order, ranks)
+
+
+def _best_first(evidence: Evidence) -> list[str]:
+    """By the weighted sum of the values shown, normalized as for CEF; then by each in turn."""
+    means = evidence.means.mean(axis=0)
+    scale = Scale.of(evidence.criteria, means)
+    return _sorted(evidence, -scale.merit(means) @ scale.weights, *(-scale.sign * means).T)
+
+
+def _sorted(evidence: Evidence, *losses: Floats) -> list[str]:
+    keys = zip(*map(tie_groups, losses), evidence.candidates, strict=True)
+    return [key[-1] for key in sorted(keys)]
+
+
+def _headings(evidence: Evidence) -> dict[str, str]:
+    return {c.name: _heading(c, unit_of(evidence.given, c.source)) for c in evidence.criteria}
 
 
 def _heading(criterion: Criterion, unit: str) -> str:
     said = f"({unit})" in criterion.name or criterion.name.casefold().endswith(unit.casefold())
-    return f"{criterion.name}{f' ({unit})' * (not said)} {'↑' if criterion.sign > 0 else '↓'}"
+    return f"{criterion.name}{'' if said else f' ({unit})'} {'↑' if criterion.sign > 0 else '↓'}"
 
 
-def _caption(evidence: Evidence, tests: dict[str, Comparison]) -> Iterator[str]:
-    design = evidence.design
-    criteria, several = evidence.criteria, len(evidence.candidates) > 1
-    if design is None:
-        yield "Each value is one result, with no interval and no test: a lead may be luck."
-    else:
-        what = "Means" if all(c.is_mean for c in criteria) else "Estimates"
-        yield f"{what} {design.over(evidence.n, evidence.grid)}, with 95% intervals."
+def _key(evidence: Evidence) -> Iterator[str]:
+    criteria = evidence.criteria
     yield from (
         f"{c.name} is {'the mean of ' * (c.statistic == 'mean')}{c.title}."
         for c in criteria
@@ -101,21 +162,36 @@ def _caption(evidence: Evidence, tests: dict[str, Comparison]) -> Iterator[str]:
     yield "↑ means that higher is better, and ↓ lower."
     if assumed := assumption(criteria):
         yield f"The marks are given {assumed}."
-    if several:
+    if len(evidence.candidates) > 1:
         yield BOLD
+
+
+def _daggers(
+    evidence: Evidence, tests: dict[str, Comparison], powerless: list[str]
+) -> Iterator[str]:
     ways: dict[str, list[str]] = {}
     for name, test in tests.items():
-        ways.setdefault(how_tested(test), []).append(name)
+        if name not in powerless:
+            ways.setdefault(how_tested(test), []).append(name)
     if ways:
         each = (f"{how} for {listing(on)}" if len(ways) > 1 else how for how, on in ways.items())
         yield (
-            f"† marks those not shown to be worse than the best, by {'; by '.join(each)}. That "
+            f"† marks those not significantly worse than the best, by {'; by '.join(each)}. That "
             "does not show them to be as good."
         )
+    if powerless:
+        units = counted(evidence.n, tests[powerless[0]].settings.unit)
+        yield (
+            f"With {units} of {len(evidence.candidates):,} candidates, the test could not show any "
+            f"difference in {listing(powerless)}, so significance is not marked there."
+        )
+
+
+def _rows(evidence: Evidence) -> Iterator[str]:
     yield evidence.grid.treatment
     yield evidence.labelling.method
-    counted = FAILURE_RATE in evidence.grid.metrics and len(evidence.grid.metrics) > 1
-    if failed := failures(evidence.grid.table) if counted else evidence.uncounted_failures:
+    has_rate = FAILURE_RATE in evidence.grid.metrics and len(evidence.grid.metrics) > 1
+    if failed := failures(evidence.grid.table) if has_rate else evidence.uncounted_failures:
         counts = (f"{some:,} of {rows:,} for {name}" for name, (some, rows) in failed.items())
         yield f"Rows that failed have no other metrics: {listing(counts, most=3)}."
 
@@ -124,10 +200,6 @@ def _warnings(cells: pd.DataFrame, tests: dict[str, Comparison]) -> Iterator[str
     """Where the marks alone would mislead. It goes in the caption, as that is what gets printed."""
     if (cells["low"] == cells["high"]).any():
         yield "A value without an interval never varied, and is taken as exact."
-    kinds = {name: {as_note(note).kind for note in test.notes} for name, test in tests.items()}
-    if powerless := [name for name in tests if Kind.TOO_FEW in kinds[name]]:
-        unit = tests[powerless[0]].settings.unit
-        yield f"With so few {unit}s the test could not show any difference in {listing(powerless)}."
     for name, test in tests.items():
         own = cells.xs(name, level="criterion")
         top = str(own.index[own["mark"] == "best"][0])

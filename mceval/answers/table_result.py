@@ -9,7 +9,7 @@ from mceval.base.answer import Answer, Marked
 from mceval.base.digits import rounded
 from mceval.estimates.designs.design import Design
 
-BOLD = "The best value of each column is in bold."
+BOLD = "The best values are in bold."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,11 +29,12 @@ class Table(Answer):
     notes: tuple[str, ...]
     _cells: pd.DataFrame
     _headings: dict[str, str]  # by criterion
+    _order: list[str]  # in which the candidates are shown
 
     @property
     def verdict(self) -> str:
         """The caption, for text that has no bold."""
-        return self.caption.replace(BOLD, "The best value of each column is between asterisks.")
+        return self.caption.replace(BOLD, "The best values are between asterisks.")
 
     def to_frame(self) -> pd.DataFrame:
         """By candidate and criterion: `estimate`, `low`, `high`, and `mark`: best, tied or None."""
@@ -45,19 +46,24 @@ class Table(Answer):
             "caption": self.caption,
             "design": self.design.name if self.design else None,
             "n": self.n,
-            "cells": self._cells.reset_index().to_dict("records"),
+            "cells": self._cells.loc[self._order].reset_index().to_dict("records"),
             "notes": list(self.notes),
         }
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """A row for each candidate, in the order of the results."""
-        columns: list[list[Any]] = [list(self._cells.index.unique("candidate"))]
+        """A row for each candidate."""
+        columns: list[list[Any]] = [self._order]
         for name in self._headings:
-            own = self._cells[self._cells.index.get_level_values("criterion") == name]
-            best = own["estimate"][own["mark"] == "best"]
-            # Values that tie for the best differ by float noise at most.
-            own = own.assign(estimate=own["estimate"].mask(own["mark"] == "best", best.max()))
-            texts = rounded(own[["estimate", "low", "high"]].to_numpy().tolist(), best.max())
+            own = self._cells.xs(name, level="criterion").loc[self._order]
+            values, best = with_ties_alike(own)
+            texts = rounded(list(zip(values, own["low"], own["high"], strict=True)), best)
             columns.append([Marked(*t, m) for t, m in zip(texts, own["mark"], strict=True)])
         frame = pd.DataFrame(dict(enumerate(columns)))
         return {"": frame.set_axis(["candidate", *self._headings.values()], axis=1)}
+
+
+def with_ties_alike(cells: "pd.DataFrame | pd.Series[Any]") -> tuple[list[float], float]:
+    """The estimates and the best one, without the float noise between those that share the mark."""
+    is_best = cells["mark"] == "best"
+    best = float(cells["estimate"][is_best].max())
+    return list(cells["estimate"].mask(is_best, best)), best

@@ -24,18 +24,43 @@ def rounded(column: Sequence[Interval], best: float) -> list[tuple[str, str]]:
         usual if p == usual - 1 or (p == usual + 1 and enough) else p
         for p, enough in zip(own, shows, strict=True)
     ]
-    for more in range(MORE + 1):
-        texts = [
-            _text(value, _to_show(value, p), more)
-            for (value, _, _), p in zip(column, own, strict=True)
-        ]
-        top = {text for text, (value, _, _) in zip(texts, column, strict=True) if value == best}
-        if all(t not in top for t, (v, _, _) in zip(texts, column, strict=True) if v != best):
-            break
+    texts, more = _apart([value for value, _, _ in column], own, best)
+    own = [_to_show(max(-low, high), p) for p, (_, low, high) in zip(own, column, strict=True)]
     return [
         (text, "" if p is None else f"{_text(low, p, more)} to {_text(high, p, more)}")
         for text, p, (_, low, high) in zip(texts, own, column, strict=True)
     ]
+
+
+def with_spread(means: Sequence[float], sds: Sequence[float], best: float) -> list[str]:
+    """Each mean ± its standard deviation, or alone where that is NaN.
+
+    The usual standard deviation keeps two digits. Without any, the values keep up to four.
+    """
+    if known := [_two_digits(sd) for sd in sds if sd > 0]:
+        usual = median_low(known)
+    else:
+        most = _two_digits(max(map(abs, means)) or 1) + 2
+        usual = next((p for p in range(most) if all(round(m, p) == m for m in means)), max(most, 0))
+    own = [
+        _to_show(mean, min(max(usual, _two_digits(sd)), usual + 1) if sd > 0 else usual)
+        for mean, sd in zip(means, sds, strict=True)
+    ]
+    texts, more = _apart(means, own, best)
+    return [
+        text if math.isnan(sd) else f"{text} ± {_text(sd, _to_show(sd, p), more)}"
+        for text, sd, p in zip(texts, sds, own, strict=True)
+    ]
+
+
+def _apart(values: Sequence[float], own: list[int | None], best: float) -> tuple[list[str], int]:
+    """The values as text, and how many more places it took for no other to look like the best."""
+    for more in range(MORE + 1):
+        texts = [(v, _text(v, _to_show(v, p), more)) for v, p in zip(values, own, strict=True)]
+        top = {text for value, text in texts if value == best}
+        if all(text not in top for value, text in texts if value != best):
+            break
+    return [text for _, text in texts], more
 
 
 def _places(width: float) -> int | None:
@@ -43,10 +68,15 @@ def _places(width: float) -> int | None:
 
 
 def _to_show(value: float, places: int | None) -> int | None:
-    """However wide its interval, a value that is not 0 keeps a digit of its own."""
-    if places is None or not value or round(value, places):
+    """However wide its interval, a value that is not 0 keeps two significant digits."""
+    if places is None or not 0 < abs(value) < math.inf:
         return places
-    return -math.floor(math.log10(abs(value)))
+    return max(places, _two_digits(value))
+
+
+def _two_digits(value: float) -> int:
+    """The decimal places at which it has two significant digits."""
+    return 1 - int(f"{value:.1e}".partition("e")[2])
 
 
 def _text(value: float, places: int | None, more: int) -> str:

@@ -1,5 +1,9 @@
 """`mceval table`."""
 
+from typing import Annotated, Literal
+
+import typer
+
 import mceval
 from mceval.cli.options import (
     CriteriaOption,
@@ -19,6 +23,10 @@ from mceval.decision.choice import DRAWS
 def table(
     reading: Reading,
     criteria: CriteriaOption,
+    by: Annotated[
+        Literal["dataset"] | None,
+        typer.Option(help="A row for each data set, with mean ranks and wins below."),
+    ] = None,
     design: DesignOption = None,
     test_fraction: TestFractionOption = None,
     threshold: ThresholdOption = None,
@@ -29,6 +37,7 @@ def table(
     """Print the table of results for a paper: estimates, intervals, and the best marked."""
     found = mceval.table(
         *reading.with_criteria(criteria, design),
+        by=by,
         design=design,
         test_fraction=test_fraction,
         draws=draws,

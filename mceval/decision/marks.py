@@ -9,6 +9,7 @@ from mceval.base.tolerance import Flags, equal
 from mceval.estimates.evidence import Evidence
 from mceval.significance import Comparison, mann_whitney, wilcoxon
 from mceval.significance.catalogue import TESTS
+from mceval.significance.cautions import fewest_units
 from mceval.significance.comparing import usual_comparison
 
 MOST_PAIRED = 60  # past this many candidates, each is tested against the leader alone
@@ -42,18 +43,29 @@ def better_by_ranks(evidence: Evidence, column: int, name: str, rival: str) -> b
     return test.direction < 0 and test.pvalue <= 0.05
 
 
-def marks_of(evidence: Evidence, column: int) -> tuple[Flags, Flags, Comparison | None]:
-    """The best, those that tie with it, and the test that says so."""
+def marks_of(evidence: Evidence, column: int) -> tuple[Flags, Flags | None, Comparison | None]:
+    """The best, those that tie with it, and the test that says so.
+
+    In place of those that tie there is None, if no results of this size could be significant.
+    """
     gains = evidence.criteria[column].sign * evidence.means[..., column].mean(axis=0)
     names, best = evidence.candidates, np.asarray(equal(gains, gains.max()))
     test = tested(evidence, column, names[best.argmax()])
     if isinstance(test, str):
         return best, best, None
     # The best was chosen by these results, so any pair could have been tested: all count.
-    if (baseline := test.settings.baseline) is None:
+    settings = test.settings
+    level = settings.alpha / math.comb(len(names), 2)
+    if settings.baseline is None:
         tops = evidence.named(best)
-        tied = [all(c == top or test.better(top, c) != top for top in tops) for c in names]
-        return best, np.array(tied), test
-    pairs = test.pairs[test.pairs["better"] == baseline]
-    shown = pairs.index[pairs["pvalue"] * math.comb(len(names), 2) <= test.settings.alpha]
-    return best, ~np.isin(names, [name for pair in shown for name in pair]), test
+        worse = [any(c != top and test.better(top, c) == top for top in tops) for c in names]
+    else:
+        pairs = test.pairs[test.pairs["better"] == settings.baseline]
+        shown = {a for a, _ in pairs.index[pairs["pvalue"] <= level]}
+        worse = [name in shown for name in names]
+    counts = settings.pair_test.measure == "rank" or settings.test == "mcnemar"
+    if counts and not any(worse) and test.n < fewest_units(level, settings.pair_test.paired):
+        return best, None, test
+    # Two values that never vary need no test to tell them apart.
+    steady = evidence.steady[:, column]
+    return best, ~(np.array(worse) | (steady & steady[best].any())), test

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import compress
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
@@ -179,6 +179,11 @@ def about_rope(samples: Samples, rope: float) -> Iterator[str]:
         )
 
 
+def fewest_units(level: float, paired: bool) -> int:
+    """How many runs each candidate needs before an exact rank test can give so small a p-value."""
+    return next(n for n in count(2) if 2 / (2**n if paired else math.comb(2 * n, n)) <= level)
+
+
 def _too_few(outcomes: list[Outcome], k: int, n: int, settings: Settings) -> Iterator[str]:
     """Whether even the most lopsided results, with these ties, would miss α."""
     floors = np.array([outcome.floor for outcome in outcomes])
@@ -191,13 +196,9 @@ def _too_few(outcomes: list[Outcome], k: int, n: int, settings: Settings) -> Ite
         f"p-value that the test could give is {number(floors.min(), 3)}{after}."
     )
     if settings.test not in ON_MEAN_RANKS:
-        paired, shared = (
-            settings.pair_test.paired,
-            settings.correction in ("hochberg", "bh", "none"),
-        )
-        level, needed = settings.alpha / (1 if shared else len(floors)), 2
-        while 2 / (2**needed if paired else math.comb(2 * needed, needed)) > level:
-            needed += 1
+        shared = settings.correction in ("hochberg", "bh", "none")
+        level = settings.alpha / (1 if shared else len(floors))
+        needed = fewest_units(level, settings.pair_test.paired)
         note += f" It takes at least {needed} {settings.unit}s, not counting those that tie."
     yield Note(note, Kind.TOO_FEW)
 

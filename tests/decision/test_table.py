@@ -71,9 +71,42 @@ def test_the_luckiest_of_many_equals_beats_nobody():
 def test_the_caption_says_where_the_marks_would_mislead():
     gain, table = Criterion("gain", "max"), runs({"oak": 90, "elm": 10})
     few = mceval.table(table[table["run"] < 3], gain, design="independent")
-    assert (marks(few)["elm"], "could not show any" in few.caption) == ("tied", True)
+    assert (marks(few)["elm"], "could not show any" in few.caption) == (None, True)
     table["gain"] = [500.0, *range(1, 20), *(np.arange(20) * 1.01 + 1)]
     assert "finds it worse than elm" in mceval.table(table, gain, design="paired").caption
+
+
+@pytest.mark.parametrize("count", [60, 70])
+def test_no_dagger_is_given_where_no_result_could_be_significant(count):
+    """On 10 runs Wilcoxon's p is 2/2¹⁰ at least, and there are 1,770 pairs or more."""
+    table = runs({f"m{k}": 200 + 15 * k for k in range(count)}).query("run < 10")
+    found = mceval.table(table, Criterion("gain", "min"), design="paired")
+    assert {name: mark for name, mark in marks(found).items() if mark} == {"m0": "best"}
+    assert "†" not in render(found, "table")
+    assert "could not show any difference in gain" in found.caption
+
+
+def test_values_that_never_vary_get_no_dagger_beside_some_that_do():
+    table = runs({"oak": 0, "elm": 0, "ash": 600}).query("run < 4")
+    table["gain"] = table["candidate"].map({"oak": 200, "elm": 1075}).fillna(table["gain"])
+    found = mceval.table(table, Criterion("gain", "min"), test_fraction=0.3)
+    assert marks(found) == {"oak": "best", "elm": None, "ash": None}
+
+
+@pytest.mark.parametrize(
+    ("weights", "order"),  # normalized, oak has 0 and 1, elm 1 and 0, and ash 0.8 and 0.5
+    [((9, 1), "elm ash oak"), ((1, 9), "oak ash elm"), ((0, 0), "ash elm oak")],
+)
+def test_the_best_come_first_and_the_frame_keeps_its_order(weights, order):
+    table = pd.DataFrame({"candidate": ["oak", "elm", "ash"], "gain": [1, 6, 5], "wait": [2, 4, 3]})
+    gain, wait = (
+        Criterion("gain", "max", weight=weights[0]),
+        Criterion("wait", "min", weight=weights[1]),
+    )
+    found = mceval.table(table, [gain, wait])
+    assert list(found.tables()[""]["candidate"]) == order.split()
+    assert [cell["candidate"] for cell in found.to_dict()["cells"][::2]] == order.split()
+    assert list(found.to_frame()["estimate"]) == [1, 2, 6, 4, 5, 3]
 
 
 def test_single_results_get_no_interval_and_no_tie(cli, table1, table3):
@@ -101,9 +134,10 @@ def test_the_caption_counts_what_is_left_and_the_heading_has_the_unit():
         ([(123456.0, 120100.0, 126800.0)], [("123,500", "120,100 to 126,800")]),
         ([(3.21e-9, 3.0e-9, 3.4e-9)], [("3.21e-09", "3.00e-09 to 3.40e-09")]),
         ([(0.5004, 0.3, 0.7), (0.4996, 0.3, 0.7)], [("0.5004",), ("0.4996",)]),
-        ([(0.81, 0.28, 1.34), (30, 24, 36), (50, 44, 56)], [("0.8",), ("30",), ("50",)]),
+        ([(0.81, 0.28, 1.34), (30, 24, 36), (50, 44, 56)], [("0.81",), ("30",), ("50",)]),
         ([(1.757, 1.70, 1.81), (1.344, 1.315, 1.374)], [("1.76",), ("1.34",)]),
-        ([(0.004, -0.3, 0.3), (7.0, 7.0, 7.0)], [("0.004", "-0.30 to 0.30"), ("7", "")]),
+        ([(0.004, -0.3, 0.3), (7.0, 7.0, 7.0)], [("0.0040", "-0.30 to 0.30"), ("7", "")]),
+        ([(14.6, -31.0, 60.2)], [("15", "-31 to 60")]),
     ],
 )
 def test_digits(column, expected):
