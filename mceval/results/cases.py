@@ -10,6 +10,9 @@ on the cases whose names they share; rows that had no key get names that no othe
 - `score`: with two labels, a number that is higher for the positive one.
 - `score:LABEL`: with more, a column for each.
 
+In a regression, `truth` and `prediction` are floats, and there are no scores. Where both hold only
+whole numbers, which may be classes or counts, they are text.
+
 A candidate that gave only labels has no scores, and the reverse, though others may have them.
 
 Where a file gives only a mean for each candidate, `NAME_stderr` holds the standard error of `NAME`.
@@ -44,6 +47,11 @@ def are_paired(table: pd.DataFrame) -> bool:
 def has_predictions(table: pd.DataFrame) -> bool:
     """Whether it holds true labels, with scores or predicted labels."""
     return has_cases(table) and TRUTH in table and bool(predictions_in(table))
+
+
+def is_regression(table: pd.DataFrame) -> bool:
+    """Whether its true values and predictions are measurements, and so floats."""
+    return has_predictions(table) and table[TRUTH].dtype.kind == "f"
 
 
 def predictions_in(table: pd.DataFrame) -> list[str]:

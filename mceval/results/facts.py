@@ -29,6 +29,7 @@ class Facts:
     hint: str = ""  # the same, where the way that was taken is not wrong
     positive: str = ""  # the true label that counts as positive
     seeded: bool = False  # whether the tries of cases are seeds
+    keyless: bool = False  # whether the reader numbered the cases, as no column names them
     design: str = ""  # how a tool's runs are related
     asides: Sequence[str] = ()  # the metrics that a tool adds to the measure itself
     goals: Mapping[str, Goal] = field(default_factory=dict)  # those that a tool states

@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_string_dtype
 
+from mceval.base.errors import InputError
 from mceval.base.files import PathLike
+from mceval.base.words import listing
 from mceval.results.cases import CASE, PREDICTION, TRUTH, has_predictions
-from mceval.results.facts import Facts, Goal, as_read, facts_of, kinds_of
+from mceval.results.facts import Facts, Goal, as_read, facts_of, kinds_of, with_facts
+from mceval.results.reader import evidence
 from mceval.results.reader.advice import UnclearError
 from mceval.results.reader.joining import Joined
 from mceval.results.reader.layout import COLUMN_FLAGS, Layout, listed
@@ -19,7 +22,7 @@ from mceval.results.reader.overview import summarize
 from mceval.results.reader.paths import placed
 from mceval.results.reader.rows import doubtful_names
 from mceval.results.reader.sheet import Sheet, labels
-from mceval.results.reader.sources import Wanted, load
+from mceval.results.reader.sources import Wanted, load, named_anew
 from mceval.results.reader.steps import read_sheets
 from mceval.results.reader.trials import tried, with_columns
 from mceval.results.table import (
@@ -112,16 +115,120 @@ def read_with(source: Source, options: Mapping[str, Any], certain: bool = False)
     Criteria settle whether columns are metrics or candidates, so a table that could have either is
     returned with a note. If it must be `certain`, the question is raised.
     """
+    sheets = _loaded(source, options)
+    try:
+        return _table(sheets, options, certain, source)
+    except InputError:
+        if _are_separate(sheets, options):
+            raise InputError(
+                "The files hold other metrics on other rows, so they do not make one table. Pass "
+                "the list of them to the command itself, as in mceval.decide([a, b], criteria), "
+                "or read each on its own."
+            ) from None
+        raise
+
+
+def read_apart(
+    source: Source, options: Mapping[str, Any], certain: bool = False
+) -> list[pd.DataFrame]:
+    """A table for each kind of evidence in the source, all of the same candidates.
+
+    Files that share a metric are stacked, and those with the same rows stand side by side. The
+    arguments are those of `read_with`. Each setting applies to the tables that have what it names.
+    """
+    if isinstance(source, pd.DataFrame) and _needs_no_reading(source, options):
+        return [source]
+    sheets = _loaded(source, options)
+    parts = evidence.kinds(sheets, options)
+    if len(parts) == 1:
+        if len(sheets) == 1 and sheets[0].frame is not None:
+            source = sheets[0].frame
+            if _needs_no_reading(source, options):
+                return [source]
+        return [_table(sheets, options, certain, source)]
+    return _apart(sheets, parts, options, certain)
+
+
+def _loaded(source: Source, options: Mapping[str, Any]) -> list[Sheet]:
+    layout = Layout().given(options)
+    wanted = Wanted(listed(options.get("sheet")), layout.cases or CASE in layout.flags, layout.keep)
+    try:
+        return load(source, wanted)
+    except UnclearError as question:
+        raise tried(question, [], layout) from None
+
+
+def _apart(
+    sheets: list[Sheet], parts: list[list[Sheet]], options: Mapping[str, Any], certain: bool
+) -> list[pd.DataFrame]:
+    whole = _attempt(sheets, options)
+    if whole is not None and whole.notna().all(axis=None):
+        return [_table(sheets, options, certain)]
+    settings = evidence.settings_for(parts, options)
+    tables = [_part(part, own, certain) for part, own in zip(parts, settings, strict=True)]
+    if whole is not None and evidence.are_of_other_candidates(tables):
+        return [_table(sheets, options, certain)]
+    joined = []
+    for group in evidence.with_the_same_rows(tables):
+        own = [sheet for sheet in sheets if any(sheet in parts[number] for number in group)]
+        if len(group) == len(parts) and whole is not None:
+            return [_table(sheets, options, certain)]
+        shared = evidence.settings_for([own, sheets], options)[0]
+        if len(group) > 1 and _attempt(own, shared, is_partial=True) is not None:
+            joined.append(_table(own, shared, certain, is_partial=True))
+        else:
+            joined += [tables[number] for number in group]
+    return evidence.checked(joined, options)
+
+
+def _part(sheets: list[Sheet], options: Mapping[str, Any], certain: bool) -> pd.DataFrame:
+    """One kind of evidence. What is said of the rows holds only where they leave it open."""
+    frame = sheets[0].frame if len(sheets) == 1 else None
+    sheets, plain = named_anew(sheets), evidence.without_row_settings(options)
+    if plain != options and (cells := _attempt(sheets, plain, is_partial=True)) is not None:
+        options = plain if evidence.are_rows_known(cells, options) else options
+    if frame is not None and _needs_no_reading(frame, options):
+        return frame
+    table = _table(sheets, options, certain, frame, is_partial=True)
+    files = listing(dict.fromkeys(sheet.name for sheet in sheets), most=3)
+    return table if frame is not None else with_facts(table, replace(facts_of(table), source=files))
+
+
+def _attempt(
+    sheets: list[Sheet], options: Mapping[str, Any], is_partial: bool = False
+) -> pd.DataFrame | None:
+    """The cells that these settings give, or None if they give an error."""
+    try:
+        return read_sheets(placed(sheets), Layout(is_partial=is_partial).given(options)).sheet.cells
+    except InputError:
+        return None
+
+
+def _are_separate(sheets: list[Sheet], options: Mapping[str, Any]) -> bool:
+    """Whether they read as tables of different rows."""
+    parts = evidence.kinds(sheets, options)
+    try:
+        tables = _apart(sheets, parts, options, certain=False) if len(parts) > 1 else []
+    except InputError:
+        return False
+    return len(evidence.with_the_same_rows(tables)) > 1
+
+
+def _table(
+    sheets: list[Sheet],
+    options: Mapping[str, Any],
+    certain: bool,
+    source: object = None,
+    is_partial: bool = False,
+) -> pd.DataFrame:
+    """The sheets as one table. If their `source` is one that was read, its facts still hold."""
     earlier = facts_of(source) if isinstance(source, pd.DataFrame) else Facts()
     has_truth = isinstance(source, pd.DataFrame) and TRUTH in source and not options.get(TRUTH)
-    layout = Layout(keep=earlier.kept, positive=earlier.positive if has_truth else "").given(
-        options
-    )
-    wanted = Wanted(listed(options.get("sheet")), layout.cases or CASE in layout.flags, layout.keep)
-    sheets: list[Sheet] = []
+    positive = earlier.positive if has_truth else ""
+    layout = Layout(keep=earlier.kept, positive=positive, is_partial=is_partial).given(options)
+    first, *others = placed(sheets)
+    sheets = [replace(first, texts=(*first.texts, *_descriptions(earlier))), *others]
     try:
-        sheets = placed(load(source, wanted))
-        sheets[0] = replace(sheets[0], texts=(*sheets[0].texts, *_descriptions(earlier)))
         joined = read_sheets(sheets, layout)
     except UnclearError as question:
         raise with_columns(tried(question, sheets, layout), sheets) from None
@@ -137,7 +244,7 @@ def read_with(source: Source, options: Mapping[str, Any], certain: bool = False)
         facts = replace(facts, doubt=doubt.as_note(), notes=[*facts.notes, doubt.as_note()])
     if hint and hint.ways:
         facts = replace(facts, hint=hint.as_note(), notes=[*facts.notes, hint.as_note()])
-    excluded = [*earlier.excluded, *layout.exclude]
+    excluded = [*earlier.excluded, *joined.excluded]
     stated = [*earlier.stated, *(name for name, value in options.items() if value)]
     facts = replace(facts, excluded=excluded, kept=list(layout.keep), stated=sorted(set(stated)))
     return as_read(table, facts)
@@ -148,13 +255,17 @@ def as_table(source: Source, metric: str | None = None, design: str | None = Non
 
     In the design "cases", its rows are cases even if no key says so.
     """
-    if (
-        isinstance(source, pd.DataFrame)
-        and (CASE in source or design != "cases")
-        and _is_read(source)
-    ):
+    options = {"metric": metric, "design": design}
+    if isinstance(source, pd.DataFrame) and _needs_no_reading(source, options):
         return source
-    return read_with(source, {"metric": metric, "design": design})
+    return read_with(source, options)
+
+
+def _needs_no_reading(table: pd.DataFrame, options: Mapping[str, Any]) -> bool:
+    """Whether it was read already, and the settings say nothing more about its columns or rows."""
+    layout = Layout().given(options)
+    is_open = replace(layout, metric=None, cases=False, by_dataset=False) == Layout()
+    return is_open and (CASE in table or not layout.cases) and _is_read(table)
 
 
 def _is_read(table: pd.DataFrame) -> bool:
@@ -212,6 +323,7 @@ def _finished(joined: Joined, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
         texts=faults,
         places=_places(joined, earlier.places),
         seeded=CASE in table and "run" in table and (has_seeds or earlier.seeded),
+        keyless=CASE in table and (earlier.keyless or "a case a row" in sheet.remarks),
         positive=sheet.positive if has_predictions(table) else "",
     )
 

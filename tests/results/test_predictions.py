@@ -162,10 +162,6 @@ def test_a_case_has_one_true_label(read, refusal):
     assert len(read("y_true,svm,knn\n1,1,0\n,1,1\n0,0,1\n")) == 4
 
 
-def test_amounts_are_no_classes():
-    assert "are amounts" in refused(pd.DataFrame({"y_true": KNN, "svm": SVM, "knn": KNN}))
-
-
 def test_a_bad_score_is_found_in_its_own_column(refusal):
     text = "y_true,svm,knn\n1,0.9,0.8\n0,0.1,oops\n1,0.7,0.6\n0,0.2,0.3\n"
     assert "row 3, column 'knn'" in refusal(text, ask="score")

@@ -7,16 +7,37 @@ import pandas as pd
 
 from mceval.base.options import option
 from mceval.base.words import listing
-from mceval.results.cases import CASE
+from mceval.results.cases import CASE, TRUTH
 from mceval.results.reader import keys, names
 from mceval.results.reader.advice import Way
-from mceval.results.reader.columns import count_distinct, holds_names, is_empty, sample, varies
+from mceval.results.reader.columns import (
+    count_distinct,
+    holds_names,
+    is_empty,
+    is_text,
+    sample,
+    varies,
+)
 from mceval.results.reader.headings import could_be_candidates
 from mceval.results.reader.keys import FILE, ROW, Chosen
 from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.repeats import telling
 from mceval.results.reader.reshape import VALUE
 from mceval.results.reader.sheet import Sheet
+
+
+def refuse_votes(sheet: Sheet, flags: Chosen) -> None:
+    """Raise if each row is a contest between two candidates, as in model_a, model_b, winner."""
+    sides = [name for name in sheet.columns if names.is_a_side(name) and is_text(sheet.cells[name])]
+    has_verdict = any(map(names.is_a_verdict, sheet.columns))
+    has_truth = TRUTH in flags or any(map(names.is_truth, sheet.columns))
+    if len(sides) > 1 and has_verdict and not has_truth and "candidate" not in flags:
+        raise sheet.error(
+            f"each row is a vote between two candidates, {sides[0]!r} and {sides[1]!r}, and "
+            "pairwise votes are not read. Choose one baseline, and save a row for each candidate "
+            "and case, with a column that is 1 where it beat the baseline, 0.5 for a tie and 0 "
+            "where it lost. The mean of that column is its win rate."
+        )
 
 
 def unnamed_candidate(sheet: Sheet, chosen: Chosen, several: bool, beside: list[str]) -> list[str]:

@@ -8,13 +8,14 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.options import reading
+from mceval.base.tolerance import Flags
 from mceval.base.words import listing
 from mceval.results.cases import CASE, CLUSTER, TRUTH
 from mceval.results.reader import keys, names
 from mceval.results.reader.advice import Way
 from mceval.results.reader.columns import count_distinct, sample
 from mceval.results.reader.keys import Chosen
-from mceval.results.reader.sheet import Sheet, class_of, labels
+from mceval.results.reader.sheet import Sheet, class_of, label, labels
 from mceval.results.table import KEYS, NOUNS, count_groups, group_codes
 
 
@@ -91,10 +92,11 @@ def paired_by_order(sheet: Sheet) -> Sheet:
     if count_groups(cells, [CASE]) < len(cells) or count_groups(cells, lists) == 1:
         return sheet
     place = cells.groupby(group_codes(cells, lists)).cumcount() + 1
-    placed = cells.assign(**{CASE: labels(place), TRUTH: labels(cells[TRUTH], class_of)})
+    truth = cells[TRUTH] if cells[TRUTH].dtype.kind == "f" else labels(cells[TRUTH], class_of)
+    placed = cells.assign(**{CASE: labels(place), TRUTH: truth})
     described = [name for name in (TRUTH, CLUSTER, "dataset") if name in cells]
     is_even = place.max() * count_groups(cells, lists) == len(cells)
-    if is_even and count_groups(placed, [CASE, *described]) == place.max():
+    if is_even and not any(_departures(placed, name).any() for name in described):
         note = "Cases are paired by their order, as their true labels agree row by row."
         return sheet.having(cells.assign(**{CASE: placed[CASE]}), note=note)
     if count_groups(cells, lists) > count_groups(cells, ["candidate"]):
@@ -111,18 +113,29 @@ def paired_by_order(sheet: Sheet) -> Sheet:
 def refuse_two(sheet: Sheet, column: str, plural: str) -> None:
     """Raise if a case has two values in this column."""
     cells = sheet.cells
-    if not _varies_within(cells, column, [CASE]):
+    if not _varies_within(cells, column, [CASE]) or not (odd := _departures(cells, column)).any():
         return
-    case, value = group_codes(cells, [CASE]), group_codes(cells, [column])
-    first = np.unique(case, return_index=True)[1][case]
-    row = int(np.argmax(value != value[first]))
+    row = int(odd.argmax())
+    first = int((cells[CASE] == cells[CASE].iloc[row]).argmax())
     a, b = (
-        f"{cells[column].iloc[i]!r} in {sheet.where(cells.index[i], '')}" for i in (first[row], row)
+        f"{label(cells[column].iloc[i])!r} in {sheet.where(cells.index[i], '')}"
+        for i in (first, row)
     )
     raise InputError(
         f"Case {cells[CASE].iloc[row]} has two {plural}: {a}, and {b}. Correct one, or use "
         f"{reading(case='none')} if the rows are unrelated."
     )
+
+
+def _departures(cells: pd.DataFrame, column: str) -> Flags:
+    """The rows that differ from the first of their case, by more than single precision does."""
+    case = group_codes(cells, [CASE])
+    first = np.unique(case, return_index=True)[1][case]
+    if cells[column].dtype.kind == "f":
+        values = cells[column].to_numpy()
+        return np.asarray(~np.isclose(values, values[first], rtol=1e-6, atol=0, equal_nan=True))
+    codes = group_codes(cells, [column])
+    return np.asarray(codes != codes[first])
 
 
 def _varies_within(cells: pd.DataFrame, column: str, others: list[str]) -> bool:

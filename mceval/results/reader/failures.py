@@ -11,7 +11,7 @@ import pandas as pd
 from mceval.base.options import option, reading
 from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
-from mceval.results.cases import CASE, FAILURE_RATE, PREDICTION
+from mceval.results.cases import CASE, FAILURE_RATE, PREDICTION, TRUTH
 from mceval.results.reader import keys
 from mceval.results.reader.advice import Way
 from mceval.results.reader.columns import holds_labels, is_binary, is_blank, is_text, roughly
@@ -36,6 +36,12 @@ _FINE = re.compile(rf"{_WELL}|no errors?|nil|stop( sequence)?|length|max tokens|
 _CODE = re.compile(r"\b(exit|return|rc|code)\b|code$")
 _TOLD = "failed: "
 _TRUTHS = {"0": False, "1": True, "f": False, "t": True, "n": False, "y": True}
+
+
+def is_a_status(name: str) -> bool:
+    """Whether a column of this name says how a row went, and cannot be an amount of error."""
+    spelled = words(name)
+    return bool(_STATUS.fullmatch(spelled) or _CODE.search(spelled)) or spelled in ("failed", "ok")
 
 
 def marked_by(sheet: Sheet, flags: Chosen, column: str, reasons: "pd.Series[Any]") -> Sheet:
@@ -129,7 +135,7 @@ def without_failed_values(sheet: Sheet) -> Sheet:
 
 def _measured(sheet: Sheet, failed: Flags) -> list[str]:
     """The columns that hold numbers or predictions in the rows that did not fail."""
-    free = [name for name in sheet.columns if name not in (*KEYS, *SIZES, *sheet.texts)]
+    free = [name for name in sheet.columns if name not in (*KEYS, *SIZES, TRUTH, *sheet.texts)]
     free = [name for name in free if plain(name) not in TRY_NAMES]
     top = sheet.cells.iloc[np.flatnonzero(failed if failed.all() else ~failed)[:200]]
     free = [c for c in free if not is_blank(top[c]) or not is_text(sheet.cells[c])]

@@ -30,6 +30,7 @@ class Joined:
 
     sheet: Sheet
     numbers: Numbers
+    excluded: Sequence[str] = ()  # as they were typed
 
 
 def with_spare_keys(sheets: list[Sheet]) -> list[Sheet]:
@@ -63,6 +64,13 @@ def _pooling_note(sheets: list[Sheet]) -> str:
             f"To keep them apart, use {reading(candidate=[*own, differing[0]])}."
         )
     return ""
+
+
+def held_by(sheets: list[Sheet], typed: Sequence[str]) -> list[str]:
+    """Those of the names that some row has as a key."""
+    columns = [sheet.cells[key] for sheet in sheets if typed for key in keys_of(sheet.cells)]
+    known = {name.casefold() for column in columns for name in column.cat.categories}
+    return [name for name in typed if name.casefold() in known]
 
 
 def spelled_as_read(sheets: list[Sheet], typed: Sequence[str]) -> list[tuple[str, str]]:

@@ -28,6 +28,8 @@ class Layout:
     cases: bool = False
     positive: str = ""
     by_dataset: bool = False  # a design over data sets was stated
+    is_regression: bool = False  # in any of the files
+    is_partial: bool = False  # other tables are read beside it, and may hold what is excluded
 
     def given(self, options: Mapping[str, Any]) -> Self:
         """The same, with these arguments as well. A `design` among them says what the rows are."""
@@ -58,8 +60,8 @@ def listed(names: object) -> list[str]:
     return [str(name) for name in (names if isinstance(names, list | tuple | set) else [names])]
 
 
-def _union(names: Sequence[str], more: object) -> list[str]:
-    return list(dict.fromkeys([*names, *listed(more)]))
+def _union(names: Sequence[str], more: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*names, *listed(more)]))
 
 
 def _mark(typed: str) -> str:

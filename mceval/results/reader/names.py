@@ -101,6 +101,9 @@ _TRUTH = re.compile(
 # Each of these may hold true labels, and the first are the likeliest to.
 LABEL_NAMES = """label labels gold target targets class gt y actual obs observed expected reference
     correctanswer answer""".split()
+_PLAYER = r"(model|system|candidate|player|agent|method|generator|team)"
+_SIDE = re.compile(rf"{_PLAYER}[ab12]|(left|right|first|second){_PLAYER}?|winner|loser")
+_VERDICT = re.compile(r"(.* )?(winner|preference|preferred|vote|verdict|outcome|result)( .*)?")
 _DEVIATION = re.compile(r"(mean|median) abs\w* deviation|explained variance|explained var")
 
 
@@ -145,9 +148,19 @@ def is_truth(name: str) -> bool:
 def may_be_truth(name: str) -> bool:
     """Whether the column is named as true labels often are, but other things too."""
     is_marked = re.fullmatch(
-        r"(y )?(true|truth|gold|gt|actual) (?!pos|neg).+|.+ (true|gt)", words(name)
+        r"true|(y )?(true|truth|gold|gt|actual) (?!pos|neg).+|.+ (true|gt|actual)", words(name)
     )
     return plain(name) in LABEL_NAMES or bool(is_marked)
+
+
+def is_a_side(name: str) -> bool:
+    """Whether the column may name one of the two candidates in a contest."""
+    return bool(_SIDE.fullmatch(plain(name)))
+
+
+def is_a_verdict(name: str) -> bool:
+    """Whether the column may say who won a contest."""
+    return bool(_VERDICT.fullmatch(words(name)))
 
 
 def is_key_name(name: str) -> bool:

@@ -5,7 +5,15 @@ from collections.abc import Mapping
 import pandas as pd
 
 from mceval.base.words import counted, listing
-from mceval.results.cases import CASE, CLUSTER, PREDICTION, has_predictions, predictions_in
+from mceval.results.cases import (
+    CASE,
+    CLUSTER,
+    PREDICTION,
+    TRUTH,
+    has_predictions,
+    is_regression,
+    predictions_in,
+)
 from mceval.results.reader.joining import Joined
 from mceval.results.reader.names import is_setting, plain
 from mceval.results.reader.sheet import distinct
@@ -19,6 +27,8 @@ def summarize(joined: Joined) -> str:
     table = sheet.cells
     predicted = predictions_in(table) if has_predictions(table) else []
     kinds = dict.fromkeys("labels" if name == PREDICTION else "scores" for name in predicted)
+    if is_regression(table):
+        kinds, predicted = {"values": None}, [TRUTH, PREDICTION]
     numeric = [name for name in metrics_of(table) if name not in predicted]
     settings = [name for name in numeric if is_setting(name)]
     metrics = [_with_unit(name, joined.numbers.units) for name in numeric if name not in settings]

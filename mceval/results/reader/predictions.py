@@ -28,17 +28,18 @@ from mceval.results.reader.columns import (
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.limits import check_size
-from mceval.results.reader.measures import meaning
-from mceval.results.reader.numerals import is_missing
+from mceval.results.reader.measures import is_time, meaning
+from mceval.results.reader.numerals import MISSING, is_missing, is_number
 from mceval.results.reader.rows import with_whole_keys
 from mceval.results.reader.sheet import Sheet, class_of, distinct, labels
+from mceval.results.reader.truths import are_whole
 from mceval.results.table import SIZES
 
 # For each column: whose it is, or "" if its name does not say; and its name in the results table.
 Roles = dict[str, tuple[str, str]]
 
 _OF_A_CASE = ("weight", "sampleweight", "length", *names.LABEL_NAMES[:-1])
-_PREDICTED = r"y?pred(s|icted|ictions?)?|y?hat|guess"
+_PREDICTED = r"y?pred(s|icted|ictions?)?|y?hat|guess|forecasts?"
 _SCORED = (
     r"scores?|prob(s|as?|ability|abilities)?|p|logits?|conf(idence)?"
     r"|decision(?![\W_]*(tree|stump|list|rule|table))"
@@ -66,9 +67,13 @@ def guessed_truth(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> Chosen:
         return {}
     free = [c for c in keys.untaken(sheet, chosen) if c != name]
     is_wide = "candidate" not in chosen and not is_keyed
-    if _is_continuous(cells[name]):
-        if name in sure and not is_keyed and not any(meaning(c) for c in free):
-            raise _amounts(sheet, name)
+    if _are_amounts(sheet, name, free):
+        roles = _estimates(sheet, name, free, ())
+        are_near = is_wide and any(_is_near(cells[c], cells[name]) for c in roles)
+        if any(_split(c)[1] for c in roles) or (are_near and name in sure):
+            return {TRUTH: [name]}
+        if are_near:
+            raise _may_be_truth(sheet, name, list(roles))
         return {}
     classes = _classes(cells[name])
     roles = _roles(sheet, free, classes, ())
@@ -81,20 +86,66 @@ def guessed_truth(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> Chosen:
     predicted = [c for c in roles if roles[c][1] == PREDICTION]
     is_scored = len(classes) == 2 or any(":" in role for _, role in roles.values())
     is_alike = len(classes) > 1 and (predicted or (is_scored and (named or are_many)))
-    if is_alike and not is_graded and 2 * len(classes) <= len(cells):
-        raise sheet.unclear(
-            f"the column {name!r} may hold true labels, with predictions in "
-            f"{listing(map(repr, named or roles), most=3)}.",
-            [Way({TRUTH: name}, "if it does"), Way({"keep": name}, "if it describes the rows")],
-        )
+    is_few = 2 * len(classes) <= len(cells) or are_whole(classes)
+    if is_alike and is_few and not is_graded:
+        raise _may_be_truth(sheet, name, named or list(roles))
     return {}
 
 
-def _amounts(sheet: Sheet, truth: str) -> InputError:
-    return sheet.error(
-        f"the true values in {truth!r} are amounts, and only classes can be scored. Save the error "
-        "of each case in place of its true value and its prediction."
+def _may_be_truth(sheet: Sheet, name: str, predicted: list[str]) -> InputError:
+    return sheet.unclear(
+        f"the column {name!r} may hold true labels or values, with predictions in "
+        f"{listing(map(repr, predicted), most=3)}.",
+        [Way({TRUTH: name}, "if it does"), Way({"keep": name}, "if it describes the rows")],
     )
+
+
+def are_amounts(sheet: Sheet, flags: Chosen) -> bool:
+    """Whether the true values or the predictions are plainly measurements."""
+    truth = keys.columns_for(sheet, TRUTH, flags[TRUTH])[0]
+    free = [name for name in keys.untaken(sheet, keys.named_keys(sheet, flags)) if name != truth]
+    return truth in sheet.cells and _are_amounts(sheet, truth, free)
+
+
+def _are_amounts(sheet: Sheet, truth: str, free: Sequence[str]) -> bool:
+    column = sheet.cells[truth]
+    if is_text(column) or len(classes := _classes(column, 1000) - MISSING) < 3:
+        return False
+    if _has_fractions(column):
+        return True
+    roles = _estimates(sheet, truth, free, ())
+    own = [name for name in roles if _split(name)[1]] or list(roles)
+    own = [name for name in own if _has_fractions(sheet.cells[name])]
+    return bool(set(own) - set(_by_label(sheet, own, classes)))
+
+
+def _has_fractions(column: "pd.Series[Any]") -> bool:
+    """Or numbers with a unit or with separators, which are no classes either."""
+    if column.dtype.kind in "fiub":
+        values = roughly(column)
+        return bool((values[np.isfinite(values)] % 1).any())
+    texts = (class_of(cell) for cell in distinct(column)[1])
+    return any(is_number(text) and not re.fullmatch(r"-?(\d+|inf)", text) for text in texts)
+
+
+def _is_near(column: "pd.Series[Any]", truth: "pd.Series[Any]") -> bool:
+    """Whether its values are mostly within the range of the true ones."""
+    known = pd.Series(roughly(truth.iloc[:1000]))
+    return bool(known.min() <= pd.Series(roughly(column.iloc[:1000])).median() <= known.max())
+
+
+def _estimates(sheet: Sheet, truth: str, free: Sequence[str], kept: Sequence[str]) -> Roles:
+    """The columns that may hold a regression's predictions."""
+    roles: Roles = {}
+    for name in free:
+        column, (own, role) = sheet.cells[name], _split(name)
+        if name in SIZES or holds_labels(column) or is_text(column) or is_blank(column):
+            continue
+        # pred_time is a metric, unless a time is what is predicted.
+        is_metric = is_time(own) and own.casefold() not in truth.casefold()
+        if (role == PREDICTION and not is_metric) or not (role or _describes(name)) or name in kept:
+            roles[name] = own, PREDICTION
+    return roles
 
 
 def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
@@ -103,12 +154,13 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
     truth = keys.columns_for(sheet, TRUTH, flags[TRUTH])[0]
     if truth not in sheet.cells:
         raise sheet.error(f"{option(TRUTH, truth)}: there is no such column.")
-    if _is_continuous(sheet.cells[truth]):
-        raise _amounts(sheet, truth)
     sheet = replace(sheet, texts=(*sheet.texts, truth))
     chosen = keys.named_keys(sheet, flags)
     free = keys.untaken(sheet, chosen)
-    roles = _roles(sheet, free, _classes(sheet.cells[truth]), layout.keep)
+    if layout.is_regression:
+        roles = _estimates(sheet, truth, free, layout.keep)
+    else:
+        roles = _roles(sheet, free, _classes(sheet.cells[truth]), layout.keep)
     bare = {c: role for c, role in roles.items() if not role[0]}
     is_one = "candidate" in chosen or (not wide and (bare or (several and not list(roles)[1:])))
     if is_one:
@@ -116,26 +168,35 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
         roles = bare or {c: role for c, role in roles.items() if _split(c)[1]} or roles
         roles = {name: ("", role) for name, (_, role) in roles.items()}
     else:
-        roles = _without_strays(sheet, roles, truth, [*layout.keep, *layout.exclude])
+        roles = _without_strays(sheet, roles, truth, layout)
     roles = _each_once(sheet, roles, truth)
     if not is_one:
-        sheet = _stacked(sheet, roles, [name for name in free if name not in roles])
+        sheet = _stacked(sheet, roles, truth, [name for name in free if name not in roles])
         chosen["candidate"], roles = [" candidate"], {}
     new = {truth: TRUTH} | {name: role for name, (_, role) in roles.items()}
     clashes = [c for c in (TRUTH, PREDICTION, SCORE) if c in free and c not in new and is_one]
+    is_graded = layout.is_regression and SCORE in clashes
+    clashes = [name for name in clashes if not (is_graded and name == SCORE)]
     sheet = sheet.renamed(new | {name: f"{name} (as read)" for name in clashes})
     sheet = replace(sheet, texts=(*sheet.texts, TRUTH, PREDICTION))
-    sheet = sheet.having(sheet.cells, remark=f"true labels from {truth}" * (truth != TRUTH))
+    if truth != TRUTH:
+        noun = "values" if layout.is_regression else "labels"
+        sheet = sheet.having(sheet.cells, remark=f"true {noun} from {truth}")
     if "candidate" not in chosen:
         chosen["candidate"] = unnamed_candidate(sheet, chosen, several, [])
+    if layout.is_regression:
+        sheet = replace(sheet, texts=tuple(c for c in sheet.texts if c not in (TRUTH, PREDICTION)))
     return with_whole_keys(keys.set_keys(sheet, chosen))
 
 
-def _without_strays(sheet: Sheet, roles: Roles, truth: str, settled: Sequence[str]) -> Roles:
+def _without_strays(sheet: Sheet, roles: Roles, truth: str, layout: Layout) -> Roles:
     """Beside oak_proba and elm_proba, a column that is not named so may hold something else."""
     named = {role for name, (_, role) in roles.items() if _split(name)[1]}
     strays = [c for c, (_, role) in roles.items() if not (_split(c)[1] or ":" in role)]
-    strays = [name for name in strays if named and name not in settled]
+    if layout.is_regression and not named:
+        named = {PREDICTION}
+        strays = [name for name in strays if not _is_near(sheet.cells[name], sheet.cells[truth])]
+    strays = [name for name in strays if named and name not in (*layout.keep, *layout.exclude)]
     if alike := [name for name in strays if roles[name][1] in named]:
         raise sheet.unclear(
             f"{listing(map(repr, alike))} could be predictions, or describe the cases.",
@@ -147,12 +208,13 @@ def _without_strays(sheet: Sheet, roles: Roles, truth: str, settled: Sequence[st
     return {c: (own.sub("", who), role) for c, (who, role) in roles.items() if c not in strays}
 
 
-def _is_continuous(column: "pd.Series[Any]") -> bool:
-    return not is_text(column) and bool(np.nansum(roughly(column.iloc[:200]) % 1) > 0)
+def _classes(column: "pd.Series[Any]", most: int | None = None) -> set[str]:
+    return set(map(class_of, distinct(column)[1][:most])) - {""}
 
 
-def _classes(column: "pd.Series[Any]") -> set[str]:
-    return set(map(class_of, distinct(column)[1])) - {""}
+def is_named_prediction(name: str) -> bool:
+    """Whether the column is called a prediction or a score."""
+    return bool(_split(name)[1])
 
 
 def _split(name: str) -> tuple[str, str]:
@@ -201,12 +263,10 @@ def _describes(name: str) -> bool:
 
 
 def _are_labels(held: Sequence[str], classes: set[str]) -> bool:
-    """A few whole numbers beside the true labels are labels that no case happens to have."""
+    """Whole numbers beside whole true labels are labels too, though no case may have them."""
     if set(held) <= classes or (len(classes) <= 2 and set(held) <= {"0", "1"}):
         return True
-    are_whole = all(re.fullmatch(r"-?\d+", text) for text in held)
-    are_known = 2 * len(classes.intersection(held)) > len(held)
-    return are_whole and len(classes) > 2 and (are_known or len(held) <= len(classes))
+    return are_whole(classes - MISSING) and are_whole({*classes, *held} - MISSING)
 
 
 def _by_label(sheet: Sheet, scores: Sequence[str], classes: set[str]) -> Roles:
@@ -238,8 +298,8 @@ def _each_once(sheet: Sheet, roles: Roles, truth: str) -> Roles:
     """One column for each role of each candidate; a probability goes before a logit."""
     if not roles:
         raise sheet.error(
-            f"found no predictions beside the true labels in {truth!r}. Give them a column called "
-            f"{PREDICTION} or {SCORE}, or a column for each candidate."
+            f"found no predictions beside the truth in {truth!r}. Give them a column called "
+            f"{PREDICTION} (or {SCORE}, for scores of a class), or a column for each candidate."
         )
     having = defaultdict[tuple[str, str], list[str]](list)
     for name, role in roles.items():
@@ -255,7 +315,7 @@ def _each_once(sheet: Sheet, roles: Roles, truth: str) -> Roles:
     return {options[0]: role for role, options in having.items()}
 
 
-def _stacked(sheet: Sheet, roles: Roles, others: Sequence[str]) -> Sheet:
+def _stacked(sheet: Sheet, roles: Roles, truth: str, others: Sequence[str]) -> Sheet:
     """A row for each candidate and case. svm_time goes with svm, and other columns with all."""
     cells = sheet.cells
     source = defaultdict[str, dict[str, str]](dict)
@@ -271,7 +331,8 @@ def _stacked(sheet: Sheet, roles: Roles, others: Sequence[str]) -> Sheet:
     shared = [name for name in sheet.columns if name not in used and name not in made]
     check_size(len(cells) * len(source), len(shared) + len(made) + 1)
     who, row = np.divmod(np.arange(len(cells) * len(source)), len(cells))
-    long = pd.DataFrame({name: labels(cells[name]).array.take(row) for name in shared})
+    kept = {name: cells[name] if name == truth else labels(cells[name]) for name in shared}
+    long = pd.DataFrame({name: column.array.take(row) for name, column in kept.items()})
     for role in made:
         gap = pd.Series(np.nan, index=cells.index)
         parts = [cells[own[role]] if role in own else gap for own in source.values()]

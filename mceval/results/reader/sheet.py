@@ -46,6 +46,7 @@ class Sheet:
         folder: The folder that its file is in; among several, the one that sets it apart.
         in_folder: Its path below that folder, without the suffix.
         path: Its file, if it came from one.
+        frame: The DataFrame that it came from, if any.
         has_commas: Decimal commas were seen, in cells that may be numbers by now.
         texts: The columns that label its cases, and are neither keys nor metrics.
         positive: The true label that counts as positive, once that is known.
@@ -71,6 +72,7 @@ class Sheet:
     folder: str = ""
     in_folder: str = ""
     path: Path | None = None
+    frame: pd.DataFrame | None = None
     has_commas: bool = False
     texts: tuple[str, ...] = ()
     positive: str = ""

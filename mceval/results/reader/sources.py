@@ -75,7 +75,7 @@ def _load(source: Any, wanted: Wanted, stem: str = "", alone: bool = True) -> li
     try:
         if _is_frame(source):
             frame = source.to_frame() if isinstance(source, pd.Series) else source
-            return [frames.read_frame(frame, name, stem)]
+            return [replace(frames.read_frame(frame, name, stem), frame=None if stem else frame)]
         if isinstance(source, Mapping):
             return [frames.read_columns(source, name, stem)]
         if isinstance(source, bytes) or not isinstance(source, Iterable):
@@ -99,6 +99,18 @@ def _called(sheet: Sheet, stem: str) -> Sheet:
 
 def _is_frame(source: object) -> bool:
     return isinstance(source, pd.DataFrame | pd.Series)
+
+
+def named_anew(sheets: list[Sheet]) -> list[Sheet]:
+    """Some of the sheets that were loaded, by names that need only tell these apart."""
+    short = [
+        replace(sheet, stem=files.unpacked(sheet.path).stem)
+        if sheet.path and os.sep in sheet.stem
+        else sheet
+        for sheet in sheets
+    ]
+    is_same = [sheet.stem for sheet in short] == [sheet.stem for sheet in sheets]
+    return sheets if is_same else _told_apart(short)
 
 
 def _told_apart(sheets: list[Sheet], top: Path = Path()) -> list[Sheet]:

@@ -7,11 +7,13 @@ from mceval.base.options import option
 from mceval.results.cases import CASE, TRUTH
 from mceval.results.reader import failures, predictions, stacking, truths
 from mceval.results.reader.advice import UnclearError
+from mceval.results.reader.candidates import refuse_votes
 from mceval.results.reader.case_keys import Flagged, with_cases
 from mceval.results.reader.clusters import grouping_note, paired_by_order, refuse_training_cases
 from mceval.results.reader.joining import (
     Joined,
     exclude_from,
+    held_by,
     join,
     spelled_alike,
     spelled_as_read,
@@ -33,10 +35,13 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
     several = len(sheets) > 1
     given = [pair for group in stacking.alike(sheets) for pair in _with_flags(group, layout)]
     flagged = _flagged(given, layout, several)
+    if any(TRUTH in own and predictions.are_amounts(each, own) for each, own in flagged):
+        layout = replace(layout, is_regression=True)
     sheets = [_tidied(each, replace(layout, flags=own), several) for each, own in flagged]
     sheets = sheets if "candidate" in layout.flags else with_keys_from_paths(sheets)
     sheets = with_spare_keys(spelled_alike(sheets))
-    excluded = spelled_as_read(sheets, layout.exclude)
+    typed = held_by(sheets, layout.exclude) if layout.is_partial else layout.exclude
+    excluded = spelled_as_read(sheets, typed)
     try:
         sheets = [without_summaries(each, layout.keep, layout.exclude) for each in sheets]
     except UnclearError as question:
@@ -49,15 +54,18 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
     if any(TRUTH in own for _, own in flagged):
         is_keyless = flagged[0][1][CASE] == [NUMBER] and CASE not in layout.flags
         sheet = paired_by_order(sheet) if is_keyless else sheet
-        sheet = truths.settled(sheet, layout.positive, layout.keep)
-    elif layout.positive:
+        if layout.is_regression:
+            sheet = truths.measured(sheet, joined.numbers, layout.positive)
+        else:
+            sheet = truths.settled(sheet, layout.positive, layout.keep)
+    elif layout.positive and not layout.is_partial:
         raise InputError(f"{option('positive')} needs true labels. Name them with {option(TRUTH)}.")
     else:
         if CASE in sheet.cells and TRUTH in sheet.cells:
             sheet = sheet.renamed({TRUTH: f"{TRUTH} (as read)"})
         with_units = [name for name, unit in joined.numbers.units.items() if unit]
         sheet = on_one_scale(sheet, with_units, layout.percent, layout.keep)
-    return replace(joined, sheet=sheet.noting(grouping_note(sheet)))
+    return replace(joined, sheet=sheet.noting(grouping_note(sheet)), excluded=typed)
 
 
 def _with_flags(group: list[Sheet], layout: Layout) -> list[Flagged]:
@@ -83,6 +91,8 @@ def _plain_keys(sheet: Sheet, flags: Chosen, layout: Layout) -> Chosen:
 
 def _flagged(given: list[Flagged], layout: Layout, several: bool) -> list[Flagged]:
     """Each sheet with the columns that the user, its tool or their own names give a part."""
+    for sheet, flags in given:
+        refuse_votes(sheet, flags)
     adapted = adapt(given)
     # A tool's adapter knows best what the columns of its export are.
     is_known = any(

@@ -1,5 +1,6 @@
 """True labels and predictions in one spelling, and scores that rise with the positive label."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,10 +9,12 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.options import option
+from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
 from mceval.results.cases import CASE, PREDICTION, SCORE, TRUTH, predictions_in
 from mceval.results.reader.advice import Way
 from mceval.results.reader.clusters import refuse_two
+from mceval.results.reader.numbers import Numbers
 from mceval.results.reader.numerals import is_missing, is_number
 from mceval.results.reader.sheet import Sheet, class_of, labels
 from mceval.results.table import group_codes
@@ -29,8 +32,36 @@ def settled(sheet: Sheet, positive: str, keep: Collection[str]) -> Sheet:
     sheet = _scored(sheet, spelling)
     if SCORE in sheet.cells and sheet.cells[SCORE].dtype.kind == "f":
         sheet = _rising(sheet, spelling, SCORE in map(str.casefold, keep))
-    count = f"{sheet.positive} is positive" if sheet.positive else counted(len(spelling), "label")
-    return sheet.having(sheet.cells, remark=count)
+    count = counted(len(spelling), "distinct true value" if are_whole(spelling) else "label")
+    remark = f"{sheet.positive} is positive" if sheet.positive else count
+    return sheet.having(sheet.cells, remark=remark)
+
+
+def measured(sheet: Sheet, found: Numbers, positive: str) -> Sheet:
+    """The joined sheet of a regression, as `cases` describes it."""
+    if positive:
+        raise sheet.error(f"the true values are measurements, so leave out {option('positive')}.")
+    for name in (TRUTH, PREDICTION):
+        if name in found.faults:
+            raise InputError(found.faults[name].message)
+    if found.units.get(TRUTH) != found.units.get(PREDICTION):
+        raise sheet.error("the true values and the predictions are not in the same unit.")
+    sheet = _only_with_truth(sheet, sheet.cells[TRUTH].isna().to_numpy(), "value")
+    refuse_two(sheet, TRUTH, "true values")
+    scores = [name for name in predictions_in(sheet.cells) if name != PREDICTION]
+    return sheet.renamed({name: f"case_{name}" for name in scores})
+
+
+def are_whole(classes: Collection[str]) -> bool:
+    """Whether they are more than two whole numbers, which may be counts as well as classes."""
+    return len(classes) > 2 and all(re.fullmatch(r"-?\d+", text) for text in classes)
+
+
+def _only_with_truth(sheet: Sheet, empty: Flags, noun: str) -> Sheet:
+    if not empty.any():
+        return sheet
+    lost = counted(sheet.cells[CASE][empty].nunique(), CASE)
+    return sheet.having(sheet.cells[~empty], note=f"Left out, for lack of a true {noun}: {lost}.")
 
 
 def _spelled(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
@@ -45,11 +76,7 @@ def _spelled(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
     sheet = sheet.having(sheet.cells.assign(**{TRUTH: truth}))
     if not spelling:
         raise sheet.error("the column of true labels is empty.")
-    if (empty := (truth == "").to_numpy()).any():
-        lost = counted(sheet.cells[CASE][empty].nunique(), CASE)
-        note = f"Left out, for lack of a true label: {lost}."
-        sheet = sheet.having(sheet.cells[~empty], note=note)
-    return sheet, spelling
+    return _only_with_truth(sheet, (truth == "").to_numpy(), "label"), spelling
 
 
 def _positive(sheet: Sheet, spelling: dict[str, str], typed: str) -> str:
@@ -89,10 +116,18 @@ def _predicted(sheet: Sheet, spelling: dict[str, str]) -> Sheet:
         spelling = spelling | {"1": one, "0": zero}
         sheet = sheet.noting(f"A prediction of 1 stands for {one!r}, and 0 for {zero!r}.")
 
+    # A count may well be one that no case has. Classes that are numbered from 0 and from 1 differ.
+    are_counts = are_whole(spelling) and are_whole({*spelling, *held})
+    if are_counts and {str(int(text) + 1) for text in held} == spelling.keys():
+        are_counts = False
+
     def spell(text: str) -> str:
-        return spelling.get(class_of(text), "" if is_missing(text) else text)
+        own = class_of(text) if are_counts else text
+        return spelling.get(class_of(text), "" if is_missing(text) else own)
 
     predicted = labels(labels(sheet.cells[PREDICTION]), spell)
+    if are_counts:
+        return sheet.having(sheet.cells.assign(**{PREDICTION: predicted}))
     unknown = [text for text in predicted.cat.categories if text and class_of(text) not in spelling]
     cells, some = sheet.cells.assign(**{PREDICTION: predicted}), listing(map(repr, unknown), most=4)
     strange = predicted.isin(unknown).groupby(cells["candidate"], observed=True).mean()
