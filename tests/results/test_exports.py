@@ -1,5 +1,6 @@
 """Files that the real tools wrote. The expected values are the tools' own summaries."""
 
+import io
 import json
 import tomllib
 from pathlib import Path
@@ -13,6 +14,7 @@ from sklearn.model_selection import GridSearchCV, HalvingGridSearchCV, Randomize
 from sklearn.tree import DecisionTreeClassifier
 
 from mceval import Criterion, InputError, check, compare, read_results
+from mceval.results.table import keys_of
 from mceval.starter.proposal import starter
 
 EXPORTS = Path(__file__).parent / "exports"
@@ -319,3 +321,20 @@ def test_a_row_of_dashes_does_not_hide_mlflows_keys(read):
     header, rows = (EXPORTS / "mlflow.csv").read_text().split("\n", 1)
     table = read(f"{header}\n,,,,,-,-,,,,,\n{rows}")
     assert table.attrs["summary"].startswith("2 candidates × 2 data sets × 2 runs")
+
+
+@pytest.mark.parametrize("is_filled", [False, True])
+@pytest.mark.parametrize("name", ["google", "jmh-modes", "jmh-gc", "hyperfine", "pytest-benchmark"])
+def test_a_total_under_a_tools_table_is_no_candidate(read, name, is_filled):
+    text = (Path(__file__).parent / "exports" / f"{name}.csv").read_text()
+    rows = pd.read_csv(io.StringIO(text[max(0, text.find("name,iterations")) :]))
+    total = rows.iloc[-1].to_dict() if is_filled else {}
+    total |= rows.sum(numeric_only=True, min_count=1).to_dict() | {rows.columns[0]: "Total"}
+    added = pd.concat([rows, pd.DataFrame([total])]).to_csv(index=False)
+    try:
+        table = read(added)
+    except InputError as question:
+        assert 'exclude=["Total"]' in str(question)  # noqa: PT017
+        table = read(added, exclude="Total")
+    keys = keys_of(plain := read(text))
+    assert table[keys].to_dict("list") == plain[keys].to_dict("list")

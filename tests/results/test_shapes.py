@@ -120,9 +120,16 @@ def test_flags_override_and_join(read):
 
 def test_a_seed_is_the_run_only_where_one_is_needed(read):
     assert "run" not in read("model,seed,acc\na,1,1\nb,2,2")
-    pooled = read("model,seed,lr,acc\na,1,0.1,1\na,2,0.2,2")
-    assert list(pooled["run"]) == ["1", "2"]
-    assert 'candidate=["model", "lr"]' in pooled.attrs["notes"][0]
+    assert list(read("model,seed,epochs,acc\na,1,12,1\na,2,15,2")["run"]) == ["1", "2"]
+
+
+def test_seeds_are_not_pooled_across_settings(read, refusal, files):
+    text = "model,seed,lr,acc\na,1,0.1,1\na,2,0.2,2"
+    assert 'candidate=["model", "lr"]' in refusal(text)
+    assert list(read(text, keep="lr")["run"]) == ["1", "2"]
+    runs = {f"{name}_seed{n}.csv": f"lr,acc\n0.{n},0.5" for name in "ab" for n in (1, 2)}
+    with pytest.raises(InputError, match=r'(?s)differ in lr.*candidate="file"'):
+        files(runs)
 
 
 def test_likely_slips_earn_a_note(read):

@@ -56,7 +56,6 @@ def test_columns_of_spreads(compared, sample):
         "Median,76.85,73.05",
         "Std. dev.,12.3,12.5",
         "Mean ± SD,77.8 ± 12.3,75.1 ± 12.5",
-        "Average over the four,77.8,75.1",
         "Count,4,4",
     ],
 )
@@ -77,6 +76,7 @@ def test_a_name_alone_drops_nothing(read, name):
     [
         (WIDE + "Average,91.9,88.3", "dataset", "Average"),
         (WIDE + "Mittelwert,77.8,75.1", "dataset", "Mittelwert"),
+        (WIDE + "Average over the four,77.8,75.1", "dataset", "Average over the four"),
         (WIDE + "std,51.3,48.8", "dataset", "std"),
         (FOLDS + "holdout,0.88,0.84", "fold", "holdout"),
         ("model,acc\noak,0.81\nelm,0.85\nOracle,0.97", "candidate", "Oracle"),

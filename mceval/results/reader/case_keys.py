@@ -142,7 +142,7 @@ def _are_keyless(sheet: Sheet, flags: Chosen, chosen: Chosen, several: bool) -> 
         return not any(map(headings.is_numbered, values)) and keys.repeat(sheet, known)
     if "candidate" not in chosen and not several:
         known += [name for name in sheet.columns if holds_names(cells[name])][:1]
-    # A column of words beside latencies may name what is compared, as well as the requests.
+    # Words that recur for every candidate may name the cases, or what is compared.
     words = [c for c in sheet.columns if c not in known and holds_names(cells[c])]
     words = [c for c in words if c not in sheet.texts and not names.names_a_thing(c)]
     if not _outcomes(sheet) and any(are_crossed(cells, known, name) for name in words):

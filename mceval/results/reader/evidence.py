@@ -1,48 +1,108 @@
 """Files with other metrics on other rows, which are separate evidence on the same candidates."""
 
-import difflib
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 import pandas as pd
+from scipy.cluster.hierarchy import DisjointSet
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import reading
-from mceval.base.words import listing
 from mceval.results.cases import CASE, TRUTH, has_predictions
 from mceval.results.facts import facts_of, with_facts
 from mceval.results.reader import failures, names, predictions
 from mceval.results.reader.columns import holds_labels, is_text, sample
+from mceval.results.reader.finishing import needs_no_reading, table_of
 from mceval.results.reader.keys import FILE, FOLDER, NONE, ROW
-from mceval.results.reader.layout import Layout, listed
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.sources import IN_MEMORY
 from mceval.results.table import KEYS, count_groups, folded, keys_of
 
 Options = Mapping[str, Any]
 
 
-def kinds(sheets: list[Sheet], options: Options) -> list[list[Sheet]]:
+def tables_in(sheets: list[Sheet], options: Options, certain: bool) -> list[pd.DataFrame]:
+    """A table for each kind of evidence."""
+    layout = Layout().given(options)
+    if len(parts := _kinds(sheets, layout)) == 1:
+        return [_read(sheets, options, certain, is_partial=False)]
+    whole = _attempt(sheets, options, is_partial=False)
+    if whole is not None and whole.notna().all(axis=None):
+        return [whole]
+    tables = [_part(part, _settings(part, sheets, options), certain) for part in parts]
+    if whole is not None and _are_of_other_candidates(tables):
+        return [whole]
+    joined = []
+    for group in _with_the_same_rows(tables):
+        own = [sheet for number in group for sheet in parts[number]]
+        both = _attempt(own, _settings(own, sheets, options)) if len(group) > 1 else None
+        joined += [tables[number] for number in group] if both is None else [both]
+    if whole is not None and len(joined) == 1:
+        return [whole]
+    _require_same_candidates(joined, layout.exclude)
+    return [_with_own_cases(table, number) for number, table in enumerate(joined, start=1)]
+
+
+def are_separate(sheets: list[Sheet], options: Options) -> bool:
+    """Whether they read as tables of different rows."""
+    if len(_kinds(sheets, Layout().given(options))) == 1:
+        return False
+    try:
+        return len(_with_the_same_rows(tables_in(sheets, options, certain=False))) > 1
+    except InputError:
+        return False
+
+
+def _read(sheets: list[Sheet], options: Options, certain: bool, is_partial: bool) -> pd.DataFrame:
+    frame = sheets[0].frame
+    if len(sheets) == 1 and frame is not None and needs_no_reading(frame, options):
+        return frame
+    return table_of(sheets, options, certain, is_partial)
+
+
+def _attempt(sheets: list[Sheet], options: Options, is_partial: bool = True) -> pd.DataFrame | None:
+    try:
+        return _read(sheets, options, True, is_partial)
+    except InputError:
+        return None
+
+
+def _part(sheets: list[Sheet], options: Options, certain: bool) -> pd.DataFrame:
+    """Settings that say what the rows are, and name no column, are for rows that leave it open."""
+    layout = Layout().given(options)
+    meant = [key for key, own in layout.flags.items() if own in ([NONE], [ROW])]
+    meant += ["cases", "design"] if layout.cases else []
+    plain = _attempt(sheets, {**options, **dict.fromkeys(meant)}) if meant else None
+    if plain is not None:
+        # Rows that were only taken for cases yield to a statement that they are runs.
+        is_open = facts_of(plain).keyless and "run" in meant and not has_predictions(plain)
+        if not is_open and (CASE in plain or keys_of(plain) == ["candidate"] or not layout.cases):
+            return plain
+    return _read(sheets, options, certain, is_partial=True)
+
+
+def _kinds(sheets: list[Sheet], layout: Layout) -> list[list[Sheet]]:
     """The sheets in groups, such that no two groups share a metric."""
     if len(sheets) == 1:
         return [sheets]
-    layout = Layout().given(options)
     known: dict[tuple[str, ...], set[str]] = {}
-    groups: list[tuple[set[str], list[Sheet]]] = []
+    metrics, groups = [], DisjointSet()
     for sheet in sheets:
         header = tuple(sheet.columns)
         if header not in known or any(map(names.names_a_metric, header)):
             known[header] = _metrics(sheet, layout)
-        sharing = [group for group in groups if group[0] & known[header]]
-        metrics = known[header].union(*(own for own, _ in sharing))
-        members = [other for _, own in sharing for other in own]
-        groups = [
-            *(group for group in groups if group not in sharing),
-            (metrics, [*members, sheet]),
-        ]
-    place = {sheet: number for number, sheet in enumerate(sheets)}
-    parts = [sorted(members, key=place.__getitem__) for _, members in groups]
-    return sorted(parts, key=lambda part: place[part[0]])
+        metrics.append(first := min(known[header]))
+        for name in (first, *known[header]):
+            groups.add(name)
+            groups.merge(first, name)
+    parts = defaultdict[str, list[Sheet]](list)
+    for sheet, metric in zip(sheets, metrics, strict=True):
+        parts[groups[metric]].append(sheet)
+    return list(parts.values())
 
 
 def _metrics(sheet: Sheet, layout: Layout) -> set[str]:
@@ -66,54 +126,40 @@ def _metrics(sheet: Sheet, layout: Layout) -> set[str]:
     return set(map(names.plain, measured or free or columns))
 
 
-def settings_for(parts: list[list[Sheet]], options: Options) -> list[dict[str, Any]]:
-    """For each part, the settings that name what it has. One that fits no part stays, to fail."""
+def _settings(part: list[Sheet], sheets: list[Sheet], options: Options) -> dict[str, Any]:
+    """Those that name what this part has. One that fits none of the sheets stays, and fails."""
     layout = Layout().given(options)
-    held = [{folded(name) for sheet in part for name in sheet.columns} for part in parts]
-    for part, own in zip(parts, held, strict=True):
-        own |= {NONE, ROW} | _metrics(part[0], layout) - {TRUTH}
-        if len(part) > 1 or all(len(other) == 1 for other in parts):
-            own |= {FILE, FOLDER}
-    anywhere = set().union(*held)
-    settings = []
-    for part, own in zip(parts, held, strict=True):
-        chosen = dict(options)
-        for key, typed in {**layout.flags, "percent": layout.percent}.items():
-            chosen[key] = [c for c in typed if folded(c) in own or folded(c) not in anywhere]
-        if chosen.get("candidate") or own & {"candidate", *names.KEY_NAMES["candidate"]}:
-            chosen["wide"] = None
-        if folded(layout.metric or "") not in own:
-            # The first criterion, which names a lone wide table's values, may be another file's.
-            is_named = len(part) == 1 and part[0].stem not in KEYS
-            chosen["metric"] = part[0].stem if is_named else None
-        if TRUTH not in _metrics(part[0], layout):
-            chosen["positive"] = None
-        settings.append(chosen)
-    return settings
+    own, anywhere = _held(part, layout), _held(sheets, layout)
+    chosen, others = dict(options), anywhere - own - {NONE, ROW}
+    for key, typed in {**layout.flags, "percent": layout.percent}.items():
+        chosen[key] = [name for name in typed if names.plain(name) not in others]
+    if chosen.get("candidate") or own & {"candidate", *names.KEY_NAMES["candidate"]}:
+        chosen["wide"] = None
+    if names.plain(layout.metric or "") not in own:
+        # The first criterion, which names a lone wide table's values, may be another file's.
+        is_named = len(part) == 1 and part[0].stem not in KEYS
+        chosen["metric"] = part[0].stem if is_named else None
+    if TRUTH in others:
+        chosen["positive"] = None
+    return chosen
 
 
-def without_row_settings(options: Options) -> dict[str, Any]:
-    """Without those that say what the rows are, and name no column."""
-    plain = {key: own for key, own in options.items() if listed(own) not in ([NONE], [ROW])}
-    return {key: own for key, own in plain.items() if not (own and key in ("cases", "design"))}
+def _held(sheets: list[Sheet], layout: Layout) -> set[str]:
+    """The names that a setting could mean in them."""
+    different = {tuple(sheet.columns): sheet for sheet in sheets}.values()
+    held = {
+        names.plain(c) for sheet in different for c in (*sheet.columns, *_metrics(sheet, layout))
+    }
+    return held | {FILE, FOLDER} if len(sheets) > 1 else held
 
 
-def are_rows_known(cells: pd.DataFrame, options: Options) -> bool:
-    """Whether these rows, read without those settings, are not the ones that they are meant for."""
-    if keys_of(cells) == ["candidate"]:
-        return True
-    if options.get("cases") or options.get("design"):
-        return CASE in cells
-    return CASE not in cells or listed(options.get("run")) != [ROW] or has_predictions(cells)
-
-
-def are_of_other_candidates(tables: list[pd.DataFrame]) -> bool:
+def _are_of_other_candidates(tables: list[pd.DataFrame]) -> bool:
     """Whether they are rather files for each candidate, of which one lacks the others' metrics."""
     held = [set(map(folded, table["candidate"].unique())) for table in tables]
     return min(map(len, held)) == 1 and sum(map(len, held)) == len(set().union(*held))
 
 
-def with_the_same_rows(tables: list[pd.DataFrame]) -> list[list[int]]:
+def _with_the_same_rows(tables: list[pd.DataFrame]) -> list[list[int]]:
     """The positions of the tables, in groups that could stand side by side."""
     groups: list[list[int]] = []
     for number, table in enumerate(tables):
@@ -132,39 +178,34 @@ def _have_same_rows(a: pd.DataFrame, b: pd.DataFrame) -> bool:
     return count_groups(pd.concat([a[keys], b[keys]]), keys) == len(a)
 
 
-def checked(tables: list[pd.DataFrame], options: Options) -> list[pd.DataFrame]:
-    """The tables, if they hold the same candidates, with no case shared by a mere row number."""
-    sources = [facts_of(table).source for table in tables]
-    sources = [
-        f"table {number}" if name == "The table" or sources.count(name) > 1 else name
-        for number, name in enumerate(sources, start=1)
-    ]
-    held = [list(table["candidate"].unique()) for table in tables]
-    everyone = list(dict.fromkeys(name for own in held for name in own))
-    found = {name for table in tables for name in facts_of(table).excluded}
-    excluded = listed(options.get("exclude"))
-    for name in (name for name in excluded if name not in found):
-        choose(name, everyone, "candidate")
-    for source, own in zip(sources, held, strict=True):
-        if lacking := [name for name in everyone if name not in own]:
-            has = next(other for other, its in zip(sources, held, strict=True) if lacking[0] in its)
-            odd = {folded(name): name for name in own if not all(name in its for its in held)}
-            near = [odd[k] for k in difflib.get_close_matches(folded(lacking[0]), odd, 1, 0.3)]
-            spelling = f" If it is {near[0]!r} there, spell them alike." if near else ""
-            unshared = [name for name in everyone if not all(name in its for its in held)]
-            remedy = f" To leave out {listing(map(repr, unshared), most=6)}, use "
-            remedy += f"{reading(exclude=[*excluded, *unshared])}."
-            raise InputError(
-                f"{source} lacks the candidate {lacking[0]!r}, which {has} has, and every file "
-                f"must hold the same ones.{spelling}"
-                f"{remedy if len(unshared) < len(everyone) else ''}"
-            )
-    return [_with_own_cases(*pair) for pair in zip(tables, sources, strict=True)]
+def _require_same_candidates(tables: list[pd.DataFrame], excluded: Sequence[str]) -> None:
+    held = {_name(t, n): list(t["candidate"].unique()) for n, t in enumerate(tables, start=1)}
+    holders = {name: source for source, own in held.items() for name in own}
+    for name in set(excluded).difference(*(facts_of(table).excluded for table in tables)):
+        choose(name, holders, "candidate")
+    shared = set(holders).intersection(*held.values())
+    for source, own in held.items():
+        if not (lacking := [name for name in holders if name not in own]):
+            continue
+        problem = f"{source} lacks the candidate {lacking[0]!r}, which {holders[lacking[0]]} has."
+        odd = {folded(name): name for name in own if name not in shared}
+        for near in get_close_matches(folded(lacking[0]), odd, n=1, cutoff=0.3):
+            problem += f" If it is {odd[near]!r} there, spell them alike."
+        problem += " Every file must hold the same candidates."
+        if shared:
+            without = reading(exclude=[*excluded, *(n for n in holders if n not in shared)])
+            problem += f" To go on with those that all hold, use {without}."
+        raise InputError(problem)
 
 
-def _with_own_cases(table: pd.DataFrame, source: str) -> pd.DataFrame:
-    facts = facts_of(table)
-    if facts.keyless:
-        table = table.assign(**{CASE: table[CASE] + f" of {source}"})
-        return with_facts(table, replace(facts, keyless=False))
-    return table
+def _name(table: pd.DataFrame, number: int) -> str:
+    source = facts_of(table).source
+    return f"Table {number}" if source in ("", IN_MEMORY) else source
+
+
+def _with_own_cases(table: pd.DataFrame, number: int) -> pd.DataFrame:
+    """Rows of two files are not the same case just because each is the seventh."""
+    if not (facts := facts_of(table)).keyless:
+        return table
+    table = table.assign(**{CASE: table[CASE] + f" of {_name(table, number)}"})
+    return with_facts(table, replace(facts, keyless=False))

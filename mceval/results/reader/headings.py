@@ -1,7 +1,9 @@
 """What the columns of numbers stand for, by their names and their values."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -38,22 +40,21 @@ def is_numbered(column: str) -> bool:
     return bool(_NUMBERED.fullmatch(names.words(column)))
 
 
-def crossed(columns: Sequence[str], several: bool) -> list[tuple[str, str]]:
-    """Each column's candidate and metric, if they are like svm~acc, svm~time, knn~acc, knn~time."""
-    for mark in "~/:|._- ":
-        for parts in ([c.rpartition(mark) for c in columns], [c.partition(mark) for c in columns]):
-            pairs = [(left.strip(), right.strip()) for left, _, right in parts]
-            if not pairs or not all(left and right for left, right in pairs):
-                continue
-            if mark == "~":
-                return pairs
-            for way in () if several else (pairs, [(right, left) for left, right in pairs]):
-                candidates, metrics = ({pair[side] for pair in way} for side in (0, 1))
-                is_full = len(candidates) * len(metrics) == len(columns) > len(metrics)
-                are_named = all(map(guess_goal, metrics)) and len(metrics) > 1
-                if is_full and are_named and not any(map(_is_of_a_metric, candidates)):
-                    return way
-    return []
+def crossed(columns: Sequence[str], several: bool) -> dict[str, dict[str, str]]:
+    """Each candidate's column of each metric, if they are like svm~acc, svm~time, knn~acc."""
+    for mark, split, step in product("~/:|._- ", (str.rpartition, str.partition), (2, -2)):
+        blocks = defaultdict[str, dict[str, str]](dict)
+        for column in columns:
+            candidate, metric = split(column, mark)[::step]
+            blocks[candidate.strip()][metric.strip()] = column
+        metrics = {metric for own in blocks.values() for metric in own}
+        if "" in blocks or "" in metrics:
+            continue
+        is_full = len(blocks) * len(metrics) == len(columns) and min(len(blocks), len(metrics)) > 1
+        are_named = all(map(guess_goal, metrics)) and not any(map(_is_of_a_metric, blocks))
+        if mark == "~" or (is_full and are_named and not several):
+            return blocks
+    return {}
 
 
 def _is_of_a_metric(name: str) -> bool:

@@ -9,19 +9,20 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.errors import InputError, choose
-from mceval.base.options import option, reading
+from mceval.base.options import option
 from mceval.base.words import listing
-from mceval.results.cases import CASE, CLUSTER
+from mceval.results.cases import CLUSTER
 from mceval.results.reader import keys
+from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.clusters import told_apart
 from mceval.results.reader.columns import count_distinct, sample
-from mceval.results.reader.names import is_setting, plain
+from mceval.results.reader.names import is_chosen_before, plain
 from mceval.results.reader.numbers import Fault, Numbers, read_numbers
 from mceval.results.reader.repeats import refuse_repeats
-from mceval.results.reader.rows import with_whole_keys, without_names
+from mceval.results.reader.rows import with_keys, without_names
 from mceval.results.reader.sheet import Sheet, labels
 from mceval.results.reader.unit_columns import apply_unit_columns
-from mceval.results.table import KEYS, NOUNS, count_groups, group_codes, keys_of, metrics_of
+from mceval.results.table import NOUNS, count_groups, group_codes, keys_of, metrics_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,25 +46,29 @@ def with_spare_keys(sheets: list[Sheet]) -> list[Sheet]:
     if not (found := keys.spare_keys(stacked, known, have)):
         return sheets
     chosen = {key: [key] for key in have} | found
-    sheets = [with_whole_keys(keys.set_keys(sheet, chosen)) for sheet in sheets]
-    return [sheets[0].noting(_pooling_note(sheets)), *sheets[1:]]
+    return [with_keys(sheet, chosen) for sheet in sheets]
 
 
-def _pooling_note(sheets: list[Sheet]) -> str:
+def refuse_pooled_settings(sheets: list[Sheet], keep: Sequence[str], by_path: bool) -> None:
     """Seeds and run ids also tell apart rows that are not repeats of one candidate at all."""
-    within = [key for key in keys_of(sheets[0].cells) if key in (*KEYS[:2], CASE)]
-    settings = [name for name in sheets[0].columns if is_setting(name)]
-    cells = pd.concat(
-        [sheet.cells.filter(within + settings) for sheet in sheets], ignore_index=True
-    )
+    within = [key for key in keys_of(sheets[0].cells) if key != "run"]
+    settings = [name for name in sheets[0].columns if is_chosen_before(name)]
+    settings = [name for name in settings if name.casefold() not in map(str.casefold, keep)]
+    if not settings:
+        return
+    cells = pd.concat([s.cells.filter(within + settings) for s in sheets], ignore_index=True)
     groups = count_distinct(cells, within)
     if differing := [c for c in settings if count_distinct(cells, [*within, c]) > groups]:
         own = sheets[0].origins.get("candidate") or []
-        return (
-            f"Runs of one candidate differ in {listing(differing)}, yet are pooled. "
-            f"To keep them apart, use {reading(candidate=[*own, differing[0]])}."
+        raise UnclearError(
+            f"The runs of one candidate differ in {listing(differing)}, so their mean may be that "
+            "of no setting at all.",
+            [
+                Way({"candidate": [*own, *differing]}, "if each setting is a candidate"),
+                *([Way({"candidate": keys.FILE}, "if each file is one")] if by_path else []),
+                Way({"keep": [*keep, *differing]}, "if they are repeats all the same"),
+            ],
         )
-    return ""
 
 
 def held_by(sheets: list[Sheet], typed: Sequence[str]) -> list[str]:

@@ -148,7 +148,7 @@ def is_truth(name: str) -> bool:
 def may_be_truth(name: str) -> bool:
     """Whether the column is named as true labels often are, but other things too."""
     is_marked = re.fullmatch(
-        r"true|(y )?(true|truth|gold|gt|actual) (?!pos|neg).+|.+ (true|gt|actual)", words(name)
+        r"(y )?(true|truth|gold|gt|actual) (?!pos|neg).+|.+ (true|gt|actual)", words(name)
     )
     return plain(name) in LABEL_NAMES or bool(is_marked)
 
@@ -188,6 +188,12 @@ def is_stamp(name: str) -> bool:
 def is_setting(name: str) -> bool:
     """Whether the column looks like a hyperparameter, which a criterion may still use."""
     return bool(_SETTING.fullmatch(words(name))) and not re.fullmatch(r"(?i)params? ?[(\[].*", name)
+
+
+def is_chosen_before(name: str) -> bool:
+    """Whether it is a setting, other than one that a run may find or count for itself."""
+    own = r"^tags |(epochs?|steps?|iter|iteration|trial|split|threshold|seed|state)$"
+    return is_setting(name) and not re.search(rf"{own}|^(train|test) size", words(name))
 
 
 def is_spread(name: str) -> bool:

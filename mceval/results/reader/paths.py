@@ -17,33 +17,40 @@ _REPEAT = re.compile(r"(.+?)[\W_]+(seed|run|rep|fold)[\W_]?(\d+)((?:[\W_].*)?)",
 
 
 def placed(sheets: list[Sheet]) -> list[Sheet]:
-    """Each with the first folder in which its path differs, and the rest of that path."""
+    """Each with the first folder in which its path differs, and the rest of that path.
+
+    Files of one name are known by their folders, as svm/results.csv and knn/results.csv are.
+    """
     paths = [os.path.abspath(sheet.path) for sheet in sheets if sheet.path]  # noqa: PTH100
     if len(paths) < len(sheets):
         return sheets
     whole = [files.unpacked(Path(path)).with_suffix("") for path in paths]
     parents = [path.parent.parts for path in whole]
     top = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*parents, strict=False))))
+    stems = [sheet.stem for sheet in sheets]
+    if len(set(stems)) < len(set(whole)) and stems == [path.name for path in whole]:
+        folders = [path.parent.name for path in whole]
+        is_enough = len(set(stems)) == 1 and len(set(folders)) == len(set(whole))
+        stems = folders if is_enough else ["/".join(path.parts[top:]) for path in whole]
     top -= any(len(parts) == top for parts in parents)
     below = [path.parts[top:] for path in whole]
     if len({parts[-1] for parts in below}) == 1 and all(parts[2:] for parts in below):
         below = [parts[:-1] for parts in below]  # svm/iris/results.csv is svm on iris
     return [
-        replace(sheet, folder=parts[0], in_folder="/".join(parts[1:]))
-        for sheet, parts in zip(sheets, below, strict=True)
+        replace(sheet, stem=stem, folder=parts[0], in_folder="/".join(parts[1:]))
+        for sheet, stem, parts in zip(sheets, stems, below, strict=True)
     ]
 
 
-def with_keys_from_paths(sheets: list[Sheet]) -> list[Sheet]:
-    """For sheets that are each a candidate, known by its file, though nobody has said so."""
+def keyed_by_paths(sheets: list[Sheet]) -> list[Sheet]:
+    """With the keys that their paths give, if each is only known by its file; or else none."""
     own = [file for sheet in sheets for file in sheet.files]
     if not own[1:] or not all(sheet.origins.get("candidate") == [FILE] for sheet in sheets):
-        return sheets
-    if numbered := _numbered(sheets, own):
-        return numbered
-    if 1 < len({file.folder for file in own}) < len(own):
+        return []
+    numbered = _numbered(sheets, own)
+    if not numbered and 1 < len({file.folder for file in own}) < len(own):
         raise _folders_or_files(sheets)
-    return sheets
+    return numbered
 
 
 def _numbered(sheets: list[Sheet], own: list[Sheet]) -> list[Sheet]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,10 +27,10 @@ from mceval.results.reader.columns import (
 )
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.layout import Layout
-from mceval.results.reader.limits import check_size
 from mceval.results.reader.measures import is_time, meaning
 from mceval.results.reader.numerals import MISSING, is_missing, is_number
-from mceval.results.reader.rows import with_whole_keys
+from mceval.results.reader.reshape import HEADING, stack
+from mceval.results.reader.rows import with_keys
 from mceval.results.reader.sheet import Sheet, class_of, distinct, labels
 from mceval.results.reader.truths import are_whole
 from mceval.results.table import SIZES
@@ -172,7 +172,7 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
     roles = _each_once(sheet, roles, truth)
     if not is_one:
         sheet = _stacked(sheet, roles, truth, [name for name in free if name not in roles])
-        chosen["candidate"], roles = [" candidate"], {}
+        chosen["candidate"], roles = [HEADING], {}
     new = {truth: TRUTH} | {name: role for name, (_, role) in roles.items()}
     clashes = [c for c in (TRUTH, PREDICTION, SCORE) if c in free and c not in new and is_one]
     is_graded = layout.is_regression and SCORE in clashes
@@ -186,7 +186,7 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
         chosen["candidate"] = unnamed_candidate(sheet, chosen, several, [])
     if layout.is_regression:
         sheet = replace(sheet, texts=tuple(c for c in sheet.texts if c not in (TRUTH, PREDICTION)))
-    return with_whole_keys(keys.set_keys(sheet, chosen))
+    return with_keys(sheet, chosen)
 
 
 def _without_strays(sheet: Sheet, roles: Roles, truth: str, layout: Layout) -> Roles:
@@ -329,22 +329,8 @@ def _stacked(sheet: Sheet, roles: Roles, truth: str, others: Sequence[str]) -> S
     used = {name for own in source.values() for name in own.values()}
     made = dict.fromkeys(role for own in source.values() for role in own)
     shared = [name for name in sheet.columns if name not in used and name not in made]
-    check_size(len(cells) * len(source), len(shared) + len(made) + 1)
-    who, row = np.divmod(np.arange(len(cells) * len(source)), len(cells))
-    kept = {name: cells[name] if name == truth else labels(cells[name]) for name in shared}
-    long = pd.DataFrame({name: column.array.take(row) for name, column in kept.items()})
-    for role in made:
-        gap = pd.Series(np.nan, index=cells.index)
-        parts = [cells[own[role]] if role in own else gap for own in source.values()]
-        long[role] = pd.concat(parts, ignore_index=True)
-    long[" candidate"] = labels(pd.Series(list(source))).array.take(who)
-    columns: list[Mapping[str, str]] = list(source.values())
-
-    def where(index: int, name: str) -> str:
-        return sheet.where(cells.index[row[index]], columns[who[index]].get(name, name.strip()))
-
-    left = [c for c in others if c in shared and not holds_labels(cells[c])]
-    left = [name for name in left if not is_text(cells[name])]
+    left = [c for c in others if c in shared and not (holds_labels(cells[c]) or is_text(cells[c]))]
     note = f"Not counted as candidates: the columns {listing(map(repr, left))}." if left else ""
-    sheet = sheet.having(long, note=note, remark="a column for each candidate")
-    return replace(sheet, where=where, texts=(*sheet.texts, *shared))
+    cells = cells.assign(**{name: labels(cells[name]) for name in shared if name != truth})
+    sheet = sheet.having(cells, note=note, remark="a column for each candidate")
+    return stack(replace(sheet, texts=(*sheet.texts, *shared)), source, shared, by_block=True)

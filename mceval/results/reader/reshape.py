@@ -14,7 +14,7 @@ from mceval.results.reader.keys import ROW, Chosen
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.numerals import is_number
 from mceval.results.reader.repeats import refuse_repeats
-from mceval.results.reader.rows import with_whole_keys
+from mceval.results.reader.rows import with_keys
 from mceval.results.reader.sheet import Sheet, column_names, labels
 from mceval.results.reader.unit_columns import holds_units
 from mceval.results.table import group_codes, keys_of
@@ -32,43 +32,56 @@ def value_columns(sheet: Sheet, kept: Sequence[str]) -> list[str]:
     return numeric + [name for name in values if is_blank(cells[name])]
 
 
-def melt(
+def stack(
     sheet: Sheet,
-    chosen: Chosen,
-    heading: str,
-    values: Sequence[str],
-    tags: Mapping[str, Sequence[str]] | None = None,
+    blocks: Mapping[str, Mapping[str, str]],
+    kept: Sequence[str],
+    *,
+    by_block: bool = False,
 ) -> Sheet:
-    """Stack the columns `values`. Their names become the key `heading`, which joins `chosen`.
+    """A row for each row and block of columns, with the block's name under `HEADING`.
 
-    `tags` are further columns, or other headings, with an entry for each of `values`.
+    Each block says which of its columns goes under each new name. The columns `kept` go with every
+    block. The new rows come row by row, or else `by_block`.
     """
-    cells = sheet.cells
-    others = [name for name in sheet.columns if name not in values]
-    kept = [c for c in others if c in keys.taken(chosen) or c == METRIC or holds_units(cells[c])]
-    if "case" in chosen:
-        # Criteria may group the cases by whatever describes them.
-        texts = [name for name in others if name not in kept and not names.is_unnamed(name)]
-        sheet, kept = replace(sheet, texts=(*sheet.texts, *texts)), kept + texts
-        cells = cells.assign(**{name: labels(cells[name]) for name in texts})
-    if not values:
-        raise sheet.error("found no columns of numbers beside the names of the rows.")
-    check_size(len(cells) * len(values), len(kept) + 2)
-    row, column = np.divmod(np.arange(len(cells) * len(values)), len(values))
-    stacked = pd.concat([cells[name] for name in values], ignore_index=True)
-    long = cells[kept].iloc[row].reset_index(drop=True)
-    long[VALUE] = stacked.array[column * len(cells) + row]
-    for name, entries in {HEADING: values, **(tags or {})}.items():
-        long[name] = labels(pd.Series(entries)).array.take(column)
-    chosen[heading] = [HEADING]
-    left = [name for name in others if name not in kept and not names.is_unnamed(name)]
-    note = f"Not counted as results: the columns {listing(map(repr, left))}." if left else ""
+    cells, own = sheet.cells, list(blocks.values())
+    made = dict.fromkeys(name for columns in own for name in columns)
+    check_size(len(cells) * len(own), len(kept) + len(made) + 1)
+    numbers = np.arange(len(cells) * len(own))
+    row, block = np.divmod(numbers, len(cells))[::-1] if by_block else np.divmod(numbers, len(own))
+    long = cells[list(kept)].iloc[row].reset_index(drop=True)
+    gap = pd.Series(np.nan, index=cells.index)
+    for name in made:
+        parts = [cells[columns[name]] if name in columns else gap for columns in own]
+        long[name] = pd.concat(parts, ignore_index=True).array[block * len(cells) + row]
+    long[HEADING] = labels(pd.Series(list(blocks))).array.take(block)
 
     def where(index: int, name: str) -> str:
-        own = name if name in kept or not name else values[column[index]]
-        return sheet.where(cells.index[row[index]], own)
+        columns = own[block[index]]
+        source = next(iter(columns.values())) if name == HEADING else columns.get(name, name)
+        return sheet.where(cells.index[row[index]], source)
 
-    return replace(sheet.having(long, note=note), where=where, origins={HEADING: []})
+    return replace(sheet, cells=long, where=where)
+
+
+def melt(
+    sheet: Sheet, chosen: Chosen, heading: str, blocks: Mapping[str, Mapping[str, str]]
+) -> Sheet:
+    """Stack the blocks, whose names become the key `heading`, which joins `chosen`."""
+    if not blocks:
+        raise sheet.error("found no columns of numbers beside the names of the rows.")
+    cells, used = sheet.cells, {name for columns in blocks.values() for name in columns.values()}
+    others = [name for name in sheet.columns if name not in used]
+    kept = [c for c in others if c in keys.taken(chosen) or c == METRIC or holds_units(cells[c])]
+    left = [name for name in others if name not in kept and not names.is_unnamed(name)]
+    if "case" in chosen:
+        # Criteria may group the cases by whatever describes them.
+        cells = cells.assign(**{name: labels(cells[name]) for name in left})
+        sheet, kept = replace(sheet, cells=cells, texts=(*sheet.texts, *left)), kept + left
+    elif left:
+        sheet = sheet.noting(f"Not counted as results: the columns {listing(map(repr, left))}.")
+    chosen[heading] = [HEADING]
+    return stack(sheet, blocks, kept)
 
 
 def pivot(sheet: Sheet, chosen: Chosen, value: str = "") -> Sheet:
@@ -80,7 +93,7 @@ def pivot(sheet: Sheet, chosen: Chosen, value: str = "") -> Sheet:
         sheet = sheet.having(sheet.cells.assign(**{ROW: count + 1}))
     else:
         chosen |= keys.spare_keys(sheet.cells, [*present, METRIC], list(chosen))
-    sheet = with_whole_keys(keys.set_keys(sheet, chosen))
+    sheet = with_keys(sheet, chosen)
     metric = labels(sheet.cells[METRIC])
     for index in metric.index[(metric == "") & (labels(sheet.cells[VALUE]) != "")][:1]:
         raise InputError(f"{sheet.place(index, METRIC)}: the metric has no name. Fill it in.")
@@ -122,4 +135,4 @@ def pivot(sheet: Sheet, chosen: Chosen, value: str = "") -> Sheet:
     if keys_of(pivoted.cells) == key_names:
         return pivoted
     # A row of a transposed table may name the data set, run or fold.
-    return with_whole_keys(keys.set_keys(pivoted, {key: [key] for key in keys_of(pivoted.cells)}))
+    return with_keys(pivoted, {key: [key] for key in keys_of(pivoted.cells)})

@@ -11,8 +11,9 @@ import pyarrow as pa
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags
 from mceval.base.words import listing
-from mceval.results.reader.columns import is_empty, sample
+from mceval.results.reader.columns import is_empty, is_text, sample
 from mceval.results.reader.header import is_remark
+from mceval.results.reader.keys import Chosen, set_keys
 from mceval.results.reader.names import is_spread, is_summary, is_unnamed, plain
 from mceval.results.reader.numerals import is_missing, is_number
 from mceval.results.reader.sheet import Sheet, distinct, label, labels
@@ -48,11 +49,11 @@ def without_blanks(sheet: Sheet) -> Sheet:
 
 
 def _without_units_row(sheet: Sheet) -> Sheet:
-    """A row under the header that holds only units, and dashes for the columns that have none."""
+    """A row under the header that holds units and no numbers, and has no name of its own."""
     first = {name: label(sheet.cells[name].iloc[0]).strip("()[]") for name in sheet.columns}
-    units = {name: text for name, text in first.items() if text.strip("-–—")}
+    units = {name: text for name, text in first.items() if is_unit(text)}
     is_named = first[sheet.columns[0]].strip("-–—")  # a candidate may be called M or ms
-    if is_named or len(sheet.cells) < 2 or not units or not all(map(is_unit, units.values())):
+    if is_named or len(sheet.cells) < 2 or not units or any(map(is_number, first.values())):
         return sheet
     note = f"Left out, as not results: {sheet.where(sheet.cells.index[0], '')}, which holds units."
     return replace(sheet.having(sheet.cells.iloc[1:], note=note), units={**sheet.units, **units})
@@ -80,15 +81,27 @@ def means_only(sheet: Sheet, free: Sequence[str]) -> Sheet:
     return sheet
 
 
-def with_whole_keys(sheet: Sheet) -> Sheet:
-    """Without rows of units, and totals that leave a key empty. Other rows need all their keys."""
+def without_added_total(sheet: Sheet) -> Sheet:
+    """Without a last row that is named like a total, and has no words where the others have."""
+    cells = sheet.cells
+    if len(cells) < 2 or not is_summary(name := label(cells.iloc[-1, 0])):
+        return sheet
+    texts = [c for c in sheet.columns[1:] if is_text(cells[c]) and label(cells[c].iloc[0])]
+    if not texts or any(label(cells[column].iloc[-1]) for column in texts):
+        return sheet
+    return sheet.having(cells.iloc[:-1], note=f"Left out, as not results: {name!r}.")
+
+
+def with_keys(sheet: Sheet, chosen: Chosen) -> Sheet:
+    """With these keys first, which every row needs, unless it is a total or has no numbers."""
+    sheet = set_keys(sheet, chosen)
     cells, keys = sheet.cells, keys_of(sheet.cells)
     blank = np.zeros(len(cells), dtype=bool)
     for key in (key for key in keys if "" in cells[key].cat.categories):
         blank |= (cells[key] == "").to_numpy()
     if not blank.any():
         return sheet
-    left, units = [], dict(sheet.units)
+    left = []
     for index, row in cells[blank].iterrows():
         texts = [label(cell) for name, cell in row.items() if not is_unnamed(str(name))]
         if total := next((row[key] for key in keys if is_summary(row[key])), ""):
@@ -100,13 +113,11 @@ def with_whole_keys(sheet: Sheet) -> Sheet:
                 "Fill it in on every row, or delete the row if it is not a result."
             )
         else:
-            stated = {str(name): label(cell).strip("()[]") for name, cell in row.items()}
-            units |= {name: unit for name, unit in stated.items() if is_unit(unit)}
             left.append(f"{sheet.where(cast(int, index), '')}, which has no numbers")
     if blank.all():
         raise sheet.error("there are no rows of results. Check that the export finished.")
     note = f"Left out, as not results: {listing(dict.fromkeys(left), most=4)}."
-    return replace(_only(sheet, ~blank).noting(note), units=units)
+    return _only(sheet, ~blank).noting(note)
 
 
 def without_names(sheet: Sheet, key: str, names: Sequence[str]) -> Sheet:

@@ -1,5 +1,6 @@
 """Which shape a table has, and so where its candidates are: in a column, the header or its name."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -15,8 +16,8 @@ from mceval.results.reader.keys import FILE, Chosen
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.reshape import HEADING, METRIC, VALUE, melt, pivot, value_columns
-from mceval.results.reader.rows import means_only, with_whole_keys
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.rows import means_only, with_keys
+from mceval.results.reader.sheet import Sheet, labels
 from mceval.results.table import KEYS, NOUNS
 from mceval.results.units import factor, unit_in
 
@@ -47,8 +48,8 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
     if layout.wide:
         return _wide(sheet, chosen, layout)
     if "candidate" not in chosen and not asked and _has_row_keys(sheet, chosen, free):
-        if parts := headings.crossed(values, several):
-            return _crossed(sheet, chosen, values, parts)
+        if blocks := headings.crossed(values, several):
+            return _crossed(sheet, chosen, blocks)
         results = headings.results_among(sheet.cells, values, layout.keep)
         if headings.are_candidates(sheet.cells, results):
             return _wide(sheet, chosen, layout)
@@ -60,7 +61,7 @@ def tidy(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
     is_open = not (layout.flags or asked or several or key or sheet.doubt)
     if is_open and len(chosen) == 1 and chosen["candidate"] != [FILE]:
         sheet = replace(sheet, hint=_hint(sheet, chosen["candidate"][0], values))
-    return with_whole_keys(keys.set_keys(sheet, chosen))
+    return with_keys(sheet, chosen)
 
 
 def _with_a_metric_a_row(
@@ -73,7 +74,10 @@ def _with_a_metric_a_row(
         metric = metric or _tells_metrics_apart(sheet, chosen, free)
         if metric and not layout.wide and not _are_columns(sheet, metric[0]):
             own = min(value, key=lambda name: names.VALUE_NAMES.index(names.plain(name)))
-            return _long(sheet.renamed({metric[0]: METRIC, own: VALUE}), chosen, own, several)
+            sheet = sheet.renamed({metric[0]: METRIC, own: VALUE})
+            if "candidate" not in chosen:
+                chosen["candidate"] = unnamed_candidate(sheet, chosen, several, [METRIC])
+            return pivot(sheet.remarking("metric and value in two columns"), chosen, own)
     elif "candidate" not in chosen and (metric := metric or _metric_labels(sheet, free)):
         return _transposed(sheet.renamed({metric[0]: METRIC}), chosen)
     return None
@@ -159,24 +163,16 @@ def _hint(sheet: Sheet, candidate: str, values: list[str]) -> UnclearError | Non
     )
 
 
-def _long(sheet: Sheet, chosen: Chosen, value: str, several: bool) -> Sheet:
-    if "candidate" not in chosen:
-        chosen["candidate"] = unnamed_candidate(sheet, chosen, several, [METRIC])
-    return pivot(sheet.having(sheet.cells, remark="metric and value in two columns"), chosen, value)
-
-
 def _transposed(sheet: Sheet, chosen: Chosen) -> Sheet:
-    sheet = melt(sheet, chosen, "candidate", value_columns(sheet, [*keys.taken(chosen), METRIC]))
-    return pivot(sheet.having(sheet.cells, remark="a column for each candidate"), chosen)
+    values = value_columns(sheet, [*keys.taken(chosen), METRIC])
+    sheet = melt(sheet, chosen, "candidate", {name: {VALUE: name} for name in values})
+    return pivot(sheet.remarking("a column for each candidate"), chosen)
 
 
-def _crossed(
-    sheet: Sheet, chosen: Chosen, values: list[str], parts: list[tuple[str, str]]
-) -> Sheet:
-    candidates, metrics = zip(*parts, strict=True)
+def _crossed(sheet: Sheet, chosen: Chosen, blocks: Mapping[str, Mapping[str, str]]) -> Sheet:
     _take_spare_keys(sheet, chosen, "candidate")
-    sheet = melt(sheet, chosen, "candidate", values, {HEADING: candidates, METRIC: metrics})
-    return pivot(sheet.having(sheet.cells, remark="a column for each candidate and metric"), chosen)
+    sheet = melt(sheet, chosen, "candidate", blocks)
+    return with_keys(sheet.remarking("a column for each candidate and metric"), chosen)
 
 
 def _numbered(
@@ -243,10 +239,10 @@ def _stacked(sheet: Sheet, chosen: Chosen, layout: Layout, key: str, values: lis
             f"The values cannot be called {metric!r}. Give {option('metric')} another name."
         )
     # Sizes, as in "llama (7B)", are part of a name. Times are what the column is in.
-    units = [unit_in(name) or sheet.units.get(name, "") for name in values]
-    timed = all(factor(unit, "s") for unit in units) and bool(units)
-    sheet = melt(sheet, chosen, key, values, {f"{metric} unit": units} if timed else None)
-    sheet = keys.set_keys(
-        sheet.having(sheet.cells, remark=f"a column for each {NOUNS[key]}"), chosen
-    )
-    return with_whole_keys(sheet.renamed({VALUE: metric}))
+    units = {name: unit_in(name) or sheet.units.get(name, "") for name in values}
+    sheet = melt(sheet, chosen, key, {name: {VALUE: name} for name in values})
+    if all(factor(unit, "s") for unit in units.values()):
+        stated = labels(sheet.cells[HEADING], units.__getitem__)
+        sheet = sheet.having(sheet.cells.assign(**{f"{metric} unit": stated}))
+    sheet = with_keys(sheet.remarking(f"a column for each {NOUNS[key]}"), chosen)
+    return sheet.renamed({VALUE: metric})

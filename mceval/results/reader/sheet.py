@@ -115,6 +115,10 @@ class Sheet:
         """The same sheet, with a caveat for whoever reads the answer."""
         return self.having(self.cells, note=note)
 
+    def remarking(self, remark: str) -> Self:
+        """The same sheet, with a word on its layout for the summary."""
+        return self.having(self.cells, remark=remark)
+
     def signed(self, names: Sequence[str], also: Sequence[str] = ()) -> Self | None:
         """With these columns in this spelling, whatever their case; None unless it has `names`."""
         found = {plain(name): name for name in reversed(self.columns)}

@@ -88,7 +88,7 @@ def _load(source: Any, wanted: Wanted, stem: str = "", alone: bool = True) -> li
     if not parts:
         raise InputError("There are no results to read: the list of sources is empty.")
     alone = alone and len(parts) == 1
-    return _told_apart([sheet for part in parts for sheet in _load(part, wanted, stem, alone)])
+    return [sheet for part in parts for sheet in _load(part, wanted, stem, alone)]
 
 
 def _called(sheet: Sheet, stem: str) -> Sheet:
@@ -99,30 +99,6 @@ def _called(sheet: Sheet, stem: str) -> Sheet:
 
 def _is_frame(source: object) -> bool:
     return isinstance(source, pd.DataFrame | pd.Series)
-
-
-def named_anew(sheets: list[Sheet]) -> list[Sheet]:
-    """Some of the sheets that were loaded, by names that need only tell these apart."""
-    short = [
-        replace(sheet, stem=files.unpacked(sheet.path).stem)
-        if sheet.path and os.sep in sheet.stem
-        else sheet
-        for sheet in sheets
-    ]
-    is_same = [sheet.stem for sheet in short] == [sheet.stem for sheet in sheets]
-    return sheets if is_same else _told_apart(short)
-
-
-def _told_apart(sheets: list[Sheet], top: Path = Path()) -> list[Sheet]:
-    """svm/results.csv and knn/results.csv are known by their folders."""
-    stems = [sheet.stem for sheet in sheets]
-    if len(set(stems)) == len(stems) or not all(stems):
-        return sheets
-    folders = [Path(sheet.name).parent.name for sheet in sheets]
-    if len(set(stems)) > 1 or len(set(folders)) < len(folders):
-        paths = [Path(sheet.name).relative_to(top) if top.parts else sheet.name for sheet in sheets]
-        folders = [str(files.unpacked(Path(path)).with_suffix("")) for path in paths]
-    return [replace(sheet, stem=folder) for sheet, folder in zip(sheets, folders, strict=True)]
 
 
 def _load_folder(folder: Path, wanted: Wanted) -> list[Sheet]:
@@ -137,7 +113,7 @@ def _load_folder(folder: Path, wanted: Wanted) -> list[Sheet]:
         sheets, budget = sheets + own, budget - size
     names = listing((path.relative_to(folder) for path in others), most=4)
     note = f"Not read in {folder}: {names}." if others else ""
-    return _told_apart([sheets[0].noting(note), *sheets[1:]], folder)
+    return [sheets[0].noting(note), *sheets[1:]]
 
 
 def _load_file(source: Any, wanted: Wanted, alone: bool, budget: int) -> tuple[list[Sheet], int]:

@@ -15,13 +15,14 @@ from mceval.results.reader.joining import (
     exclude_from,
     held_by,
     join,
+    refuse_pooled_settings,
     spelled_alike,
     spelled_as_read,
     with_spare_keys,
 )
 from mceval.results.reader.keys import FILE, FOLDER, NUMBER, Chosen, only_keys
 from mceval.results.reader.layout import Layout
-from mceval.results.reader.paths import with_keys_from_paths
+from mceval.results.reader.paths import keyed_by_paths
 from mceval.results.reader.percents import on_one_scale
 from mceval.results.reader.rows import without_blanks
 from mceval.results.reader.shapes import tidy
@@ -38,8 +39,11 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
     if any(TRUTH in own and predictions.are_amounts(each, own) for each, own in flagged):
         layout = replace(layout, is_regression=True)
     sheets = [_tidied(each, replace(layout, flags=own), several) for each, own in flagged]
-    sheets = sheets if "candidate" in layout.flags else with_keys_from_paths(sheets)
-    sheets = with_spare_keys(spelled_alike(sheets))
+    has_runs = "run" in sheets[0].cells
+    by_path = [] if "candidate" in layout.flags else keyed_by_paths(sheets)
+    sheets = with_spare_keys(spelled_alike(by_path or sheets))
+    if "run" in sheets[0].cells and not has_runs:
+        refuse_pooled_settings(sheets, layout.keep, bool(by_path))
     typed = held_by(sheets, layout.exclude) if layout.is_partial else layout.exclude
     excluded = spelled_as_read(sheets, typed)
     try:
@@ -65,7 +69,7 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
             sheet = sheet.renamed({TRUTH: f"{TRUTH} (as read)"})
         with_units = [name for name, unit in joined.numbers.units.items() if unit]
         sheet = on_one_scale(sheet, with_units, layout.percent, layout.keep)
-    return replace(joined, sheet=sheet.noting(grouping_note(sheet)), excluded=typed)
+    return replace(joined, sheet=sheet.noting(grouping_note(sheet)), excluded=list(typed))
 
 
 def _with_flags(group: list[Sheet], layout: Layout) -> list[Flagged]:

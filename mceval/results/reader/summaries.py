@@ -30,6 +30,7 @@ LAST = 4  # the names at the end among which a summary of an unknown name is loo
 MOST_NAMES, MOST_ROWS = 2_000, 50_000
 _CENTRE = "mean|average|avg|median"
 _AFFIX = rf"{STATISTICS['spread']}|{_CENTRE}|{BOUNDS}|min|max|best|worst|cv|count|rank|p\d\d"
+_TOTAL = re.compile(r"\b(totals?|overall|all|aggregated?)\b")
 _SIBLINGS = (
     re.compile(rf"(?P<stem>.+?) (?P<affix>{_AFFIX})"),
     re.compile(rf"(?P<affix>{STATISTICS['spread']}|{_CENTRE}|min|max) (?P<stem>.+)"),
@@ -38,11 +39,10 @@ _SIBLINGS = (
 
 def without_summaries(sheet: Sheet, keep: Collection[str], exclude: Collection[str]) -> Sheet:
     """The sheet without them. `keep` and `exclude` hold the user's own answers."""
-    if sheet.design:
-        return sheet  # a benchmarking tool marks its aggregates, and its adapter has seen to them
     kept, unwanted = ({name.casefold() for name in names} for names in (keep, exclude))
     dropped: list[str] = []
-    for find in (_margins, _siblings, _named, _unnamed):
+    # A benchmarking tool marks its own aggregates, so only a row that was added by hand is left.
+    for find in (_added,) if sheet.design else (_margins, _siblings, _named, _unnamed):
         for key in keys_of(sheet.cells):
             found = {n: known for n, known in find(sheet.cells, key) if n.casefold() not in kept}
             unclear = [n for n, known in found.items() if not (known or n.casefold() in unwanted)]
@@ -139,48 +139,34 @@ def _named(cells: pd.DataFrame, key: str) -> Found:
     """Names such as Average, which may also be a baseline's or a data set's."""
     every = cells[key].cat.categories
     known = list(every) if len(every) <= MOST_NAMES else [every[0], *every[-LAST:]]
-    named = {name for name in known if len(name) < 40 and statistic_in(name)}
     odd = _among_numbers(known) if key in ("run", "fold") else set()
-    if not (named or odd):
+    if not (suspects := odd | {name for name in known if len(name) < 40 and is_summary(name)}):
         return
     names = _names(cells, key)
-    base = [n for n, name in enumerate(names) if not (name in odd or _is_plain(name, named))]
-    if not base:
+    if not (base := [level for level, name in enumerate(names) if name not in suspects]):
         return
     values = numbers_by(_plain_rows(cells, key), key, names)
-    for level, name in enumerate(names):
-        if name not in named and name not in odd:
-            continue
-        others = [each for each in base if each != level]
-        fits = _agrees(name, values, level, others)
-        is_sure = fits and is_telling(values[level], values[others])
-        is_last, is_first = level > base[-1], level < base[0]
-        if level in base:
-            # "Mean shift" is a method, while "Average of the small ones" is none.
-            if is_sure and statistic_in(name, ("mean", "total")):
-                yield name, words(name).startswith(statistic_in(name))
-        elif key == "candidate":
+    for level, name in ((level, name) for level, name in enumerate(names) if name in suspects):
+        kinds = {kind for kind in STATISTICS if statistic_in(name, (kind,))}
+        if _TOTAL.search(words(name)):
+            kinds |= {"mean", "total"}
+        fits = agrees(values[level], values[base], kinds)
+        is_sure = fits and is_telling(values[level], values[base])
+        is_at_an_end = not base[0] < level < base[-1]
+        if key != "candidate":
+            if is_sure or is_at_an_end or name in odd or _recurs(cells, key, name):
+                yield name, fits or _is_no_result(name, values[level], values[base])
+        elif is_sure or (is_at_an_end and CASE not in cells):
             # An oracle really does score as the best, and a baseline may lie at the mean.
-            is_known = is_sure or (fits and is_last and CASE not in cells)
-            if is_known or ((is_last or is_first) and CASE not in cells):
-                yield name, is_known and not statistic_in(name, ("extreme",))
-        elif is_sure or is_last or is_first or name in odd or _recurs(cells, key, name):
-            yield name, fits or _is_no_result(name, values[level], values[base])
+            is_known = is_sure or (fits and level > base[-1])
+            yield name, is_known and not statistic_in(name, ("extreme",))
 
 
-def _is_plain(name: str, named: Collection[str]) -> bool:
-    return name in named and is_summary(name)
-
-
-def _agrees(name: str, values: Floats, level: int, base: list[int]) -> bool:
-    """With the statistic that it names: of all the others, or of the block just above it."""
-    kinds = {kind for kind in STATISTICS if statistic_in(name, (kind,))}
-    if re.search(r"\b(totals?|overall|all|aggregated?)\b", words(name)):
-        kinds |= {"mean", "total"}
-    block = [each for each in base if each < level]
-    while block and block[-1] - block[0] >= len(block):
-        block = block[1:]
-    return any(agrees(values[level], values[each], kinds) for each in (base, block))
+def _added(cells: pd.DataFrame, key: str) -> Found:
+    """A benchmark may well be called sum or max, but hardly Total."""
+    for name, is_known in _named(cells, key):
+        if _TOTAL.search(words(name)) or name.istitle():
+            yield name, is_known
 
 
 def _is_no_result(name: str, row: Floats, others: Floats) -> bool:
@@ -240,17 +226,18 @@ def _unnamed(cells: pd.DataFrame, key: str) -> Found:
         is_copy = (others == row).all(axis=1).any()
         return not is_copy and is_telling(row, others) and agrees(row, others, kinds)
 
-    kinds = ["total", "spread", "extreme"]
-    if key != "candidate":
-        kinds.append("mean")
-    elif len(names) <= MOST_PAIRED:
+    def kinds(level: int) -> list[str]:
+        is_ensemble = key == "candidate" and not statistic_in(names[level], ("mean",))
+        return ["total", "spread", "extreme", *([] if is_ensemble else ["mean"])]
+
+    if key == "candidate" and len(names) <= MOST_PAIRED:
         # If a - b is c, then a - c is b. The smallest is the likeliest to be the difference.
         smallest = min(free, key=lambda level: np.nansum(np.abs(values[level])))
         if fits(smallest, [level for level in levels if level != smallest], ["difference"]):
             yield names[smallest], False
             return
     for start in levels[2:][-LAST:]:
-        if tail := [n for n in free if n >= start and fits(n, levels[:start], kinds)]:
+        if tail := [n for n in free if n >= start and fits(n, levels[:start], kinds(n))]:
             yield from ((names[level], False) for level in levels[tail[0] :])
             return
     if key != "candidate" and 0 in free and fits(0, levels[1:], ["mean", "total"]):

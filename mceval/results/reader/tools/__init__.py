@@ -12,6 +12,7 @@ from typing import Any
 
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import SIZE_NAMES, plain
+from mceval.results.reader.rows import without_added_total
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools import (
     caret,
@@ -59,7 +60,8 @@ def adapt(flagged: Sequence[tuple[Sheet, Chosen]]) -> list[tuple[Sheet, Chosen]]
     adapted = []
     for sheet, flags in flagged:
         own = {key: list(columns) for key, columns in flags.items()}
-        found = next(filter(None, (tool(sheet, own) for tool in tools)), sheet)
+        as_written = without_added_total(sheet)
+        found = next(filter(None, (tool(as_written, own) for tool in tools)), sheet)
         adapted.append((_with_sizes(found), own))
     is_stated = any(flags.keys() & {"candidate", "dataset", "run"} for _, flags in flagged)
     return adapted if is_stated else timings.by_file(adapted)

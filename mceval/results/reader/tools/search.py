@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mceval.base.options import option
@@ -18,6 +17,7 @@ from mceval.results.reader import keys
 from mceval.results.reader.columns import roughly
 from mceval.results.reader.keys import Chosen
 from mceval.results.reader.names import KEY_NAMES, is_unnamed
+from mceval.results.reader.reshape import HEADING, stack
 from mceval.results.reader.sheet import Sheet, label, labels
 
 _SPLIT = re.compile(r"split(\d+)_((?:test|train)_.+)", re.IGNORECASE)
@@ -50,33 +50,24 @@ def adapter(sheets: list[Sheet]) -> Callable[[Sheet, Chosen], Sheet | None]:
 
 
 def _adapt(several: bool, sheet: Sheet, flags: Chosen) -> Sheet | None:
-    splits = defaultdict[str, dict[int, str]](dict)
+    splits = defaultdict[int, dict[str, str]](dict)
     for match in filter(None, map(_SPLIT.fullmatch, sheet.columns)):
-        splits[match[2]][int(match[1])] = match[0]
-    if not splits:
+        splits[int(match[1])][match[2]] = match[0]
+    if not splits or "fold" in sheet.cells:
         return None
     if {"iter", "n_resources"} <= set(sheet.columns) - keys.taken(flags):
         sheet = _last_round(sheet)
     if "candidate" not in flags and "candidate" not in sheet.cells:
         sheet = _named(sheet, several)
-    cells, folds = sheet.cells, sorted({fold for columns in splits.values() for fold in columns})
-    kept = cells[[name for name in sheet.columns if not _DERIVED.fullmatch(name)]]
-    row, fold = np.divmod(np.arange(len(cells) * len(folds)), len(folds))
-    long = kept.iloc[row].reset_index(drop=True)
-    long.insert(0, "fold", np.array(folds)[fold], allow_duplicates=False)
-    for position, (metric, columns) in enumerate(splits.items()):
-        by_fold = cells.reindex(columns=[columns.get(number) for number in folds])
-        long.insert(position, metric, by_fold.to_numpy(dtype=object).ravel())
-
-    def where(index: int, name: str) -> str:
-        own = splits[name].get(folds[fold[index]], name) if name in splits else name
-        return sheet.where(cells.index[row[index]], own)
-
-    note = folds_note(len(folds))
+    kept = [name for name in sheet.columns if not _DERIVED.fullmatch(name)]
+    sheet = stack(sheet, {str(fold): splits[fold] for fold in sorted(splits)}, kept)
+    sheet = sheet.renamed({HEADING: "fold"})
+    long = sheet.cells[[*sheet.columns[len(kept) :], *kept]]
+    note = folds_note(len(splits))
     if times := tuple(filter(_TIME.fullmatch, sheet.columns)):
         note += f" Every fold repeats {listing(times)}, so no uncertainty shows in them."
     sheet = sheet.having(long, note=note, remark="scikit-learn search")
-    return replace(sheet, where=where, asides=(*times, "n_resources"), goals=negated(sheet))
+    return replace(sheet, asides=(*times, "n_resources"), goals=negated(sheet))
 
 
 def _last_round(sheet: Sheet) -> Sheet:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from mceval.results.reader import keys
 from mceval.results.reader.keys import Chosen
+from mceval.results.reader.names import is_summary
 from mceval.results.reader.sheet import Sheet, labels
 
 _NAMES = ("name", "command", "Command", "Benchmark")  # of the column that names a benchmark
@@ -57,8 +56,8 @@ def by_argument(sheet: Sheet, flags: Chosen, pattern: str) -> Sheet:
     """
     names = labels(sheet.cells["name"]).astype(str)
     parts = names.str.extract(f"^{pattern}$")
-    # One that only failed, and has no argument, must not change how the others are read.
-    is_broken = pd.Series(False, index=names.index)
+    # A total, or one that only failed, has no argument, and must not change how the others read.
+    is_broken = names.map(is_summary).astype(bool)
     for column in (name for name in flags.get("failed", ()) if name in sheet.cells):
         is_broken |= (sheet.cells[column] != "").groupby(names).transform("all")
     worked = parts[~is_broken]
