@@ -23,7 +23,7 @@ from experiments.protocols import PROTOCOLS, resampled
 from mceval import Criterion
 from mceval.base.files import write_atomically
 from mceval.decision.checking.bounds import bounds_of
-from mceval.estimates.measuring import gather
+from mceval.estimates.gathering import gather
 
 SAMPLES, TRIALS = 1_000, 300
 COLUMNS = ("mdvis", "disea", "lpi", "fmde")  # visits, diseases, and two amounts of money
@@ -67,7 +67,7 @@ def false_passes(size: int, unit: str) -> float:
     """The share of checks that pass an upper limit on a mean, set at its true value."""
     limits = [Criterion(name, "min", limit=patients()[name].mean()) for name in quantities(unit)]
     evidence = gather(samples(size, unit), limits)
-    checks = (bounds_of(evidence, evidence.design, name, None) for name in evidence.candidates)
+    checks = bounds_of(evidence, evidence.design, evidence.candidates).values()
     passes = [[bound.outcome(0.95) == "pass" for bound in bounds] for bounds in checks]
     return float(np.mean(passes, axis=0).max())
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mceval import plots as plots
     from mceval.answers import (
+        Certification,
         Check,
         Decision,
         Outlook,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 __version__ = "0.3.0"
 
 __all__ = [
+    "Certification",
     "Check",
     "Comparison",
     "Criterion",
@@ -54,7 +56,7 @@ _PACKAGES = {
     "scoring": ["Scores", "score"],
     "significance": ["Comparison", "compare"],
     "answers": [
-        *("Check", "Decision", "Outlook", "Plan", "Race", "Table"),
+        *("Certification", "Check", "Decision", "Outlook", "Plan", "Race", "Table"),
         *("check", "decide", "plan", "race", "table"),
     ],
     "classifiers": [],

@@ -1,5 +1,6 @@
 """`decide`, `check`, `plan`, `race` and `table`: their arguments, their results and their words."""
 
+from mceval.answers.certification import Certification
 from mceval.answers.check import Check, check
 from mceval.answers.decide import decide
 from mceval.answers.decision import Decision
@@ -11,6 +12,7 @@ from mceval.answers.table_result import Table
 from mceval.decision.outlook import Outlook
 
 __all__ = [
+    "Certification",
     "Check",
     "Decision",
     "Outlook",

@@ -1,21 +1,29 @@
 """An amount of evidence in words."""
 
-from mceval.base.words import counted
-from mceval.decision.planning.growth import Growth
+from collections.abc import Sequence
+
+from mceval.base.words import counted, listing
+from mceval.decision.planning.growth import Need
+
+SPLITS = "More splits of the same data cannot remove its own sampling error."
 
 
-def needs(growth: Growth, enough: int | None, times: float | None) -> str:
+def amount(needs: Sequence[Need], *, briefly: bool = False) -> str:
     """What it takes, to follow "it takes"; "" if nothing is enough."""
-    if enough and growth.have == 1:
-        return f"a test set {enough:,} times as large"
-    if enough:
-        return (
-            f"about {counted(enough, growth.unit)} {growth.counting}, {enough - growth.have:,} more"
-        )
-    if not times:
+    if not all(need.enough or need.times for need in needs):
         return ""
-    cases = f", about {round(times * growth.size):,} cases" if growth.size else ""
-    return (
-        f"{times:,.6g} times as much data{cases}: more splits of the same data cannot "
-        "remove its own sampling error"
-    )
+    return listing(_amount(need, briefly) for need in needs)
+
+
+def _amount(need: Need, briefly: bool) -> str:
+    growth, enough, times = need.growth, need.enough, need.times or 1
+    where = f" in {growth.source}" if growth.source else ""
+    if enough and growth.have == 1:
+        return f"a test set {enough:,} times as large{where}"
+    if enough:
+        more = "" if briefly else f" ({enough - growth.have:,} more)"
+        counting = "" if where and growth.counting == "in all" else f" {growth.counting}"
+        return f"about {counted(enough, growth.unit)}{counting}{where}{more}"
+    if growth.size:
+        return f"a data set of about {round(times * growth.size):,} cases{where}"
+    return f"{times:,.6g} times as much data{where}"

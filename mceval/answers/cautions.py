@@ -3,9 +3,12 @@
 import numpy as np
 
 from mceval.base.notes import Kind, Note, as_note
-from mceval.base.words import counted, listing
+from mceval.base.words import counted, listing, percent
+from mceval.decision.choice import Choice
+from mceval.decision.doubts import second_opinion
 from mceval.decision.weights import Weights
 from mceval.estimates.evidence import Evidence
+from mceval.scoring.observed import warnings_about
 
 EXACT = (
     "With one row a candidate there is no sampling part: the values are taken as exact, and the "
@@ -38,7 +41,10 @@ def about_sampling(evidence: Evidence) -> list[Note]:
     """The notes on what the estimates rest on."""
     if evidence.design is None:
         return []
-    notes = [*_about_steady(evidence), *evidence.design.cautions(evidence.n)]
+    notes = []
+    for part in evidence.experiments:
+        if part.design:
+            notes += [*_about_steady(part), *part.design.cautions(part.n)]
     notes += evidence.estimate_notes
     for name in asks_perfection(evidence):
         text = f"The limit on {name} asks for a perfect rate, which no number of cases can show."
@@ -48,20 +54,18 @@ def about_sampling(evidence: Evidence) -> list[Note]:
 
 def asks_perfection(evidence: Evidence) -> list[str]:
     """The rates whose limit allows no miss at all."""
-    scale = evidence.scale
+    rates = ((evidence.criteria[column], ends) for column, ends in evidence.rate_ends.items())
     return [
-        scale.names[column]
-        for column, (low, high) in evidence.rate_ends.items()
-        if scale.limit[column] == (high if scale.sign[column] > 0 else low)
+        c.name for c, (low, high) in rates if c.worst_acceptable == (high if c.sign > 0 else low)
     ]
 
 
 def perfect_but_uncounted(evidence: Evidence, own: int) -> list[str]:
     """The limited criteria on which a candidate is perfect, in nobody knows how many cases."""
     found = []
-    for each in evidence.measurements if evidence.design else ():
+    for part, each in ((p, m) for p in evidence.experiments if p.design for m in p.measurements):
         estimate, limited = each.estimates[own], each.criterion.limit is not None
-        measured = not (each.is_counted or each.is_stated(estimate.value, evidence.n))
+        measured = not (each.is_counted or each.is_stated(estimate.value, part.n))
         if limited and measured and estimate.is_steady and each.equal_values.whole(estimate.value):
             found.append(each.criterion.name)
     return found
@@ -72,7 +76,7 @@ def _about_steady(evidence: Evidence) -> list[Note]:
         f"{criterion.name} of {listing(evidence.named(same), most=3)}"
         for criterion, same in zip(evidence.criteria, evidence.steady.T, strict=True)
         if criterion.values is None and same.any()
-        # A column that varies for nobody and has no limit is a property, not a each.
+        # A column that varies for nobody and has no limit is a property, not a measurement.
         if criterion.limit is not None or not same.all()
     ]
     text = f"Some values show no variation: {'; '.join(cases)}. State a property with `values`."
@@ -99,3 +103,31 @@ def _about_weights(evidence: Evidence) -> list[str]:
     if unused := [evidence.scale.names[m] for m in np.flatnonzero(evidence.scale.weights == 0)]:
         notes.append(f"{counted(len(unused), 'weight')} stated as 0 stayed 0: {listing(unused)}.")
     return notes
+
+
+def thin_evidence(evidence: Evidence) -> str:
+    """The unit of which there are too few to trust the probabilities, if there is one."""
+    for part in evidence.experiments:
+        if part.design and any(n.kind is Kind.FEW_UNITS for n in part.design.cautions(part.n)):
+            return part.design.unit
+    return ""
+
+
+def doubts_about(choice: Choice) -> list[str]:
+    """Sentences on whatever could reverse the pick, or what is said of it."""
+    sentences = warnings_about(choice.evidence, choice.names[choice.pick.first])
+    if not (second := second_opinion(choice)):
+        return sentences
+    names, others = choice.pick.names, second.choice.pick.names
+    if set(names) & set(others):
+        feasible, best = map(percent, second.choice.sureness(names))
+        claims = [f"meets the limits with probability {feasible}"] if choice.limited else []
+        claims += [f"is the best with probability {best}"] if len(choice.names) > 1 else []
+        then = f"{listing(names, 3, 'or')} {listing(claims)}"
+    else:
+        then = f"the pick is {listing(others, 3, 'or')}" if others else "there is no pick"
+    grouping = second.grouping
+    return [
+        f"But that is undecided: if {grouping.condition}, {then}. {grouping.remedy}",
+        *sentences,
+    ]

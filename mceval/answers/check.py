@@ -1,31 +1,34 @@
 """`check`: may the new candidate be released?"""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
 
-from mceval.answers.amounts import needs
+from mceval.answers.amounts import SPLITS, amount
 from mceval.answers.cautions import about_rows, about_sampling
+from mceval.answers.certification import Certification
+from mceval.answers.methods import designs
 from mceval.base.answer import Answer
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, Blank, option
 from mceval.base.words import chance, distinct_numbers, listing, number, percent
 from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, load
-from mceval.decision.checking.bounds import Bound, Outcome, bounds_of
+from mceval.decision.checking.bounds import Bound, Outcome, bounds_of, outcome_of
 from mceval.decision.checking.power import if_truly, power
 from mceval.decision.checking.refusals import bounded, require_bounds, require_share, sound_design
 from mceval.decision.choice import DRAWS, check_draws
-from mceval.decision.planning.growth import MOST_TIMES, Growth
+from mceval.decision.planning.growth import MOST_TIMES, Growth, Need
 from mceval.estimates.designs.design import Design
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.measuring import gather
+from mceval.estimates.gathering import gather
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
+from mceval.scoring.observed import other_threshold
 from mceval.significance.wording import p_text
 
 POWER = 0.8
@@ -46,17 +49,14 @@ class Check(Answer):
         new: The candidate.
         baseline: The one that margins are measured from, or None.
         confidence: How sure each check must be.
-        design: Its `name` and the `reason` for it.
-        n: The number of data sets, runs, cases or clusters.
         notes: What to know before trusting it.
     """
 
     new: str
     baseline: str | None
     confidence: float
-    design: Design
-    n: int
     notes: tuple[str, ...]
+    _design: Design
     _bounds: tuple[Bound, ...]
     _evidence: Evidence
 
@@ -66,14 +66,23 @@ class Check(Answer):
     @property
     def outcome(self) -> Outcome:
         """`pass` if every check holds with the confidence, `fail` if one is broken with it."""
-        outcomes = {bound.outcome(self.confidence) for bound in self._bounds}
-        return "fail" if "fail" in outcomes else "pass" if outcomes == {"pass"} else "undecided"
+        return outcome_of(self._bounds, self.confidence)
+
+    @property
+    def design(self) -> Design:
+        """Its `name` and the `reason` for it. Of several tables, the first that is undecided."""
+        return self._first.design or self._design
+
+    @property
+    def n(self) -> int:
+        """The number of data sets, runs, cases or clusters, in the same table."""
+        return self._first.n
 
     @cached_property
     def enough(self) -> int | None:
         """If undecided, the total that would settle it 80% of the time, if any would."""
         undecided = self.outcome == "undecided" and not self._remedies
-        return self._growth.needed(self._power, POWER, settled=False)[0] if undecided else None
+        return self._needs(POWER)[0].enough if undecided else None
 
     @cached_property
     def enough_range(self) -> tuple[int, int] | None:
@@ -105,13 +114,19 @@ class Check(Answer):
             what = listing(kinds[kind] for kind in kinds if kind in {h.kind for h in behind})
             first = f"Pass: {self.new} {what}, each with probability {_at_least(least)}"
         else:
-            first = f"{outcome.capitalize()}: {'; '.join(map(self._clause, behind))}"
+            first = f"{outcome.capitalize()}: {'; '.join(map(self._clause, behind[:2]))}"
+            if behind[2:]:
+                first += (
+                    f"; and likewise for {listing((b.criterion.called for b in behind[2:]), 3)}"
+                )
         sentences = [", ".join(filter(None, [first, assumption(criteria)])) + "."]
+        if outcome == "fail":
+            sentences.append(other_threshold(self._evidence, [self.new]))
         if self.baseline is None and any(c.margin is not None for c in criteria):
             sentences.append(f"No margin was checked, for lack of {option('baseline', NAME)}.")
         if outcome == "undecided":
             sentences.append(self._how_much(POWER))
-        return " ".join(sentences)
+        return " ".join(filter(None, sentences))
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each check. For a margin, `observed` and `bound` are new less baseline.
@@ -144,18 +159,16 @@ class Check(Answer):
     def tables(self) -> dict[str, pd.DataFrame]:
         """The checks."""
         frame = self.to_frame().reset_index()
-        signs = ["≥" if h.criterion.goal == "max" else "≤" for h in self._bounds]
+        signs = ["≥" if h.sign > 0 else "≤" for h in self._bounds]
         frame["bound"] = [f"{s} {number(b, 6)}" for s, b in zip(signs, frame["bound"], strict=True)]
         less = f" A margin is about {self.new} less {self.baseline}." if self.baseline else ""
-        title = (
-            f"Design {self.design.name}, as {self.design.reason}. A check holds or is broken at a "
-            f"confidence of {number(100 * self.confidence, 6)}%.{less}"
-        )
+        sure = f"A check holds or is broken at a confidence of {number(100 * self.confidence, 6)}%."
+        title = f"{designs(self._evidence)} {sure}{less}"
         frame = frame.assign(probability=frame["probability"].map(chance))
         return {title: frame.rename(columns={"bound": "must be"})}
 
     def _clause(self, bound: Bound) -> str:
-        name = bound.criterion.name
+        name = bound.criterion.called
         fails = bound.probability <= 1 - self.confidence and min(bound.slack, bound.each - 0.5) < 0
         p = 1 - bound.probability if fails else bound.probability
         rounds_up = p < self.confidence <= round(p, 2)
@@ -167,7 +180,7 @@ class Check(Answer):
             return f"{self.new} is{seems} {how} {margin} worse than {self.baseline} in {name}{sure}"
         value, limit = distinct_numbers(bound.observed, bound.bound)
         verb, where = "breaks" if fails else "meets", f"(observed {value})"
-        if self._evidence.by_dataset:
+        if self._evidence.on(self._evidence.criteria.index(bound.criterion)).by_dataset:
             where = "on some data set" if fails else "on every data set"
         return f"{self.new}{seems} {verb} the limit {limit} on {name} {where}{sure}"
 
@@ -180,13 +193,13 @@ class Check(Answer):
         return f"{test} does not confirm it ({p_text(bound.p_value, 1 - self.confidence)})"
 
     def _how_much(self, goal: float) -> str:
-        growth, settled = self._growth, self.outcome != "undecided"
-        if not settled and self._remedies:
+        if self.outcome == "undecided" and self._remedies:
             return " ".join(self._remedies)
-        if amount := needs(growth, *growth.needed(self._power, goal, settled)):
+        if takes := amount(needs := self._needs(goal)):
             sure = f"with probability {number(100 * goal)}%"
-            text = f"If what was observed is true, to settle it {sure} takes {amount}."
-            return f"{text} {self._next_step()}".strip() if goal == POWER else text
+            text = f"If what was observed is true, to settle it {sure} takes {takes}."
+            more = SPLITS if needs[0].times else self._next_step() if goal == POWER else ""
+            return f"{text} {more}".strip()
         if any(bound.least_gain == math.inf for bound in self._bounds):
             return "Clear up that doubt first."
         if any(h.each < self.confidence for h in self._bounds):
@@ -201,7 +214,7 @@ class Check(Answer):
         return list(dict.fromkeys(b.grouping.remedy for b in sure if b.grouping))
 
     def _next_step(self) -> str:
-        if not (self.enough_range and self.second_look) or self._growth.have == 1:
+        if not (self.enough_range and self.second_look) or self._growth.have == 1 or self._open[1:]:
             return ""
         (low, high), (total, confidence) = self.enough_range, self.second_look
         return (
@@ -213,22 +226,45 @@ class Check(Answer):
         """The total, were each open bound's true distance that quantile of what it may be."""
         bounds = [
             if_truly(bound, share) if bound.outcome(self.confidence) == "undecided" else bound
-            for bound in self._bounds
+            for bound in self._bounds_in(self._growth)
         ]
-        return self._growth.needed(partial(power, bounds, confidence), POWER, settled=False)[0]
+        goal = POWER ** (1 / len(self._open))
+        return self._growth.needed(partial(power, bounds, confidence), goal, settled=False).enough
+
+    def _needs(self, goal: float) -> list[Need]:
+        settled = self.outcome != "undecided"
+        return [each.needed(partial(self._power, each), goal, settled) for each in self._open]
+
+    def _power(self, growth: Growth, gain: float, units: float) -> float:
+        """With several tables to settle, as if each were as likely to be settled as this one."""
+        return float(
+            power(self._bounds_in(growth), self.confidence, gain, units) ** len(self._open)
+        )
+
+    def _bounds_in(self, growth: Growth) -> list[Bound]:
+        return [bound for bound in self._bounds if bound.criterion.name in growth.criteria]
+
+    @cached_property
+    def _open(self) -> list[Growth]:
+        """The tables with the check's own outcome, which are those that it depends on."""
+        growths = [each for each in Growth.each_of(self._evidence) if self._bounds_in(each)]
+        outcomes = [outcome_of(self._bounds_in(each), self.confidence) for each in growths]
+        same = [each for each, own in zip(growths, outcomes, strict=True) if own == self.outcome]
+        return same or growths or Growth.each_of(self._evidence)
 
     @property
     def _growth(self) -> Growth:
-        return Growth.of(self._evidence, self.design)
+        return self._open[0]
 
-    def _power(self, gain: float, units: float) -> float:
-        return power(self._bounds, self.confidence, gain, units)
+    @property
+    def _first(self) -> Evidence:
+        return self._evidence.on(self._evidence.scale.names.index(self._growth.criteria[0]))
 
 
 def check(
     results: Source,
     criteria: Criteria,
-    new: str,
+    new: str | None = None,
     baseline: str | None = None,
     *,
     confidence: float = 0.95,
@@ -238,15 +274,16 @@ def check(
     seed: int = 0,
     missing: Missing | None = None,
     threshold: Threshold = None,
-) -> Check:
+) -> Check | Certification:
     """Whether `new` meets every limit, and is within each criterion's margin of `baseline`.
 
-    The answer is true only if it passes, so a test can `assert mceval.check(...)`.
+    Without `new`, which candidates are: the answer is then a `Certification`, and allows for how
+    many were tried. Either is true only if it passes, so a test can `assert mceval.check(...)`.
 
     Args:
         results: A results table, or anything that `read_results` reads.
         criteria: The path of a criteria file, or some `Criterion` objects.
-        new: The candidate to check.
+        new: The candidate to check, if it was chosen before these results were seen.
         baseline: The candidate that it may be a `margin` worse than.
         confidence: How sure each check must be, to pass or to fail.
         design: As in `decide`, as are `test_fraction`, `missing` and `threshold`. Nothing is
@@ -262,20 +299,24 @@ def check(
     results, options = stated.applied(
         results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
-    only = [new] if baseline is None else [new, baseline]
+    only = [] if new is None else list(filter(None, [new, baseline]))
     evidence = gather(results, bounded(stated.criteria, options["threshold"]), only=only, **options)
     names = list(evidence.given["candidate"].unique())
-    new = choose(new, names, "candidate")
     baseline = None if baseline is None else choose(baseline, names, "candidate")
-    if new == baseline:
-        raise InputError(f"{new} is both the new candidate and the baseline. Name two.")
-    chosen = sound_design(evidence, new, baseline)
-    bounds = tuple(bounds_of(evidence, chosen, new, baseline))
+    names = names if new is None else [choose(new, names, "candidate")]
+    if not (names := [name for name in names if name != baseline]):
+        raise InputError(f"{baseline} is both the new candidate and the baseline. Name two.")
+    chosen = sound_design(evidence, names, baseline)
+    bounds = bounds_of(evidence, chosen, names, baseline)
     notes: tuple[str, ...] = (*about_rows(evidence), *about_sampling(evidence))
     if evidence.by_dataset:
         notes += (ACROSS,)
-    found = Check(new, baseline, float(confidence), chosen, evidence.n, notes, bounds, evidence)
-    return replace(found, notes=(*notes, SECOND_LOOK)) if found.outcome == "undecided" else found
+    if new is None:
+        return Certification(baseline, float(confidence), notes, bounds, evidence)
+    [(new, own)] = bounds.items()
+    if outcome_of(own, confidence) == "undecided":
+        notes += (SECOND_LOOK,)
+    return Check(new, baseline, float(confidence), notes, chosen, tuple(own), evidence)
 
 
 def _at_least(p: float) -> str:

@@ -2,14 +2,13 @@
 
 from typing import cast, get_args
 
-from mceval.answers.cautions import cautions
 from mceval.answers.decision import Decision
 from mceval.base.errors import choose
 from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.decision.choice import DRAWS, Choice, check_draws
 from mceval.decision.doubts import ask_about_failures
 from mceval.decision.weights import Weights
-from mceval.estimates.measuring import gather
+from mceval.estimates.gathering import gather
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
@@ -30,7 +29,8 @@ def decide(
     """Which candidate to pick, how sure that is, and what would change it.
 
     Args:
-        results: A results table, or anything that `read_results` reads.
+        results: A results table, or anything that `read_results` reads; or a list of them, each
+            with other metrics of the same candidates.
         criteria: The path of a criteria file, or some `Criterion` objects. A file's `[results]`
             table says how to read `results`, and gives the arguments that you leave out.
         weights: Draw with the "stated" weights, all that keep them "ordered", or "any".
@@ -40,8 +40,8 @@ def decide(
         draws: The number of Monte Carlo draws.
         seed: Seeds the draws.
         missing: What to do about gaps: "error", which is the default, "drop" or "worst".
-        threshold: With true labels and scores: the score from which a case counts as positive, or
-            "best" for each candidate's best under the criteria.
+        threshold: With true labels and scores: the score from which a case counts as positive, a
+            dictionary of them by candidate, or "best" for each one's best under the criteria.
 
     Returns:
         A `Decision`. Print it, or read its `verdict`, `pick` and `outlook`; `to_frame()` has a row
@@ -57,7 +57,7 @@ def decide(
         results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
     evidence = gather(results, read_criteria(stated), **options)
-    choice, notes = Choice.of(evidence, draws, seed, weights), cautions(evidence, weights)
+    choice = Choice.of(evidence, draws, seed, weights)
     ask_about_failures(choice)
     drawn = choice.posterior
-    return Decision(evidence.design, evidence.n, weights, drawn.draws, drawn.seed, notes, choice)
+    return Decision(evidence.design, evidence.n, weights, drawn.draws, drawn.seed, choice)

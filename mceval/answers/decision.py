@@ -4,18 +4,18 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from mceval.answers.cautions import cautions
 from mceval.answers.methods import basis, methods
 from mceval.answers.reasons import reasons
 from mceval.answers.table import table_of
 from mceval.answers.table_result import Table
-from mceval.answers.verdict import verdict
+from mceval.answers.verdict import Verdict
 from mceval.base.answer import Answer
 from mceval.base.errors import choose
 from mceval.base.tolerance import Floats
-from mceval.base.words import chance
+from mceval.base.words import chance, number
 from mceval.criteria.criterion import Criterion
 from mceval.decision.choice import Choice
 from mceval.decision.flips import Flip, sweep_ends
@@ -39,7 +39,6 @@ class Decision(Answer):
         weights: "stated", "ordered" or "any".
         draws: The number of draws; 1 where nothing is random.
         seed: The seed of the draws.
-        notes: What to know before trusting the probabilities.
     """
 
     design: Design | None
@@ -47,7 +46,6 @@ class Decision(Answer):
     weights: Weights
     draws: int
     seed: int
-    notes: tuple[str, ...]
     _choice: Choice
 
     @property
@@ -75,7 +73,10 @@ class Decision(Answer):
 
     @property
     def results(self) -> pd.DataFrame:
-        """The rows and metrics that were used, after any gaps were dropped or filled."""
+        """The rows and metrics that were used, after any gaps were dropped or filled.
+
+        Of several tables, they are the main one's.
+        """
         rows = self._choice.evidence.grid.measured().copy()
         renamed = (c for c in self.criteria if c.source in rows and c.name not in rows)
         return rows.assign(**{c.name: rows[c.source] for c in renamed})
@@ -125,8 +126,19 @@ class Decision(Answer):
 
     @property
     def verdict(self) -> str:
-        """The pick, the chance that it meets the limits, and what being wrong would cost."""
-        return verdict(self._choice)
+        """In 90 words: the pick and its values, its limits, its rival, and what to do next."""
+        return self._verdict.text
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+        """What the verdict has no room for, and what to know before trusting it."""
+        said = self._verdict
+        return (*said.notes, *cautions(self._choice.evidence, self.weights), *said.asides)
+
+    @property
+    def certified(self) -> bool | None:
+        """Whether `check` certifies the pick. None without a pick, a limit or repeated results."""
+        return self._choice.certified
 
     @property
     def methods(self) -> str:
@@ -170,7 +182,7 @@ class Decision(Answer):
 
     def p_meets(self) -> pd.DataFrame:
         """The probability that each candidate meets each limit."""
-        limited = np.isfinite(self._choice.evidence.scale.limit)
+        limited = self._choice.evidence.scale.limited
         return self._by_criterion(self._choice.tally.meets).loc[:, limited]
 
     def p_dominates(self) -> pd.DataFrame:
@@ -225,6 +237,7 @@ class Decision(Answer):
             "verdict": self.verdict,
             "pick": list(self.pick),
             "outlook": outlook and asdict(outlook) | {"cef_interval": list(outlook.cef_interval)},
+            "certified": self.certified,
             "best": list(self.best),
             "p_none": self.p_none,
             "shortlist": list(self.shortlist),
@@ -271,6 +284,19 @@ class Decision(Answer):
             tables[title] = pd.DataFrame(values).rename_axis("criterion").reset_index()
         return {title: table for title, table in tables.items() if len(table)}
 
+    def summary(self) -> pd.DataFrame:
+        """Each candidate's chances, and its observed values; the pick first."""
+        choice, frame = self._choice, self._frame
+        columns = {
+            "expected_cef" if self.draws > 1 else "cef": frame["expected_cef"].map("{:.3f}".format)
+        }
+        if self.draws > 1:
+            columns["p_best"] = frame["p_best"].map(chance)
+        if self.design and choice.limited:
+            columns["p_feasible"] = frame["p_feasible"].map(chance)
+        values = self.means().map(number).set_axis([c.called for c in self.criteria], axis=1)
+        return pd.concat([pd.DataFrame(columns), values], axis=1).iloc[choice.order].reset_index()
+
     def _by_criterion(self, values: Floats) -> pd.DataFrame:
         return pd.DataFrame(values, self._index, self._choice.evidence.scale.names, copy=True)
 
@@ -280,7 +306,7 @@ class Decision(Answer):
 
     @property
     def _changes(self) -> list[Flip | LimitFlip]:
-        return [*self._choice.usable_flips, *self.limit_flips]
+        return [*self._choice.usable_flips, *(f for f in self.limit_flips if f.is_within_reach)]
 
     @cached_property
     def _frame(self) -> pd.DataFrame:
@@ -300,6 +326,10 @@ class Decision(Answer):
             "cef_high_if_in": tally.scoring_interval[:, 1],
         }
         return pd.DataFrame(columns, self._index)
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return Verdict.of(self._choice)
 
     @cached_property
     def _reasons(self) -> dict[str, str]:

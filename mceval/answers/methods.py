@@ -1,9 +1,12 @@
 """How a decision was reached: one line for the table, and a paragraph for a paper."""
 
+from importlib.metadata import version
+
 from mceval.base.words import listing, number
 from mceval.criteria.criterion import Criterion
 from mceval.decision.choice import Choice
 from mceval.decision.simulation import LEVEL
+from mceval.estimates.evidence import Evidence
 
 
 def basis(choice: Choice) -> str:
@@ -11,10 +14,19 @@ def basis(choice: Choice) -> str:
     draws, seed = choice.posterior.draws, choice.posterior.seed
     if draws == 1:
         return ""
-    design = f"Design {choice.design.name}, as {choice.design.reason}. " if choice.design else ""
     return (
-        f"{design}cef is of the observed means; the rest comes from {draws:,} draws (seed {seed}, "
-        f"{choice.weights} weights), with a Monte Carlo error of about {choice.error:.4f}."
+        f"{designs(choice.evidence)} cef is of the observed means; the rest comes from {draws:,} "
+        f"draws (seed {seed}, {choice.weights} weights), with a Monte Carlo error of about "
+        f"{choice.error:.4f}."
+    ).strip()
+
+
+def designs(evidence: Evidence) -> str:
+    """Each table's design, and why."""
+    return " ".join(
+        f"{f'{part.source}: design' if evidence.parts else 'Design'} {own.name}, as {own.reason}."
+        for part in evidence.experiments
+        if (own := part.design)
     )
 
 
@@ -25,17 +37,22 @@ def methods(choice: Choice) -> str:
     sentences = [
         f"Each candidate's {'mean ' * all(c.is_mean for c in scale.criteria)}metrics were scored "
         "with the candidate evaluation function (CEF) "
-        "of Lavesson and Davidsson: a weighted sum of normalized metrics that is 0 "
+        "of Lavesson and Davidsson (2008): a weighted sum of normalized metrics that is 0 "
         f"{'on a data set where' if choice.by_dataset else 'if'} any limit is broken. "
         f"The criteria were {criteria}.",
-        choice.evidence.grid.treatment,
-        _sampling(choice),
+        choice.evidence.treatment,
+        *(_sampling(part, bool(choice.evidence.parts)) for part in choice.evidence.experiments),
         choice.evidence.labelling.method,
     ]
     if counted := [each.criterion.name for each in choice.evidence.measurements if each.is_counted]:
         sentences.append(
             f"The draws of {listing(counted)} were given at least the binomial variance of their "
             "distinct test cases."
+        )
+    if helped := [c.name for c in scale.criteria if c.surrogate]:
+        sentences.append(
+            f"For {listing(helped)}, the surrogate was corrected by prediction-powered inference "
+            "with a tuned weight (Angelopoulos, Duchi and Zrnic, 2023)."
         )
     if choice.weights != "stated":
         kept = "that keep the stated order" if choice.weights == "ordered" else "that sum to 1"
@@ -48,6 +65,7 @@ def methods(choice: Choice) -> str:
             f"draws (seed {posterior.seed}; Monte Carlo standard error about {choice.error:.4f}), "
             "and tied candidates share a draw."
         )
+    sentences.append(f"The analysis used mceval {version('mceval')}.")
     return " ".join(filter(None, sentences))
 
 
@@ -58,12 +76,16 @@ def _criterion(criterion: Criterion, weight: float) -> str:
         parts.append(f"range {criterion.range[0]:g} to {criterion.range[1]:g}")
     else:
         parts.append("scaled by the candidates' extremes")
-    bounds = {"limit": criterion.limit, "target": criterion.target}
-    parts += [f"{name} {value:g}" for name, value in bounds.items() if value is not None]
+    if criterion.limit is not None:
+        parts.append(f"limit {criterion.limit_text}")
+    if criterion.target is not None:
+        parts.append(f"target {criterion.target:g}")
     return f"{criterion.name} ({', '.join(parts)})"
 
 
-def _sampling(choice: Choice) -> str:
-    if choice.design is None:
-        return "With one value a candidate, sampling error could not be estimated."
-    return choice.design.how_drawn(choice.evidence.n)
+def _sampling(part: Evidence, named: bool) -> str:
+    subject = f"{part.source} gave {listing(part.scale.names)}. " if named else ""
+    if part.design is None:
+        return f"{subject}With one value a candidate, sampling error could not be estimated."
+    over = part.design.over(part.n, part.grid)
+    return f"{subject}The results were taken {over}. {part.design.how_drawn(part.n)}"

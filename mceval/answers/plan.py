@@ -1,14 +1,15 @@
 """`plan`: how much more evidence would settle the choice, or a check."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import pandas as pd
 
-from mceval.answers.amounts import needs
-from mceval.answers.cautions import cautions
+from mceval.answers.amounts import SPLITS, amount
+from mceval.answers.cautions import cautions, doubts_about
 from mceval.answers.check import POWER, Check, check
-from mceval.answers.verdict import doubts_about
 from mceval.base.answer import Answer
 from mceval.base.errors import InputError
 from mceval.base.options import NAME, option
@@ -18,10 +19,10 @@ from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.decision.checking.refusals import require_share
 from mceval.decision.choice import DRAWS, Choice, check_draws
 from mceval.decision.doubts import ask_about_failures
-from mceval.decision.planning.foresight import LOSS, Foresight, what_it_takes
-from mceval.decision.planning.growth import MOST_TIMES, Growth, Outcome
+from mceval.decision.planning.foresight import LOSS, Foresight
+from mceval.decision.planning.growth import MOST_TIMES, Need, Outcome
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.measuring import gather
+from mceval.estimates.gathering import gather
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
@@ -32,10 +33,6 @@ class Plan(Answer):
     """How much evidence is enough, and who is still worth running.
 
     Attributes:
-        unit: What is counted: "case", "cluster", "run", "split", "data set" or "test set".
-        have: How many there are.
-        enough: The total that is enough, and at least `have`; None if no number is.
-        more_data: Where no number of splits is enough, how many times as much data would be.
         keep: The candidates that are still worth running.
         measure: What the curve shows: "expected_loss", or for a check "power".
         goal: The value of it that counts as enough.
@@ -43,16 +40,38 @@ class Plan(Answer):
         notes: What to know before trusting it.
     """
 
-    unit: str
-    have: int
-    enough: int | None
-    more_data: float | None
     keep: tuple[str, ...]
     measure: str
     goal: float
     steps: pd.DataFrame
     notes: tuple[str, ...]
+    _needs: Sequence[Need]
     _verdict: str
+
+    @property
+    def unit(self) -> str:
+        """What is counted: "case", "cluster", "run", "split", "data set" or "test set"."""
+        return self._needs[0].growth.unit
+
+    @property
+    def have(self) -> int:
+        """How many there are."""
+        return self._needs[0].growth.have
+
+    @property
+    def enough(self) -> int | None:
+        """The total that is enough, and at least `have`; None if no number is."""
+        return self._needs[0].enough
+
+    @property
+    def more_data(self) -> float | None:
+        """Where no number of splits is enough, how many times as much data would be."""
+        return self._needs[0].times
+
+    @property
+    def evidence(self) -> list[dict[str, object]]:
+        """Those four for each table that must grow, with its `source`. They are the first's."""
+        return [need.to_dict() for need in self._needs]
 
     @property
     def verdict(self) -> str:
@@ -65,7 +84,7 @@ class Plan(Answer):
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that `mceval plan --format json` prints."""
-        plain = ("verdict", "unit", "have", "enough", "more_data", "measure", "goal")
+        plain = ("verdict", "unit", "have", "enough", "more_data", "evidence", "measure", "goal")
         return {key: getattr(self, key) for key in plain} | {
             "keep": list(self.keep),
             "steps": self.steps.reset_index().to_dict("records"),
@@ -80,8 +99,9 @@ class Plan(Answer):
             if self.measure == "power"
             else "The pick's expected loss"
         )
-        grown = " with_more_data has today's splits, of a data set that grows as n does."
-        title = f"{what}, with n {self.unit}s in all.{grown * ('with_more_data' in steps)}"
+        title = f"{what}, with n {self.unit}s {self._needs[0].growth.counting}."
+        if "with_more_data" in steps:
+            title += " with_more_data has today's splits, of a data set that grows as n does."
         return {title: steps.reset_index()}
 
 
@@ -121,7 +141,7 @@ def plan(
     options |= {"missing": missing, "threshold": threshold}
     if new is not None:
         gate = check(results, criteria, new, baseline, confidence=confidence, **options)
-        return _for_check(gate, float(power))
+        return _for_check(cast(Check, gate), float(power))
     if baseline is not None:
         raise InputError(f"{option('baseline')} is for a check. Add {option('new', NAME)}.")
     stated = load(criteria)
@@ -131,23 +151,20 @@ def plan(
 
 
 def _for_check(gate: Check, goal: float) -> Plan:
-    growth, outcome = gate._growth, gate._power
-    enough, times = growth.needed(outcome, goal, settled=gate.outcome != "undecided")
+    needs = gate._needs(goal)
     if gate.outcome == "undecided" and gate._remedies:
-        enough = times = None
+        needs = [Need(need.growth, None) for need in needs]
     if gate.outcome == "undecided":
         verdict = f"The check of {gate.new} is undecided. {gate._how_much(goal)}"
     else:
         verdict = (
             f"The check of {gate.new} is settled already: it {gate.outcome}{'es' if gate else 's'}."
         )
-        if enough != growth.have:
+        if any(need.factor != 1 for need in needs):
             verdict += f" A new experiment might not be. {gate._how_much(goal)}"
     keep = tuple(name for name in (gate.new, gate.baseline) if name is not None)
-    steps = _steps(growth, outcome, enough, "power")
-    return Plan(
-        growth.unit, growth.have, enough, times, keep, "power", goal, steps, gate.notes, verdict
-    )
+    steps = _steps(needs[0], partial(gate._power, needs[0].growth), "power")
+    return Plan(keep, "power", goal, steps, gate.notes, needs, verdict)
 
 
 def _for_choice(evidence: Evidence, aim: float, draws: int, seed: int) -> Plan:
@@ -156,11 +173,12 @@ def _for_choice(evidence: Evidence, aim: float, draws: int, seed: int) -> Plan:
             "Each candidate has one row, which cannot show how much a result varies, nor so how "
             "much more is needed. Start with five runs, or a few dozen cases."
         )
-    choice, growth = Choice.of(evidence, draws, seed), Growth.of(evidence, evidence.design)
+    choice = Choice.of(evidence, draws, seed)
     ask_about_failures(choice)
     ahead = Foresight(choice)
-    enough, times, keep = what_it_takes(choice, ahead, growth, aim)
-    steps = (-_steps(growth, ahead.less_loss, enough, "expected_loss") + 0.0).cummin()
+    needs, keep = ahead.needs(aim), ahead.worth_running(aim)
+    outcome = ahead.outcome([need.growth for need in needs])
+    steps = (-_steps(needs[0], outcome, "expected_loss") + 0.0).cummin()
     notes: list[str] = [*cautions(evidence)]
     if ahead.rescaled:
         notes.append(
@@ -168,27 +186,16 @@ def _for_choice(evidence: Evidence, aim: float, draws: int, seed: int) -> Plan:
             "make no scale. The loss here is on one from 0 to the largest value, or to a perfect "
             "rate, and so is not that of decide. State a range."
         )
-    first, *rest = _sentences(choice, ahead, growth, needs(growth, enough, times), aim, keep)
+    first, *rest = _sentences(choice, ahead, needs, aim, keep)
     first = ", ".join(filter(None, [first, assumption(choice.evidence.criteria)]))
     verdict = " ".join([f"{first}.", *filter(None, rest)])
-    return Plan(
-        growth.unit,
-        growth.have,
-        enough,
-        times,
-        keep,
-        "expected_loss",
-        aim,
-        steps,
-        tuple(notes),
-        verdict,
-    )
+    return Plan(keep, "expected_loss", aim, steps, tuple(notes), needs, verdict)
 
 
 def _sentences(
-    choice: Choice, ahead: Foresight, growth: Growth, amount: str, aim: float, keep: tuple[str, ...]
+    choice: Choice, ahead: Foresight, needs: Sequence[Need], aim: float, keep: tuple[str, ...]
 ) -> list[str]:
-    now, pick = ahead.loss(1), listing(choice.pick.names, 4, "or")
+    now, pick = ahead.loss(), listing(choice.pick.names, 4, "or")
     if pick and ahead.rescaled:
         pick = choice.names[int(ahead.behind().argmin())]
     costs = "under 0.001" if now < 0.001 else number(now, 2)
@@ -211,11 +218,18 @@ def _sentences(
         ]
     today = f"Picking {pick} today" if pick else "Giving up today"
     first = f"{today} costs {costs} of CEF on average"
-    takes = f"To bring that down to {aim:g} takes {amount}."
+    takes = (
+        f"To bring that down to {aim:g} takes {amount(needs)}. {SPLITS if needs[0].times else ''}"
+    )
     never = f"Not even {MOST_TIMES:,} times the evidence would bring that down to {aim:g}."
     dropped = [name for name in choice.names if name not in keep]
     who = f"Keep running {listing(keep)}, and drop {listing(dropped, 4)}."
-    return [first, takes if amount else never, who if dropped and keep else "", *warnings]
+    return [
+        first,
+        takes.strip() if amount(needs) else never,
+        who if dropped and keep else "",
+        *warnings,
+    ]
 
 
 def _unsure_of_limits(choice: Choice) -> str:
@@ -230,8 +244,8 @@ def _unsure_of_limits(choice: Choice) -> str:
     )
 
 
-def _steps(growth: Growth, outcome: Outcome, enough: int | None, name: str) -> pd.DataFrame:
-    sizes = growth.sizes(enough)
+def _steps(need: Need, outcome: Outcome, name: str) -> pd.DataFrame:
+    growth, sizes = need.growth, need.growth.sizes(need.enough)
     columns = {name: [growth.at(outcome, n) for n in sizes]}
     if growth.overlap:
         columns["with_more_data"] = [outcome(n / growth.have, 1) for n in sizes]

@@ -20,13 +20,12 @@ from mceval.criteria.scale import Scale
 from mceval.decision.choice import DRAWS, check_draws
 from mceval.decision.marks import marks_of
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.measuring import gather
+from mceval.estimates.gathering import gather, table_with, tables_of
 from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing
-from mceval.results.read import Source, as_table
-from mceval.results.table import unit_of
+from mceval.results.read import Source
 from mceval.significance import Comparison
 from mceval.significance.places import FEWEST_DATASETS
 from mceval.significance.wording import how_tested
@@ -67,10 +66,11 @@ def table(
         evidence = gather(results, requirements, **options)
         return replace(table_of(evidence), _order=_best_first(evidence))
     choose(by, ["dataset"], "way to split a table called")
-    results = as_table(results, first_metric(requirements), options["design"])
-    if "dataset" not in results or results["dataset"].nunique() < 2:
+    results = tables_of(results, first_metric(requirements), options["design"])
+    homes = {table_with(results, c.source) for c in requirements if c.values is None} or {0}
+    if any("dataset" not in results[p] or results[p]["dataset"].nunique() < 2 for p in homes):
         raise InputError(
-            f"{option('by', 'dataset')} needs several data sets, and these results have one. Name "
+            f"{option('by', 'dataset')} needs several data sets, and some results have one. Name "
             f"their column with {reading(dataset=COLUMN)}, or leave {option('by')} out."
         )
     return _by_dataset(gather(results, requirements, **options), seed)
@@ -100,11 +100,21 @@ def table_of(evidence: Evidence) -> Table:
     opening = "Each value is one result, with no interval and no test: a lead may be luck."
     if design:
         what = "Means" if all(c.is_mean for c in evidence.criteria) else "Estimates"
-        opening = f"{what} {design.over(evidence.n, evidence.grid)}, with 95% intervals."
+        opening = f"{what} {evidence.over}, with 95% intervals."
     about_marks = [*_daggers(evidence, tests, powerless), *_warnings(cells, tests)]
-    caption = " ".join(filter(None, [opening, *_key(evidence), *about_marks, *_rows(evidence)]))
+    caption = " ".join(
+        filter(
+            None,
+            [
+                opening,
+                *_key(evidence),
+                *about_marks,
+                *(t for p in evidence.experiments for t in _rows(p)),
+            ],
+        )
+    )
     notes = [*about_rows(evidence), *evidence.estimate_notes]
-    notes += design.cautions(evidence.n) if design else []
+    notes += [n for p in evidence.experiments if p.design for n in p.design.cautions(p.n)]
     return Table(design, evidence.n, caption, tuple(notes), cells, _headings(evidence), names)
 
 
@@ -144,18 +154,17 @@ def _sorted(evidence: Evidence, *losses: Floats) -> list[str]:
 
 
 def _headings(evidence: Evidence) -> dict[str, str]:
-    return {c.name: _heading(c, unit_of(evidence.given, c.source)) for c in evidence.criteria}
+    return {c.name: _heading(c, evidence.on(m).unit) for m, c in enumerate(evidence.criteria)}
 
 
 def _heading(criterion: Criterion, unit: str) -> str:
-    said = f"({unit})" in criterion.name or criterion.name.casefold().endswith(unit.casefold())
-    return f"{criterion.name}{'' if said else f' ({unit})'} {'↑' if criterion.sign > 0 else '↓'}"
+    return f"{criterion.called}{f' ({unit})' if unit else ''} {'↑' if criterion.sign > 0 else '↓'}"
 
 
 def _key(evidence: Evidence) -> Iterator[str]:
     criteria = evidence.criteria
     yield from (
-        f"{c.name} is {'the mean of ' * (c.statistic == 'mean')}{c.title}."
+        f"{c.called} is {'the mean of ' if c.statistic == 'mean' and not c.per else ''}{c.title}."
         for c in criteria
         if c.title != c.name
     )
@@ -180,7 +189,7 @@ def _daggers(
             "does not show them to be as good."
         )
     if powerless:
-        units = counted(evidence.n, tests[powerless[0]].settings.unit)
+        units = counted(tests[powerless[0]].n, tests[powerless[0]].settings.unit)
         yield (
             f"With {units} of {len(evidence.candidates):,} candidates, the test could not show any "
             f"difference in {listing(powerless)}, so significance is not marked there."

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mceval.answers.reasons import contrast, worth_of
-from mceval.base.words import distinct_numbers, listing, number
+from mceval.answers.reasons import contrast, in_units
+from mceval.base.words import listing, number
 from mceval.decision.choice import Choice
 from mceval.results.direction import direction
 from mceval.scoring.cef import cef, leaders
@@ -13,14 +13,16 @@ from mceval.scoring.cef import cef, leaders
 SAVING = 0.1  # a smaller share of the pick's cost goes unmentioned
 
 
-def cheaper(choice: Choice) -> str:
-    """The best candidate that costs clearly less than the pick, where that cost does not count."""
+def cheaper(choice: Choice, known: int | None = None) -> str:
+    """The best candidate that costs clearly less than the pick, where that cost does not count.
+
+    Of the one that is `known` to the reader, only the saving is told.
+    """
     evidence, pick = choice.evidence, choice.pick
     for column, c in enumerate(evidence.criteria):
         is_idle = not c.weight and c.limit is None and c.goal == "min"
-        if not (
-            is_idle and c.source in evidence.given and direction(evidence.given, c.source).is_cost
-        ):
+        given = evidence.on(column).given
+        if not (is_idle and c.source in given and direction(given, c.source).is_cost):
             continue
         costs = choice.means[:, column]
         own = int(np.where(pick.chosen, costs, -np.inf).argmax())
@@ -28,12 +30,11 @@ def cheaper(choice: Choice) -> str:
         if len(rivals):
             scores = np.where(pick.chosen, np.inf, pick.scores)  # those that tie are level
             rival = int(min(rivals, key=lambda other: (-scores[other], costs[other])))
-            saving = " against ".join(distinct_numbers(costs[rival], costs[own], 3))
-            how = contrast(choice, worth_of(choice), rival, own, most=2)
+            saving = in_units(choice, column, rival, own)
+            how = "" if rival == known else contrast(choice, rival, own, most=1)
             return (
-                f"The cheaper alternative to {choice.names[own]} is {choice.names[rival]}, with "
-                f"{c.name} {saving}{how and ', '}{how}. If {c.name} matters, give it a limit or a "
-                "weight."
+                f"{choice.names[rival]} is cheaper ({c.called} {saving}){how and ', but '}{how}: "
+                f"if {c.called} matters, give it a limit or a weight."
             )
     return ""
 

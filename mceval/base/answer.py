@@ -53,6 +53,10 @@ class Answer(ABC):
         """The tables to show a reader, by title. Their index is not shown."""
         return {"": self.to_frame().reset_index()}
 
+    def summary(self) -> pd.DataFrame:
+        """The one table for an answer that must fit a screen, the most important rows first."""
+        return next(iter(self.tables().values()))
+
     def __repr__(self) -> str:
         parts = [printable(self.verdict)]
         for title, table in self.tables().items():

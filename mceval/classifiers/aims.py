@@ -69,6 +69,8 @@ def _bound(criterion: Criterion, ranges: Ranges) -> Criterion:
             f"Criterion {name!r} asks for {criterion.title}, and the learner measures plain {name} "
             "on all its examples. Drop `column`, `statistic`, `worst_of` and `repeats`."
         )
+    if isinstance(criterion.limit, tuple):
+        raise InputError(f"Criterion {name!r}: the learner takes a limit on one side only.")
     low, high = criterion.range or ranges[name]
     if ranges[name] == FRACTION and (low < 0 or high > 1):
         raise InputError(

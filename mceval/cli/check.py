@@ -10,11 +10,13 @@ from mceval.cli.options import (
     ConfidenceOption,
     CriteriaOption,
     DesignOption,
+    DetailsOption,
     DrawsOption,
     FormatOption,
     SeedOption,
     TestFractionOption,
     ThresholdOption,
+    thresholds_given,
 )
 from mceval.cli.output import emit
 from mceval.cli.reading import Reading, reads_results
@@ -27,7 +29,9 @@ EXIT_CODES = {"pass": 0, "fail": 1, "undecided": 3}
 def check(
     reading: Reading,
     criteria: CriteriaOption,
-    new: Annotated[str, typer.Option(metavar="NAME", help="The candidate to check.")],
+    new: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The candidate to check. Default: all.")
+    ] = None,
     baseline: BaselineOption = None,
     confidence: ConfidenceOption = 0.95,
     design: DesignOption = None,
@@ -36,6 +40,7 @@ def check(
     draws: DrawsOption = DRAWS,
     seed: SeedOption = 0,
     form: FormatOption = "table",
+    details: DetailsOption = False,
 ) -> None:
     """Gate a release. Exits with 0 for pass, 1 for fail, 3 for undecided and 2 for bad input."""
     found = mceval.check(
@@ -48,7 +53,7 @@ def check(
         draws=draws,
         seed=seed,
         missing=reading.missing,
-        threshold=threshold,
+        threshold=thresholds_given(threshold),
     )
-    emit(found, form)
+    emit(found, form, details)
     raise typer.Exit(EXIT_CODES[found.outcome])

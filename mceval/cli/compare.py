@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,9 +13,11 @@ from mceval.base.errors import InputError
 from mceval.base.files import refuse_to_overwrite
 from mceval.cli.options import (
     DesignOption,
+    DetailsOption,
     FormatOption,
     TestFractionOption,
     ThresholdOption,
+    thresholds_given,
 )
 from mceval.cli.output import emit, tell
 from mceval.cli.reading import Reading, reads_results
@@ -51,6 +54,10 @@ def compare(
         str,
         _option("statistic NAME", "Of cases or a suite: mean, median, iqm, or p95 and the like."),
     ] = "mean",
+    surrogate: Annotated[
+        str | None, _option("surrogate COLUMN", "Stands in where the metric is blank, as a judge.")
+    ] = None,
+    per: Annotated[str | None, _option("per COLUMN", "Compare the ratio of the two sums.")] = None,
     threshold: ThresholdOption = None,
     design: DesignOption = None,
     test_fraction: TestFractionOption = None,
@@ -77,6 +84,7 @@ def compare(
         bool, typer.Option("--methods", help="Print only the methods paragraph for a paper.")
     ] = False,
     form: FormatOption = "table",
+    details: DetailsOption = False,
 ) -> None:
     """Test which candidates differ on a metric, with the test that the design calls for."""
     name, *others = dict.fromkeys(metric) if metric else [None]
@@ -94,13 +102,16 @@ def compare(
         raise InputError("--plot-kind needs --plot FILE to draw to.")
     stated = None if criteria is None else load(criteria)
     settings = reading.settings(
-        stated, design=design, test_fraction=test_fraction, threshold=threshold
+        stated, design=design, test_fraction=test_fraction, threshold=thresholds_given(threshold)
     )
     if criterion := _criterion(stated or (), name):
+        surrogate = surrogate or criterion.surrogate
+        if criterion.per and criterion.name == (name or criterion.name):
+            per = per or criterion.per
         name = criterion.source
         minimize = criterion.goal == "min" if minimize is None else minimize
     comparison = significance.compare(
-        reading.table(settings | ({"metric": name} if name else {})),
+        reading.tables(settings | ({"metric": name} if name else {})),
         name,
         minimize=minimize,
         design=settings.get("design"),
@@ -116,6 +127,8 @@ def compare(
         draws=draws,
         seed=seed,
         statistic=statistic,
+        surrogate=surrogate,
+        per=per,
         threshold=settings.get("threshold"),
     )
     if plot is not None:
@@ -125,8 +138,8 @@ def compare(
         for note in comparison.notes:
             tell(f"Note: {note}")
         return
-    emit(comparison, form)
-    if form in ("table", "markdown"):
+    emit(comparison, form, details)
+    if form == "markdown" or (form == "table" and details):
         sys.stdout.write(f"\nMethods:\n{methods_text(comparison, form)}")
 
 
@@ -135,8 +148,15 @@ def _criterion(criteria: Iterable[Criterion], metric: str | None) -> Criterion |
     measured = [c for c in criteria if c.values is None]
     if metric is None:
         weighted = [c for c in measured if c.weight]
-        return weighted[0] if len(weighted) == 1 and weighted[0].is_mean else None
-    return next((c for c in measured if c.source.casefold() == metric.casefold()), None)
+        return (
+            weighted[0]
+            if len(weighted) == 1 and replace(weighted[0], per=None, surrogate=None).is_mean
+            else None
+        )
+    ratios = [c for c in measured if c.per and c.name == metric]
+    return next(
+        (c for c in measured if c in ratios or c.source.casefold() == metric.casefold()), None
+    )
 
 
 def _draw(comparison: significance.Comparison, kind: PlotKind, path: Path) -> None:

@@ -4,12 +4,14 @@ import mceval
 from mceval.cli.options import (
     CriteriaOption,
     DesignOption,
+    DetailsOption,
     DrawsOption,
     FormatOption,
     SeedOption,
     TestFractionOption,
     ThresholdOption,
     WeightsOption,
+    thresholds_given,
 )
 from mceval.cli.output import emit
 from mceval.cli.reading import Reading, reads_results
@@ -27,6 +29,7 @@ def decide(
     draws: DrawsOption = DRAWS,
     seed: SeedOption = 0,
     form: FormatOption = "table",
+    details: DetailsOption = False,
 ) -> None:
     """Say which candidate to pick, how sure that is, and what would change it."""
     decision = mceval.decide(
@@ -37,6 +40,6 @@ def decide(
         draws=draws,
         seed=seed,
         missing=reading.missing,
-        threshold=threshold,
+        threshold=thresholds_given(threshold),
     )
-    emit(decision, form)
+    emit(decision, form, details)

@@ -11,7 +11,7 @@ import typer
 
 from mceval.base.errors import InputError
 from mceval.base.words import printable
-from mceval.cli.options import DesignOption, TestFractionOption, ThresholdOption
+from mceval.cli.options import DesignOption, TestFractionOption, ThresholdOption, thresholds_given
 from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
 from mceval.criteria.settings import overruled
@@ -49,7 +49,10 @@ def init(
             raise InputError(f"--maximize and --minimize both name {name!r}. Keep one.")
         goals[name] = "min"
     settings = reading.settings(
-        metric=metric, design=design, test_fraction=test_fraction, threshold=threshold
+        metric=metric,
+        design=design,
+        test_fraction=test_fraction,
+        threshold=thresholds_given(threshold),
     )
     table = _read(reading.results, settings, goals)
     tell(f"Read {facts_of(table).summary}")

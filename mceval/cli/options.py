@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from mceval.base.errors import InputError
 from mceval.estimates.designs.design import DESIGNS
+from mceval.estimates.threshold import Threshold
 from mceval.reports.formats import Format
 
 CriteriaOption = Annotated[Path, typer.Option(metavar="FILE", help="Your requirements, in TOML.")]
@@ -22,11 +24,13 @@ TestFractionOption = Annotated[
     typer.Option(metavar="F", help="The share of the data set that each run tests on, as 0.34."),
 ]
 ThresholdOption = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
-        metavar="T", help="With --truth: the lowest score that counts as positive, or best."
+        metavar="T",
+        help="The lowest score that counts as positive, or best; or NAME=T for each candidate.",
     ),
 ]
+DetailsOption = Annotated[bool, typer.Option("--details", help="Print all, not one screen.")]
 BaselineOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="The candidate that margins are measured from.")
 ]
@@ -39,3 +43,16 @@ WeightsOption = Annotated[
 ]
 DrawsOption = Annotated[int, typer.Option(metavar="N", help="The number of Monte Carlo draws.")]
 SeedOption = Annotated[int, typer.Option(metavar="S", help="Seeds the draws.")]
+
+
+def thresholds_given(typed: list[str] | None) -> Threshold:
+    """What the flags `--threshold` say, as the argument of that name takes it."""
+    if not typed or (len(typed) == 1 and "=" not in typed[0]):
+        return typed[0] if typed else None
+    try:
+        each = {name.strip(): float(value) for name, value in (t.rsplit("=", 1) for t in typed)}
+    except ValueError:
+        each = {}
+    if len(each) < len(typed):
+        raise InputError("Give --threshold one number, or NAME=NUMBER once for each candidate.")
+    return each

@@ -13,11 +13,13 @@ from mceval.cli.options import (
     ConfidenceOption,
     CriteriaOption,
     DesignOption,
+    DetailsOption,
     DrawsOption,
     FormatOption,
     SeedOption,
     TestFractionOption,
     ThresholdOption,
+    thresholds_given,
 )
 from mceval.cli.output import emit, tell
 from mceval.cli.reading import Reading, reads_results
@@ -49,6 +51,7 @@ def plan(
         Path | None, typer.Option(metavar="FILE", help="Draw the curve to a .png, .pdf or .svg.")
     ] = None,
     form: FormatOption = "table",
+    details: DetailsOption = False,
 ) -> None:
     """Say how much more evidence would settle it, and who is still worth running."""
     if plot is not None:
@@ -68,7 +71,7 @@ def plan(
         draws=draws,
         seed=seed,
         missing=reading.missing,
-        threshold=threshold,
+        threshold=thresholds_given(threshold),
     )
     if plot is not None:
         from mceval.plots.export import draw_to
@@ -76,4 +79,4 @@ def plan(
 
         draw_to(plot, lambda: plan_curve(found))
         tell(f"Wrote {plot}")
-    emit(found, form)
+    emit(found, form, details)

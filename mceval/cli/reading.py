@@ -15,7 +15,7 @@ from mceval.criteria.file import CriteriaFile, first_metric, load
 from mceval.criteria.settings import Settings, overruled
 from mceval.results.facts import facts_of
 from mceval.results.grid import Missing
-from mceval.results.read import DecimalMark, read_with
+from mceval.results.read import DecimalMark, read_apart
 
 
 def _column(what: str) -> Any:
@@ -94,18 +94,19 @@ class Reading:
         given = {name: value for name, value in flags.items() if value != []}
         return overruled(stated.settings if stated else {}, given)
 
-    def table(self, settings: Settings, metric: str | None = None) -> pd.DataFrame:
+    def tables(self, settings: Settings, metric: str | None = None) -> list[pd.DataFrame]:
         """Read the results, and say what was understood. `metric` names a wide table's values."""
-        table = read_with(self.results, {"metric": metric, **settings})
-        tell(f"Read {facts_of(table).summary}")
-        return table
+        tables = read_apart(self.results, {"metric": metric, **settings})
+        for facts in map(facts_of, tables):
+            tell(f"Read {facts.source}: {facts.summary}" if tables[1:] else f"Read {facts.summary}")
+        return tables
 
     def with_criteria(
         self, path: Path, design: str | None = None
-    ) -> tuple[pd.DataFrame, CriteriaFile]:
+    ) -> tuple[list[pd.DataFrame], CriteriaFile]:
         """The results as the flags and the criteria file say to read them, and that file."""
         stated = load(path)
-        return self.table(self.settings(stated, design=design), first_metric(stated)), stated
+        return self.tables(self.settings(stated, design=design), first_metric(stated)), stated
 
 
 def reads_results(command: Callable[..., None]) -> Callable[..., None]:

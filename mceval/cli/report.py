@@ -1,13 +1,11 @@
 """`mceval report`."""
 
-import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import mceval
-from mceval.base.words import printable
 from mceval.cli.options import (
     CriteriaOption,
     DesignOption,
@@ -16,12 +14,13 @@ from mceval.cli.options import (
     TestFractionOption,
     ThresholdOption,
     WeightsOption,
+    thresholds_given,
 )
 from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
 from mceval.criteria.settings import READING
 from mceval.decision.choice import DRAWS, MIN_DRAWS
-from mceval.reports.formats import PROSE_WIDTH
+from mceval.reports.formats import wrapped
 from mceval.results.table import metrics_of
 
 
@@ -40,9 +39,9 @@ def report(
     """Write the decision as one web page, with its notebook, tables and figures."""
     from mceval.study.report import write_report
 
-    table, stated = reading.with_criteria(criteria, design)
+    tables, stated = reading.with_criteria(criteria, design)
     settings = reading.settings(
-        stated, design=design, test_fraction=test_fraction, threshold=threshold
+        stated, design=design, test_fraction=test_fraction, threshold=thresholds_given(threshold)
     )
     options: dict[str, Any] = {
         "weights": weights,
@@ -54,12 +53,12 @@ def report(
     if "threshold" in settings:
         options["threshold"] = settings["threshold"]
     # Bad input is refused here, before a kernel starts.
-    mceval.decide(table, stated, draws=min(draws, MIN_DRAWS), **options)
+    mceval.decide(tables, stated, draws=min(draws, MIN_DRAWS), **options)
     read_with = {name: value for name, value in settings.items() if name in READING}
     if settings.get("wide"):
-        read_with["metric"] = metrics_of(table)[0]
+        read_with["metric"] = metrics_of(tables[0])[0]
     verdict = write_report(
-        out, reading.results, table, criteria, read_with, options | {"draws": draws}
+        out, reading.results, tables, criteria, read_with, options | {"draws": draws}
     )
-    print(textwrap.fill(printable(verdict), PROSE_WIDTH))
+    print(wrapped(verdict))
     tell(f"Wrote {out / 'report.html'}")

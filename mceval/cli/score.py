@@ -5,7 +5,13 @@ from typing import Annotated
 import typer
 
 import mceval
-from mceval.cli.options import CriteriaOption, FormatOption, ThresholdOption
+from mceval.cli.options import (
+    CriteriaOption,
+    DetailsOption,
+    FormatOption,
+    ThresholdOption,
+    thresholds_given,
+)
 from mceval.cli.output import emit
 from mceval.cli.reading import Reading, reads_results
 from mceval.scoring.dea import Returns
@@ -28,6 +34,7 @@ def score(
     ] = False,
     threshold: ThresholdOption = None,
     form: FormatOption = "table",
+    details: DetailsOption = False,
 ) -> None:
     """Score each candidate on your criteria, and say which limits it breaks."""
     table, requirements = reading.with_criteria(criteria)
@@ -38,6 +45,6 @@ def score(
         missing=reading.missing,
         returns=returns,
         dea_details=dea_details,
-        threshold=threshold,
+        threshold=thresholds_given(threshold),
     )
-    emit(scores, form)
+    emit(scores, form, details)

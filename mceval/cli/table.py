@@ -8,11 +8,13 @@ import mceval
 from mceval.cli.options import (
     CriteriaOption,
     DesignOption,
+    DetailsOption,
     DrawsOption,
     FormatOption,
     SeedOption,
     TestFractionOption,
     ThresholdOption,
+    thresholds_given,
 )
 from mceval.cli.output import emit
 from mceval.cli.reading import Reading, reads_results
@@ -33,6 +35,7 @@ def table(
     draws: DrawsOption = DRAWS,
     seed: SeedOption = 0,
     form: FormatOption = "table",
+    details: DetailsOption = False,
 ) -> None:
     """Print the table of results for a paper: estimates, intervals, and the best marked."""
     found = mceval.table(
@@ -43,6 +46,6 @@ def table(
         draws=draws,
         seed=seed,
         missing=reading.missing,
-        threshold=threshold,
+        threshold=thresholds_given(threshold),
     )
-    emit(found, form)
+    emit(found, form, details)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from math import inf
 from numbers import Integral, Real
 
 from mceval.base.errors import InputError
 from mceval.base.tolerance import at_least, equal
-from mceval.base.words import listing
+from mceval.base.words import listing, number
 from mceval.criteria.statistic_names import spelled, title
 from mceval.results.grid import Goal
 
@@ -23,7 +24,7 @@ class Criterion:
         goal: "max" or "min".
         weight: Its importance. Weights are scaled to sum to 1; with 0, CEF uses only the limit.
         range: (low, high), mapped linearly to 0..1. By default, the candidates' own extremes.
-        limit: The worst acceptable value, inclusive.
+        limit: The worst acceptable value, inclusive; or (low, high), for a limit on each side.
         target: Anything better than this counts as 1 in CEF.
         values: A value for each candidate, for a property that no column holds.
         otherwise: The value of the candidates that `values` leaves out.
@@ -33,13 +34,16 @@ class Criterion:
         min_group: Groups with fewer cases are left out.
         repeats: How the tries of one case combine: their "mean", or whether "all" or "any" succeed.
         margin: For `check`: how much worse than the baseline a candidate may be.
+        per: A column to divide by: the criterion is the ratio of the two sums.
+        surrogate: A column that stands in where this one is blank, such as a judge's rating.
+        label: What verdicts and reports call it, if not its name.
     """
 
     name: str
     goal: Goal
     weight: float = 1
     range: tuple[float, float] | None = None
-    limit: float | None = None
+    limit: float | tuple[float, float] | None = None
     target: float | None = None
     values: Mapping[str, float] | None = field(default=None, hash=False)
     otherwise: float | None = None
@@ -49,6 +53,9 @@ class Criterion:
     min_group: int = 1
     repeats: str = "mean"
     margin: float | None = None
+    per: str | None = None
+    surrogate: str | None = None
+    label: str | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
@@ -63,17 +70,18 @@ class Criterion:
             raise self._error(f'goal is {self.goal!r}. Write "max" or "min".')
         if self._number("weight", self.weight) < 0:
             raise self._error(f'weight is {self.weight}. If less is better, set goal = "min".')
-        for key in ("limit", "target", "otherwise", "margin"):
+        for key in ("target", "otherwise", "margin"):
             if getattr(self, key) is not None:
                 self._number(key, getattr(self, key))
         if self.margin is not None and self.margin < 0:
             raise self._error(
                 f"margin is {self.margin}. Write how much worse is acceptable, as 0 or more."
             )
+        self._check_limit()
         self._check_range()
         self._check_values()
         self._check_statistic()
-        limit, target = self.limit, self.target
+        limit, target = self.worst_acceptable, self.target
         if not (limit is None or target is None or at_least(self.sign * target, self.sign * limit)):
             raise self._error(
                 f"the target {target} is worse than the limit {limit} when the goal is "
@@ -91,6 +99,31 @@ class Criterion:
         return 1 if self.goal == "max" else -1
 
     @property
+    def sides(self) -> dict[int, float]:
+        """Its limits: under 1 the least that is acceptable, and under −1 the most."""
+        if isinstance(self.limit, tuple):
+            return {
+                way: end for way, end in zip((1, -1), self.limit, strict=True) if abs(end) < inf
+            }
+        return {} if self.limit is None else {self.sign: self.limit}
+
+    @property
+    def worst_acceptable(self) -> float | None:
+        """The limit on the side that its goal calls worse."""
+        return self.sides.get(self.sign)
+
+    @property
+    def limit_text(self) -> str:
+        """'0.7', or '-2 to 2'."""
+        ends = self.limit if isinstance(self.limit, tuple) else self.sides.values()
+        return " to ".join(number(end, 6) for end in ends)
+
+    @property
+    def called(self) -> str:
+        """Its label, or else its name."""
+        return self.label or self.name
+
+    @property
     def source(self) -> str:
         """The column that it takes."""
         return self.column or self.name
@@ -98,20 +131,41 @@ class Criterion:
     @property
     def is_mean(self) -> bool:
         """Whether it is the plain mean of that column."""
-        return (self.statistic, self.worst_of, self.repeats) == ("mean", None, "mean")
+        special = self.worst_of or self.per or self.surrogate
+        return (self.statistic, self.repeats) == ("mean", "mean") and not special
 
     @property
     def title(self) -> str:
         """What it takes, in words: 'the 95th percentile of latency in the worst region'."""
         tries = "" if self.repeats == "mean" else f" in {self.repeats} of the tries"
         group = f" in the worst {self.worst_of}" if self.worst_of else ""
-        return f"{title(self.statistic, self.source)}{tries}{group}"
+        per = f" per {self.per}" if self.per else ""
+        helped = f" as estimated with {self.surrogate}" if self.surrogate else ""
+        return f"{title(self.statistic, self.source)}{per}{tries}{group}{helped}"
+
+    def _check_limit(self) -> None:
+        if not isinstance(self.limit, list | tuple):
+            if self.limit is not None:
+                self._number("limit", self.limit)
+            return
+        ends = [end if end in (-inf, inf) else self._number("limit", end) for end in self.limit]
+        if len(ends) != 2 or at_least(*ends) or ends == [-inf, inf]:
+            raise self._error(
+                f"limit is {list(self.limit)}. Write one number, or two with the lower first, as "
+                "[-2, 2]."
+            )
+        object.__setattr__(self, "limit", tuple(ends))
+        if self.worst_of and -self.sign in self.sides:
+            raise self._error(
+                "the worst group depends on the side. Write a criterion for each side, one with "
+                'goal = "max" and one with goal = "min", and give both the same column.'
+            )
 
     def _check_statistic(self) -> None:
-        for key in ("column", "worst_of"):
+        for key in ("column", "worst_of", "per", "surrogate", "label"):
             name = getattr(self, key)
             if name is not None and not (isinstance(name, str) and name.strip()):
-                raise self._error(f"{key} is {name!r}. Write the name of a column, in quotes.")
+                raise self._error(f"{key} is {name!r}. Write a name, in quotes.")
         try:
             object.__setattr__(self, "statistic", spelled(self.statistic))
         except InputError as error:
@@ -119,6 +173,10 @@ class Criterion:
         object.__setattr__(self, "repeats", str(self.repeats).strip().lower())
         if self.repeats not in REPEATS:
             raise self._error(f'repeats is {self.repeats!r}. Write "mean", "all" or "any".')
+        if self.per and self.surrogate:
+            raise self._error("a ratio takes no surrogate. Keep one of per and surrogate.")
+        if (self.per or self.surrogate) and (self.statistic, self.repeats) != ("mean", "mean"):
+            raise self._error("per and surrogate are for means. Drop statistic and repeats.")
         least = self.min_group
         if isinstance(least, bool) or not isinstance(least, Integral) or least < 1:
             raise self._error(f"min_group is {least!r}. Write a whole number of cases, as 20.")
@@ -138,7 +196,10 @@ class Criterion:
         if at_least(low, high):
             raise self._error(f"range is [{low:g}, {high:g}]. Write the lower end first.")
         object.__setattr__(self, "range", (low, high))
-        for key, value in (("limit", self.limit), ("target", self.target)):
+        for key, value in [
+            *(("limit", end) for end in self.sides.values()),
+            ("target", self.target),
+        ]:
             if value is not None and not (at_least(value, low) and at_least(high, value)):
                 raise self._error(
                     f"the {key} {value} is outside the range [{low:g}, {high:g}]. "

@@ -17,7 +17,7 @@ from mceval.base.text import as_utf8
 from mceval.criteria.criterion import Criterion, Guessed
 from mceval.criteria.settings import Settings, checked, overruled, require_same_reading
 from mceval.results.facts import facts_of
-from mceval.results.read import Source, read_with
+from mceval.results.read import Source, read_apart
 
 Criteria = Iterable[Criterion] | Criterion | PathLike
 
@@ -39,10 +39,14 @@ class CriteriaFile:
     def applied(self, results: Source, **given: Any) -> tuple[Source, dict[str, Any]]:
         """The results, read as it says; and its design and gaps, where `given` does not say."""
         settings = overruled(self.settings, given)
-        if isinstance(results, pd.DataFrame) and facts_of(results).kinds:
-            require_same_reading(results, settings)
-        elif self.settings:
-            results = read_with(results, {"metric": first_metric(self)} | settings)
+        each = results if isinstance(results, list | tuple) else [results]
+        read = [
+            table for table in each if isinstance(table, pd.DataFrame) and facts_of(table).kinds
+        ]
+        for table in read:
+            require_same_reading(table, settings)
+        if self.settings and len(read) < len(each):
+            results = read_apart(results, {"metric": first_metric(self)} | settings)
         options = {name: settings.get(name) for name in given}
         return results, options | {"missing": settings.get("missing", "error")}
 

@@ -15,7 +15,10 @@ from mceval.criteria.criterion import Criterion
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """The criteria with their ranges settled. An absent limit or target is an infinite one."""
+    """The criteria with their ranges settled. An absent limit or target is an infinite one.
+
+    `limit` is on the side that the goal calls worse, and `far_limit` on the other.
+    """
 
     criteria: tuple[Criterion, ...]
     sign: Floats
@@ -23,6 +26,7 @@ class Scale:
     low: Floats
     high: Floats
     limit: Floats
+    far_limit: Floats
     target: Floats
 
     @classmethod
@@ -39,16 +43,22 @@ class Scale:
         return cls(
             criteria=tuple(criteria),
             sign=np.array([c.sign for c in criteria], dtype=float),
-            weights=weights / weights.sum(),
+            weights=weights / (weights.sum() or 1),
             low=low,
             high=high,
-            limit=np.array([-c.sign * np.inf if c.limit is None else c.limit for c in criteria]),
+            limit=np.array([c.sides.get(c.sign, -c.sign * np.inf) for c in criteria]),
+            far_limit=np.array([c.sides.get(-c.sign, c.sign * np.inf) for c in criteria]),
             target=np.array([c.sign * np.inf if c.target is None else c.target for c in criteria]),
         )
 
     @property
     def names(self) -> list[str]:
         return [criterion.name for criterion in self.criteria]
+
+    @property
+    def limited(self) -> Flags:
+        """Which criteria have a limit."""
+        return np.isfinite(self.limit) | np.isfinite(self.far_limit)
 
     @property
     def best(self) -> Floats:
@@ -70,8 +80,21 @@ class Scale:
         return np.where(beyond, 1.0, self.normalize(values))
 
     def meets(self, values: Floats) -> Flags:
-        """Whether each value is within its limit."""
-        return self.sign * values >= self.sign * self.limit - _slack(self.limit)
+        """Whether each value is within its limits."""
+        gains = self.sign * values
+        within = gains >= self.sign * self.limit - _slack(self.limit)
+        if np.isfinite(self.far_limit).any():
+            within &= gains <= self.sign * self.far_limit + _slack(self.far_limit)
+        return within
+
+    def nearest_limit(self, values: Floats) -> Floats:
+        """For each value, the limit that it breaks or is closest to."""
+        is_nearer = abs(values - self.far_limit) < abs(values - self.limit)
+        return np.where(is_nearer, self.far_limit, self.limit)
+
+    def room(self, values: Floats) -> Floats:
+        """How far each value is inside its limits; negative if it is outside."""
+        return np.minimum(self.sign * (values - self.limit), self.sign * (self.far_limit - values))
 
     def qualifies(self, values: Floats) -> Flags:
         """Whether every limit is met."""
@@ -83,9 +106,12 @@ class Scale:
         Each miss counts as a share of its stated range, or else of its limit. The candidates' own
         spread serves only for a limit of 0, as it would make the smallest miss look like the worst.
         """
-        excess = np.where(self.meets(values), 0.0, np.abs(values - self.limit))
-        by_limit = np.array([c.range is None and bool(c.limit) for c in self.criteria])
-        unit = np.where(by_limit, np.abs(self.limit), self.high - self.low)
+        excess, limit = (
+            np.where(self.meets(values), 0.0, -self.room(values)),
+            self.nearest_limit(values),
+        )
+        by_limit = np.array([c.range is None for c in self.criteria]) & self.limited & (limit != 0)
+        unit = np.where(by_limit, np.abs(limit), self.high - self.low)
         return np.asarray((excess / np.where(unit > 0, unit, 1.0)).sum(axis=-1))
 
 

@@ -6,12 +6,12 @@ imagines one more data set, scores it, and gives it the weight that one more in 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from mceval.base.tolerance import Flags, Floats
 from mceval.decision.optimism import Noise
-from mceval.decision.pick import has_a_chance
 from mceval.decision.posterior import BiasCorrected, Draws, Posterior, noise_of_mean, within_range
 from mceval.estimates.distributions import t_estimate
 from mceval.estimates.draws import JointDraws
@@ -27,12 +27,15 @@ class AcrossDatasets(Posterior):
 
     def __init__(self, evidence: Evidence, draws: int, seed: int) -> None:
         super().__init__(evidence, draws, seed)
+        parts = [evidence.on(m) for m in range(len(evidence.criteria))]
+        # What another table measures is the same on every data set, and so is its error.
+        self._shared = [m for m, part in enumerate(parts) if part.design and not part.by_dataset]
         self.exact = not any(measurement.within for measurement in evidence.measurements)
         pool = evidence.means[None] if self.exact else self._with_noise()
-        self._observed = evidence.scale.qualifies(evidence.means)
         self._pool = pool.reshape(-1, *pool.shape[2:])
         self._seen, self.tables = Draws.of(evidence, self._pool), len(self._pool)
         merit = self._seen.merit.reshape(pool.shape)
+        self._somewhere = np.asarray(self._seen.eligible.reshape(pool.shape[:-1]).any(axis=1))
         # The observed means are noisy, and the pool is noisier still. Near a limit that biases both
         # scores, however many data sets there are, so the draws range from the one to the other.
         gap = evidence.earned().mean(axis=0) - self._seen.earned
@@ -52,12 +55,19 @@ class AcrossDatasets(Posterior):
         )
         for d, means in enumerate(evidence.means):
             columns = [
-                each.within[d] if each.within else list(map(certain, values))
+                each.within[d] if each.within[1:] else list(map(certain, values))
                 for each, values in zip(evidence.measurements, means.T.tolist(), strict=True)
             ]
             joint = JointDraws(list(zip(*columns, strict=True)))
             pool.append(joint(2 * max(1, repeats // 2), rng))
-        return np.stack(pool, axis=1)
+        tables = np.stack(pool, axis=1)
+        if self._shared:
+            tables[..., self._shared] = self._draw_shared(len(tables), rng)[:, None]
+        return tables
+
+    @cached_property
+    def _draw_shared(self) -> JointDraws:
+        return JointDraws([[own[m] for m in self._shared] for own in self.evidence.estimates])
 
     def monte_carlo_noise(self) -> Floats:
         if self.exact:
@@ -67,10 +77,14 @@ class AcrossDatasets(Posterior):
     def draw(self, size: int, rng: np.random.Generator) -> Draws:
         seen, k = self._seen, len(self.evidence.means)
         merit, means = np.split(self._averages(size, rng), 2, axis=-1)
-        merit = np.clip(merit + self._wobble[rng.integers(len(self._wobble), size=size)], 0, 1)
-        another = Draws.of(self.evidence, self._another(size, rng)).merit
-        merit += rng.beta(1, k, (size, 1, 1)) * (another - merit)
-        eligible = has_a_chance(seen.feasible, self._observed)[None]
+        repeat = rng.integers(len(self._wobble), size=size)
+        merit = np.clip(merit + self._wobble[repeat], 0, 1)
+        another = Draws.of(self.evidence, self._another(size, rng))
+        merit += rng.beta(1, k, (size, 1, 1)) * (another.merit - merit)
+        # To be the best in a draw, a candidate must qualify on some data set in that draw.
+        eligible = self._somewhere[repeat] | another.eligible
+        if self._shared:
+            means[..., self._shared] = self._draw_shared(size, rng)
         means = within_range(self.evidence, means)
         return Draws(means, merit, eligible, seen.earned, seen.meets, seen.feasible)
 
@@ -78,6 +92,8 @@ class AcrossDatasets(Posterior):
         """The means on one more data set, which varies √(k + 1) times as much as their average."""
         average, k = self.evidence.means.mean(axis=0), len(self.evidence.means)
         drawn = average - lower_by + np.sqrt(k + 1) * (self._means(size, rng) - average)
+        if self._shared:
+            drawn[..., self._shared] = self._draw_shared(size, rng)
         # Unlike an average, one data set can reach an end of the range, and meet a limit there.
         low, high = np.array([c.range or (-np.inf, np.inf) for c in self.evidence.criteria]).T
         return np.asarray(np.clip(drawn, low, high))

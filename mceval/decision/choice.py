@@ -12,6 +12,7 @@ from mceval.base.errors import InputError
 from mceval.base.options import option
 from mceval.base.tolerance import Floats, tie_groups
 from mceval.decision.across_datasets import AcrossDatasets
+from mceval.decision.checking.certifying import are_certified
 from mceval.decision.flips import Flip, weight_flips
 from mceval.decision.limit_flips import LimitFlip, limit_flips
 from mceval.decision.outlook import Outlook, outlook
@@ -22,6 +23,7 @@ from mceval.decision.weights import Weights, mean_weights
 from mceval.estimates.designs.design import Design
 from mceval.estimates.evidence import Evidence
 from mceval.scoring.cef import cef, winners
+from mceval.scoring.observed import other_threshold
 from mceval.scoring.pareto import Dominance, affordable_draws
 
 DRAWS = 100_000
@@ -76,7 +78,7 @@ class Choice:
     @property
     def limited(self) -> bool:
         """Whether any criterion has a limit."""
-        return bool(np.isfinite(self.evidence.scale.limit).any())
+        return bool(self.evidence.scale.limited.any())
 
     @cached_property
     def names(self) -> list[str]:
@@ -121,6 +123,24 @@ class Choice:
         return outlook(self.posterior, self.pick, self.weights) if self.pick.names else None
 
     @cached_property
+    def certified(self) -> bool | None:
+        """Whether `check` certifies the pick. None without a pick, a limit or a design."""
+        if not (self.pick.names and self.limited and self.design):
+            return None
+        return are_certified(self.evidence, self.pick.names, LEVEL)
+
+    @cached_property
+    def other_threshold(self) -> str:
+        """A sentence, if nobody qualifies at the threshold used but somebody would at another."""
+        return other_threshold(self.evidence, self.names)
+
+    @cached_property
+    def worth(self) -> Floats:
+        """Candidates × criteria: what each observed value would add to CEF, but for the limits."""
+        merit = self.evidence.scale.merit(self.evidence.means).mean(axis=0)
+        return np.asarray(merit * self.pick.weights)
+
+    @cached_property
     def flips(self) -> tuple[Flip, ...]:
         flips = weight_flips(self.evidence, self.pick)
         return tuple(flip for flip in flips if flip.criterion not in self.evidence.labelling.tuned)
@@ -139,8 +159,8 @@ class Choice:
 
     @property
     def usable_flips(self) -> tuple[Flip, ...]:
-        """Where the weights are drawn, changing a stated one would not do what a flip says."""
-        return self.flips if self.weights == "stated" else ()
+        """Those within reach. Where the weights are drawn, changing a stated one does nothing."""
+        return tuple(f for f in self.flips if f.is_within_reach and self.weights == "stated")
 
     @cached_property
     def shortlist(self) -> tuple[str, ...]:

@@ -37,7 +37,7 @@ def second_opinion(choice: Choice) -> SecondOpinion | None:
     others = [c for c in np.argsort(-pick.scores, stable=True) if not pick.chosen[c]]
     rivals = [choice.names[c] for c in others[:MOST_RIVALS]]
     for reading in second_readings(evidence):
-        limited = np.flatnonzero(np.isfinite(evidence.scale.limit)).tolist()
+        limited = np.flatnonzero(evidence.scale.limited).tolist()
         weighted = np.flatnonzero(evidence.scale.weights).tolist()
         claims = [(m, [name]) for m in limited] + [
             (m, [name, rival]) for m in weighted for rival in rivals
@@ -62,7 +62,7 @@ def ask_about_failures(choice: Choice) -> None:
             )
     if not (failing := [name for name in choice.pick.names if name in failed]):
         return
-    if not any(each.statistic.metric for each in evidence.measurements):
+    if not (evidence.parts or any(each.statistic.predicted for each in evidence.measurements)):
         worst = measure(evidence.given, evidence.criteria, evidence.design, "worst", None)
         if _bears_out(choice, _again(choice, worst)):
             return

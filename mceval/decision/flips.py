@@ -12,6 +12,8 @@ from mceval.base.words import distinct_numbers, listing
 from mceval.decision.pick import Pick
 from mceval.estimates.evidence import Evidence
 
+EXTREME = 0.02
+
 
 @dataclass(frozen=True)
 class Flip:
@@ -27,6 +29,11 @@ class Flip:
     lower: bool
     to: tuple[str, ...]
     write: float | None = None
+
+    @property
+    def is_within_reach(self) -> bool:
+        """Whether somebody might write it: it leaves both sides a fiftieth of all the weight."""
+        return EXTREME <= self.weight <= 1 - EXTREME or abs(self.weight - self.stated) < EXTREME
 
     def __str__(self) -> str:
         stated, weight = distinct_numbers(self.stated, self.weight)

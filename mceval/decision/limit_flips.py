@@ -32,6 +32,12 @@ class LimitFlip:
     to: tuple[str, ...]
     write: float | None = None
 
+    @property
+    def is_within_reach(self) -> bool:
+        """Whether somebody might write it: it leaves a pick, and is not ten times off."""
+        sizes = sorted([abs(self.stated), abs(self.limit if self.write is None else self.write)])
+        return bool(self.to) and (sizes[1] <= 10 * sizes[0] or not self.stated)
+
     def __str__(self) -> str:
         way, write = "tightened" if self.tighter else "relaxed", self.write
         return (
@@ -110,7 +116,8 @@ def limit_flips(posterior: Posterior, pick: Pick) -> tuple[LimitFlip, ...]:
     """
     evidence, ladders = posterior.evidence, list[_Ladder]()
     fixed = ~np.isin(evidence.scale.names, evidence.labelling.tuned)
-    limited = np.flatnonzero(np.isfinite(evidence.scale.limit) & fixed).tolist()
+    one_sided = evidence.scale.limited & ~np.isfinite(evidence.scale.far_limit)
+    limited = np.flatnonzero(one_sided & fixed).tolist()
     for means in posterior.scenarios() if limited else ():
         ladders = ladders or [_Ladder(posterior, column, means) for column in limited]
         scale = Scale.of(evidence.criteria, means)
@@ -138,7 +145,7 @@ def _distance(evidence: Evidence, flip: LimitFlip) -> float:
 
 def _allowed(criterion: Criterion, observed: Floats) -> tuple[float, float]:
     """The loosest and the tightest limit worth stating in a criteria file, as gains."""
-    lowest = 0.0 if min(observed.min(), criterion.limit or 0) >= 0 else -np.inf
+    lowest = 0.0 if min(observed.min(), *criterion.sides.values()) >= 0 else -np.inf
     ends = sorted(criterion.sign * end for end in criterion.range or (lowest, np.inf))
     target = np.inf if criterion.target is None else criterion.sign * criterion.target
     return ends[0], min(ends[1], target)

@@ -17,20 +17,21 @@ MOST_PAIRED = 60  # past this many candidates, each is tested against the leader
 
 def tested(evidence: Evidence, column: int, leader: str) -> Comparison | str:
     """What `compare` finds of the criterion at that place, or why it cannot be tested."""
+    evidence = evidence.on(column)
     design, count = evidence.design, len(evidence.candidates)
     if design is None or count == 1:
         return f"With one {'candidate' if design else 'row a candidate'} there is nothing to test."
-    if evidence.steady[:, column].all():
+    if evidence.steady.all():
         return "No candidate's value ever varies, so there is nothing to test."
     try:
-        return usual_comparison(evidence, design, column, leader if count > MOST_PAIRED else None)
+        return usual_comparison(evidence, design, 0, leader if count > MOST_PAIRED else None)
     except InputError as refusal:
         return f"Not tested. {refusal}"
 
 
-def better_by_ranks(evidence: Evidence, column: int, name: str, rival: str) -> bool:
-    """Whether the usual test is one of ranks, and finds the rival better despite its mean."""
-    design, measurement = evidence.design, evidence.measurements[column]
+def better_by_ranks(evidence: Evidence, name: str, rival: str) -> bool:
+    """Whether the usual test of one criterion goes by ranks, and prefers the rival."""
+    design, [measurement] = evidence.design, evidence.measurements
     if not (
         design and measurement.criterion.is_mean and TESTS[design.default_test].measure == "rank"
     ):

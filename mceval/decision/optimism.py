@@ -28,7 +28,7 @@ class Noise:
     error: Floats
 
     @classmethod
-    def of(cls, draws: Floats, share: float = 1.0) -> Self:
+    def of(cls, draws: Floats, share: Floats | float = 1.0) -> Self:
         """With only this `share` of the draws' variance taken to be real."""
         low, middle, high = np.quantile(draws, [0.16, 0.5, 0.84], axis=0)
         error = (high - low) / 2

@@ -139,17 +139,15 @@ class Sampled(Posterior):
         return np.asarray((totals.T / np.bincount(twins)).T[twins])
 
     def corrected(self, draws: Draws, weights: Floats, eligible: Flags, own: int) -> BiasCorrected:
-        evidence, n = self.evidence, self.evidence.n
-        # A variance that errs on the safe side would overstate the bias.
-        overlap = evidence.design.overlap if evidence.design else 0.0
-        real = likely_variance(n, overlap) / (1 / n + overlap)
+        evidence = self.evidence
+        real = np.array([_real_share(evidence.on(m)) for m in range(len(evidence.criteria))])
         noise = Noise.of(draws.means, real)
         centres = evidence.means[0] - [[e.bias for e in own] for own in evidence.estimates]
         nudged = noise.added_to(centres)
         scale = Scale.of(evidence.criteria, nudged)
         # The choice goes by expected CEF: the worth, times the chance of meeting each limit.
         with np.errstate(divide="ignore", invalid="ignore"):
-            margin = scale.sign * (nudged - scale.limit) * np.sqrt(real) / noise.error
+            margin = scale.room(nudged) * np.sqrt(real) / noise.error
         chances = np.where(noise.error > 0, scipy.special.ndtr(margin), scale.meets(nudged))
         expected = scale.merit(nudged) @ weights * chances.prod(axis=-1)
         # Copies of one candidate were not chosen between.
@@ -169,6 +167,12 @@ class Sampled(Posterior):
                 typical[column] = np.clip(round(typical[column], 14), *estimate.ends)
         surer = after.feasible[own] - draws.feasible[own]
         return BiasCorrected(after.merit[:, own], surer, typical)
+
+
+def _real_share(evidence: Evidence) -> float:
+    """Of the variance. One that errs on the safe side would overstate the selection bias."""
+    overlap = evidence.design.overlap if evidence.design else 0.0
+    return likely_variance(evidence.n, overlap) / (1 / evidence.n + overlap)
 
 
 def noise_of_mean(batch: Floats, draws: int) -> Floats:

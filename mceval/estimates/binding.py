@@ -9,7 +9,7 @@ from mceval.base.errors import InputError, choose
 from mceval.base.options import COLUMN, reading
 from mceval.base.words import listing
 from mceval.criteria.criterion import Criterion
-from mceval.estimates.predictions import OF_LABELS, OF_SCORES, predicted_metric
+from mceval.estimates.predictions import metrics_from, predicted_metric
 from mceval.results.cases import FAILURE_RATE, has_predictions
 from mceval.results.facts import facts_of
 from mceval.results.table import KEYS, SIZES, find_metric, folded, metrics_of
@@ -27,6 +27,10 @@ def bind(
             criterion = replace(criterion, column=find_source(table, criterion.column))
         else:
             criterion = replace(criterion, name=find_source(table, criterion.name))
+        if criterion.per:
+            criterion = replace(criterion, per=find_source(table, criterion.per))
+        if criterion.surrogate:
+            criterion = replace(criterion, surrogate=find_source(table, criterion.surrogate))
         if criterion.worst_of:
             criterion = replace(criterion, worst_of=_groups(table, criterion))
         if any(other.name == criterion.name for other in bound):
@@ -45,7 +49,7 @@ def find_source(table: pd.DataFrame, name: str) -> str:
         if folded(name) == FAILURE_RATE and FAILURE_RATE not in table:
             hint = f"It needs the column that marks failed rows: add {reading(failed=COLUMN)}."
         elif has_predictions(table):
-            hint = f"The predictions give {listing(OF_LABELS + OF_SCORES)}."
+            hint = f"The predictions give {listing(metrics_from(table), most=12)}."
         else:
             raise
         raise InputError(f"{error} {hint}") from None

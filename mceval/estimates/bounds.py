@@ -25,7 +25,12 @@ def check_units(table: pd.DataFrame, criteria: list[Criterion], means: Floats) -
     notes = []
     for position, criterion in enumerate(criteria):
         values = means[..., position].ravel()
-        if criterion.values is None and values.min() >= 0 and values.max() > 0:
+        if (
+            criterion.values is None
+            and not criterion.per
+            and values.min() >= 0
+            and values.max() > 0
+        ):
             _check_share(criterion, values, unit_of(table, criterion.name))
             notes += _check_scale(criterion, values, table)
     return notes
@@ -46,7 +51,7 @@ def _refusal(criterion: Criterion, values: Floats, what: str, unit: str, meant: 
 
 def _check_share(criterion: Criterion, values: Floats, unit: str) -> None:
     """Percent against fraction."""
-    named, limit, stated = meaning(criterion.name), criterion.limit, criterion.range
+    named, limit, stated = meaning(criterion.name), criterion.worst_acceptable, criterion.range
     is_share = bool(named and named.kind == "share")
     is_rate = bool({"fpr", "fnr", "fdr", "rate"} & set(words(criterion.name).split()))
     if unit not in ("", "%") or not (unit or is_share or is_rate) or values.max() > 100:
@@ -75,7 +80,7 @@ def _check_share(criterion: Criterion, values: Floats, unit: str) -> None:
 def _check_scale(criterion: Criterion, values: Floats, table: pd.DataFrame) -> list[Note]:
     """Seconds against milliseconds, and the like."""
     unit, stated = unit_of(table, criterion.name), criterion.range
-    bound = stated[1] if stated else criterion.limit
+    bound = stated[1] if stated else criterion.worst_acceptable
     if not unit or unit == "%" or not bound or bound < 0 or _beyond(bound, values) < FAR:
         return []
     what = f"range [{stated[0]:g}, {bound:g}]" if stated else f"limit {bound:g}"

@@ -58,7 +58,7 @@ class EqualValues:
         """1 or 100, if the value may be a rate that never missed; else 0."""
         if (self._ranges < 0).any():
             return 0.0
-        top = self._ranges.max(initial=self.statistic.criterion.limit or 0)
+        top = self._ranges.max(initial=self.statistic.criterion.worst_acceptable or 0)
         return next((end for _, end in USUAL if value in (0, end) and top <= end), 0.0)
 
     @cached_property

@@ -1,7 +1,7 @@
 """What the results show of every candidate on every criterion."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 
@@ -17,15 +17,21 @@ from mceval.criteria.violation import Violation
 from mceval.estimates.designs.design import Design
 from mceval.estimates.estimate import Ends, Estimates
 from mceval.estimates.measurement import Measurement, cells_of
+from mceval.estimates.pairing import on_common_units
 from mceval.estimates.threshold import Labelling
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
+from mceval.results.facts import facts_of
 from mceval.results.grid import Grid
+from mceval.results.table import unit_of
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """A measurement of each criterion. Nothing is estimated until it is asked for.
+
+    If the criteria come from several tables, each is one of the `parts`, with its own design. The
+    other attributes then describe the main one.
 
     Attributes:
         design: None where the values are taken as they were observed.
@@ -44,6 +50,42 @@ class Evidence:
     measurements: Sequence[Measurement]
     labelling: Labelling
     notes: tuple[Note, ...]
+    parts: tuple["Evidence", ...] = ()
+
+    @property
+    def experiments(self) -> tuple["Evidence", ...]:
+        """The evidence of each table."""
+        return self.parts or (self,)
+
+    def on(self, column: int) -> "Evidence":
+        """That of one criterion alone, with the rows and the design that it rests on."""
+        measurement = self.measurements[column]
+        part = next(each for each in self.experiments if measurement.criterion in each.criteria)
+        return replace(part, measurements=[measurement])
+
+    @property
+    def unit(self) -> str:
+        """That of its first criterion, unless the criterion's name says it already."""
+        criterion = self.criteria[0]
+        unit, name = unit_of(self.given, criterion.source), criterion.called.casefold()
+        is_said = f"({unit.casefold()})" in name or name.endswith(unit.casefold())
+        return "" if is_said or criterion.per else unit
+
+    @property
+    def over(self) -> str:
+        """What the estimates were taken over, for a caption."""
+        return listing(
+            design.over(part.n, part.grid)
+            + (f" for {listing(part.scale.names)}" if self.parts else "")
+            for part in self.experiments
+            if (design := part.design)
+        )
+
+    @property
+    def source(self) -> str:
+        """What to call its table: the file's name, or else by its criteria."""
+        name = facts_of(self.given).source
+        return name if "." in name else f"the results for {listing(self.scale.names, 3)}"
 
     @cached_property
     def candidates(self) -> list[str]:
@@ -65,7 +107,8 @@ class Evidence:
     @cached_property
     def means(self) -> Floats:
         """Data sets × candidates × criteria: the observed statistics, which need not be means."""
-        return np.stack([measurement.values for measurement in self.measurements], axis=-1)
+        values = (measurement.values for measurement in self.measurements)
+        return np.stack(np.broadcast_arrays(*values), axis=-1)
 
     @cached_property
     def scale(self) -> Scale:
@@ -74,7 +117,12 @@ class Evidence:
     @cached_property
     def estimates(self) -> Estimates:
         """Candidates × criteria; with several data sets, of the mean over them."""
-        return list(zip(*(each.estimates for each in self.measurements), strict=True))
+        columns = (
+            on_common_units(self.measurements)
+            if self.parts
+            else (each.estimates for each in self.measurements)
+        )
+        return list(zip(*columns, strict=True))
 
     @cached_property
     def intervals(self) -> Floats:
@@ -99,6 +147,9 @@ class Evidence:
     @cached_property
     def filled(self) -> Flags:
         """As `means`: those that rest on more values than were measured."""
+        if self.parts:
+            each = (self.on(m).filled[..., 0] for m in range(len(self.measurements)))
+            return np.stack(np.broadcast_arrays(*each), axis=-1)
         if not self.grid.treatment:
             return np.zeros(self.means.shape, dtype=bool)
         return self._finite(self.grid.table) > self._finite(self.given)
@@ -126,11 +177,18 @@ class Evidence:
     @cached_property
     def uncounted_failures(self) -> dict[str, tuple[int, int]]:
         """By candidate: how many of its rows failed and play no part, and of how many."""
+        if self.parts:
+            return {name: n for part in self.parts for name, n in part.uncounted_failures.items()}
         rows = self.grid.table
         if FAILURE_RATE not in rows or FAILURE_RATE in self.grid.metrics:
             return {}
         blank = rows.reindex(columns=list(self.grid.metrics)).isna().any(axis=None)
         return failures(rows) if blank else {}
+
+    @property
+    def treatment(self) -> str:
+        """What was done about gaps, if anything."""
+        return " ".join(filter(None, (part.grid.treatment for part in self.experiments)))
 
     def named(self, chosen: Flags) -> tuple[str, ...]:
         """The candidates that a mask picks, sorted by name."""
@@ -144,9 +202,9 @@ class Evidence:
     def violations(self) -> dict[str, tuple[Violation, ...]]:
         """The limits that each candidate breaks."""
         found: dict[str, list[Violation]] = {name: [] for name in self.candidates}
-        names = self.scale.names
+        names, limits = self.scale.names, self.scale.nearest_limit(self.means)
         for d, c, m in np.argwhere(~self.scale.meets(self.means)):
-            value, limit = float(self.means[d, c, m]), float(self.scale.limit[m])
+            value, limit = float(self.means[d, c, m]), float(limits[d, c, m])
             place = self.datasets[d] if self.by_dataset else ""
             broken = Violation(names[m], value, limit, place, bool(self.filled[d, c, m]))
             found[self.candidates[c]].append(broken)

@@ -263,7 +263,7 @@ def attainable(criterion: Criterion) -> Ends:
     """Its range, less an end that is also its limit: one crash rules out a crash rate of 0."""
     if criterion.range is None:
         return -np.inf, np.inf
-    (low, high), limit = criterion.range, criterion.limit
+    (low, high), limit = criterion.range, criterion.worst_acceptable
     hair = 1e-9 * (high - low)
     return low + hair if limit == low else low, high - hair if limit == high else high
 

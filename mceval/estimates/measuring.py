@@ -1,4 +1,4 @@
-"""From a results table and criteria to the evidence. Every command starts here."""
+"""From one results table and criteria to the evidence."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,12 +10,11 @@ from mceval.base.errors import InputError, choose
 from mceval.base.notes import as_note
 from mceval.base.options import option
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.file import first_metric
 from mceval.estimates import predictions
 from mceval.estimates.binding import bind
 from mceval.estimates.designs.datasets import AsObserved
 from mceval.estimates.designs.design import Design
-from mceval.estimates.designs.detection import choose_design, evident_design, table_for
+from mceval.estimates.designs.detection import evident_design
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import ByDataset, Cells, Measurement
 from mceval.estimates.ranges import about_ranges
@@ -30,33 +29,9 @@ from mceval.results.case_grid import failures
 from mceval.results.cases import CASE, FAILURE_RATE, PREDICTION
 from mceval.results.facts import Facts, facts_of, with_facts
 from mceval.results.grid import Goal, Grid, Missing
-from mceval.results.read import Source
 from mceval.results.table import count_groups, keys_of, metrics_of
 
-MAX_CANDIDATES = 2_000
 ANSWER = "the prediction"  # a column that stands for the labels and scores, where gaps are sought
-
-
-def gather(
-    results: Source,
-    criteria: Sequence[Criterion],
-    *,
-    design: str | None = None,
-    test_fraction: float | None = None,
-    missing: Missing = "error",
-    threshold: Threshold = None,
-    only: Sequence[str] = (),
-) -> Evidence:
-    """Read the results, settle their design, and `assemble` the evidence."""
-    table, design = table_for(results, first_metric(criteria), design, test_fraction)
-    if not only and (count := table["candidate"].nunique()) > MAX_CANDIDATES:
-        raise InputError(
-            f"A decision takes up to {MAX_CANDIDATES:,} candidates, and these results have "
-            f"{count:,}. Narrow them down with `mceval score` first."
-        )
-    sampled = (design, test_fraction) != (None, None) or table["candidate"].duplicated().any()
-    chosen = choose_design(table, design, test_fraction) if sampled else None
-    return assemble(table, criteria, chosen, missing=missing, threshold=threshold, only=only)
 
 
 def assemble(
@@ -149,7 +124,7 @@ def _beyond_the_limits(table: pd.DataFrame, criteria: Sequence[Criterion]) -> pd
         if c.statistic != "mean" and c.source in metrics_of(table):
             gains = c.sign * table[c.source]
             worst = gains[np.isfinite(gains)].min() - (c.margin or 0)
-            worst = worst if c.limit is None else min(worst, c.sign * c.limit)
+            worst = min(worst, c.sign * c.sides.get(c.sign, c.sign * worst))
             end = c.range[:: c.sign][0] if c.range else c.sign * (worst - (abs(worst) or 1))
             table = table.assign(**{c.source: table[c.source].mask(gains == -np.inf, end)})
     return table
@@ -162,7 +137,7 @@ def _complete(
     stated = [each for each in statistics if isinstance(each, Constant)]
     measured = [each for each in statistics if each not in stated] or stated
     goals: dict[str, Goal] = {c: each.criterion.goal for each in measured for c in each.columns}
-    if predicted := [each.metric for each in measured if each.metric]:
+    if predicted := [metric for each in measured for metric in each.predicted]:
         grid = _complete_predictions(table, goals, predicted, design, missing)
     else:
         grid = design.complete(table, goals, missing)
@@ -201,7 +176,9 @@ def _label(
         for each in statistics
         if each.metric in predictions.OF_LABELS
     ]
-    if demands:
+    if threshold == "best" and any(each.predicted and each.names[1:] for each in statistics):
+        raise InputError(f"A ratio of predictions takes a stated {option('threshold')}, not best.")
+    if any(set(each.predicted) & set(predictions.OF_LABELS) for each in statistics):
         rows[PREDICTION], labelling = labelled(rows, samples, demands, threshold)
         return labelling
     unused = f"No criterion depends on {option('threshold')}, so it plays no part."

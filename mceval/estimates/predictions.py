@@ -1,4 +1,4 @@
-"""The metrics of a table of predictions: true labels, with scores or predicted labels.
+"""The metrics of a table of predictions: true labels or numbers, with scores or predictions.
 
 With more than two labels and none called positive, each label is taken against the rest, and the
 results are averaged, as scikit-learn's "macro" does.
@@ -17,6 +17,7 @@ from mceval.results.cases import (
     SCORE,
     TRUTH,
     has_predictions,
+    is_regression,
     predictions_in,
 )
 from mceval.results.direction import Direction
@@ -26,6 +27,8 @@ from mceval.results.table import folded, key_text, metrics_of
 
 OF_LABELS = ("accuracy", "tpr", "fpr", "precision", "f1")
 OF_SCORES = ("auc", "log_loss", "brier")
+OF_NUMBERS = ("rmse", "mae", "mse", "mape", "r2", "bias", "error", "abs_error")
+PREDICTED = OF_LABELS + OF_SCORES + OF_NUMBERS
 SYNONYMS = {"recall": "tpr", "sensitivity": "tpr", "roc_auc": "auc", "auroc": "auc"}
 # The weight of a true positive, a false positive, a false negative and a true negative: first in
 # the rate's numerator, and then in its denominator.
@@ -45,20 +48,23 @@ def predicted_metric(table: pd.DataFrame, name: str) -> str | None:
     if not has_predictions(table) or wanted in map(folded, metrics_of(table)):
         return None
     wanted = SYNONYMS.get(wanted, wanted)
-    return wanted if wanted in OF_LABELS + OF_SCORES else None
+    return wanted if wanted in PREDICTED else None
 
 
 def direction_of_predicted(name: str) -> Direction:
     """Which way one of these metrics is better."""
-    lower = folded(name) in ("fpr", "log_loss", "brier")
+    lower = folded(name) in ("fpr", "log_loss", "brier", "rmse", "mae", "mse", "mape", "abs_error")
+    if folded(name) in ("bias", "error"):
+        return Direction("max", "0 is best", known=False)
     return Direction("min" if lower else "max", "by its definition")
 
 
 def metrics_from(table: pd.DataFrame) -> list[str]:
     """The metrics that these predictions give, and then the table's other ones."""
     scored = OF_SCORES if are_probabilities(table) else OF_SCORES[: bool(score_columns(table))]
-    others = [name for name in metrics_of(table) if name not in predictions_in(table)]
-    return list(dict.fromkeys([*OF_LABELS, *scored, *others]))
+    others = [name for name in metrics_of(table) if name not in (TRUTH, *predictions_in(table))]
+    own = OF_NUMBERS[:-2] if is_regression(table) else (*OF_LABELS, *scored)
+    return list(dict.fromkeys([*own, *others]))
 
 
 def answered(table: pd.DataFrame, metrics: list[str], missing: Missing) -> Flags:
@@ -81,9 +87,9 @@ def answered(table: pd.DataFrame, metrics: list[str], missing: Missing) -> Flags
 
 def about_labels(table: pd.DataFrame, metrics: list[str]) -> list[str]:
     """A note where several labels are averaged. Of two, one must be called positive."""
-    labels = positives(table)
-    of_one = [metric for metric in metrics if metric not in ("accuracy", "log_loss", "brier")]
-    if len(labels) == 2 and of_one:
+    of_one = [metric for metric in metrics if metric in (*OF_LABELS[1:], "auc")]
+    labels = positives(table) if of_one else []
+    if len(labels) == 2:
         raise InputError(
             f"{of_one[0]} needs to know which label is positive, {listing(labels, last='or')}. "
             f"Add {reading(positive=Blank('LABEL'))}."
@@ -92,7 +98,7 @@ def about_labels(table: pd.DataFrame, metrics: list[str]) -> list[str]:
         f"For {listing(of_one)}, each of the {len(labels)} labels is taken against the rest, and "
         f"counts the same. For one alone, add {reading(positive=Blank('LABEL'))}."
     )
-    return [note] if len(labels) > 2 and of_one else []
+    return [note] if len(labels) > 2 else []
 
 
 def positives(table: pd.DataFrame) -> list[str]:
@@ -115,8 +121,44 @@ def are_probabilities(table: pd.DataFrame) -> bool:
     return bool(scores.size) and not bool(((scores < 0) | (scores > 1)).any(axis=None))
 
 
-def check_scores(table: pd.DataFrame, metric: str) -> None:
-    """Raise unless the table has the scores that one of `OF_SCORES` needs."""
+def check_metric(table: pd.DataFrame, metric: str) -> None:
+    """Raise unless these predictions can give the metric."""
+    if metric in OF_NUMBERS:
+        _check_numbers(table, metric)
+    elif is_regression(table):
+        raise InputError(
+            f"{metric} needs labels, and the truth here is a measurement. "
+            f"Use {listing(OF_NUMBERS[:-2], last='or')}."
+        )
+    elif metric in OF_SCORES:
+        _check_scores(table, metric)
+
+
+def numbers(rows: pd.DataFrame) -> Floats:
+    """The truths and the predictions. Whole numbers were read as labels, as they may be either."""
+    return rows[[TRUTH, PREDICTION]].to_numpy(dtype=float, na_value=np.nan).T
+
+
+def _check_numbers(table: pd.DataFrame, metric: str) -> None:
+    try:
+        truth, predicted = numbers(table)
+    except (KeyError, ValueError):
+        raise InputError(
+            f"{metric} needs a true number and a predicted one for each case, and these results "
+            f"have labels. Use {listing(metrics_from(table), last='or')}."
+        ) from None
+    if (infinite := np.isinf(truth) | np.isinf(predicted)).any():
+        raise InputError(
+            f"The error of {key_text(table[infinite].iloc[0])} is infinite. Correct it."
+        )
+    if metric == "mape" and (truth == 0).any():
+        raise InputError(
+            f"mape divides by the truth, which is 0 for {key_text(table[truth == 0].iloc[0])}. "
+            "Use mae or rmse."
+        )
+
+
+def _check_scores(table: pd.DataFrame, metric: str) -> None:
     columns = score_columns(table)
     if not columns:
         raise InputError(
@@ -140,11 +182,13 @@ def is_by_row(table: pd.DataFrame, metric: str) -> bool:
     """Whether the metric is the mean of a value that each row has."""
     if metric in ("tpr", "fpr"):
         return len(positives(table)) == 1
-    return metric in ("accuracy", "log_loss", "brier")
+    return metric not in ("precision", "f1", "auc", "rmse", "r2")
 
 
 def by_row(table: pd.DataFrame, metric: str) -> Floats:
     """Each row's value of such a metric. NaN where a row does not count."""
+    if metric in OF_NUMBERS:
+        return _errors(table, metric)
     truth = table[TRUTH]
     if metric in ("log_loss", "brier"):
         columns = score_columns(table)
@@ -160,6 +204,16 @@ def by_row(table: pd.DataFrame, metric: str) -> Floats:
         [positive] = positives(table)
         hit, counts = table[PREDICTION] == positive, (truth == positive) == (metric == "tpr")
     return np.where(counts & table[PREDICTION].notna(), hit.to_numpy(float, na_value=0), np.nan)
+
+
+def _errors(table: pd.DataFrame, metric: str) -> Floats:
+    truth, predicted = numbers(table)
+    error = predicted - truth
+    if metric in ("bias", "error"):
+        return np.asarray(error)
+    if metric == "mape":
+        return np.asarray(abs(error / truth))
+    return np.asarray(error**2 if metric == "mse" else abs(error))
 
 
 def _is(labels: "pd.Series[str]", label: str) -> Flags:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import compress
+from numbers import Real
 
 import numpy as np
 
@@ -19,6 +20,7 @@ def about_ranges(evidence: Evidence) -> list[Note]:
     """Refuse values that lie outside their ranges. Returns notes on what is in doubt."""
     _check_ranges(evidence)
     _check_infinite(evidence)
+    _check_signed(evidence)
     by_column = [replace(c, name=c.source) for c in evidence.criteria]
     return [
         *doubtful_goals(evidence.given, by_column),
@@ -57,6 +59,21 @@ def _check_infinite(evidence: Evidence) -> None:
                 f"{name} has an infinite {criterion.source}, so its mean is infinite, and meets "
                 f"the limit only because {option('missing', 'worst')} made that finite. Write what "
                 "such a result costs, or put the limit on a percentile."
+            )
+
+
+def _check_signed(evidence: Evidence) -> None:
+    """The best bias is 0, so neither goal nor a limit on one side does what it seems to."""
+    for each in evidence.measurements:
+        c = each.criterion
+        if each.statistic.metric != "bias" or c.worst_of or c.statistic != "mean":
+            continue
+        if isinstance(c.limit, Real) or (c.weight and not (c.limit or c.range or c.margin)):
+            size = abs(c.worst_acceptable or 2)
+            raise InputError(
+                f"Criterion {c.name!r}: the best bias is 0, and a large one of the other sign "
+                f"would count as good. Write weight = 0 and limit = [-{size:g}, {size:g}]. If one "
+                "side is harmless, write -inf or inf for it."
             )
 
 

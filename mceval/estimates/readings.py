@@ -40,16 +40,17 @@ class Reading:
 
 def second_readings(evidence: Evidence) -> Iterator[Reading]:
     """One for each way in which the design's units may go together."""
-    if evidence.design is None:
-        return
-    for grouping in evidence.design.groupings(evidence.measurements[0].grid, evidence.given):
-        samples = {name: grouping.samples[name] for name in evidence.candidates}
-        measurements = [
+    for part in evidence.experiments:
+        grid = part.measurements[0].grid
+        for grouping in part.design.groupings(grid, part.given) if part.design else ():
+            samples = {name: grouping.samples[name] for name in evidence.candidates}
             # The groups of a worst group are taken as fixed.
-            each if each.criterion.worst_of == grouping.column else replace(each, given=samples)
-            for each in evidence.measurements
-        ]
-        yield Reading(evidence, grouping, replace(evidence, measurements=measurements))
+            moved = [c for c in part.criteria if c.worst_of != grouping.column]
+            measurements = [
+                replace(each, given=samples) if each.criterion in moved else each
+                for each in evidence.measurements
+            ]
+            yield Reading(evidence, grouping, replace(evidence, measurements=measurements))
 
 
 def _error(estimates: list[Estimate]) -> float:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from mceval.base.errors import InputError
+from mceval.base.errors import InputError, choose
 from mceval.base.options import Blank, option
 from mceval.base.tolerance import Flags, Floats
 from mceval.base.typable import typable
@@ -24,9 +24,10 @@ from mceval.estimates.distributions import effective_cases
 from mceval.estimates.predictions import CELLS, are_probabilities, positives, score_columns
 from mceval.estimates.sample import Sample, Samples
 from mceval.results.cases import PREDICTION, SCORE, TRUTH
-from mceval.results.table import Codes
+from mceval.results.facts import facts_of
+from mceval.results.table import Codes, folded
 
-Threshold = float | str | None
+Threshold = float | str | Mapping[str, float] | None
 # A criterion, the metric of labels that it asks for, and each row's group, or −1 for none.
 Demand = tuple[Criterion, str, Codes]
 
@@ -42,6 +43,7 @@ class Labelling:
         tuned: The criteria that chose those thresholds.
         method: A sentence for a methods paragraph.
         note: What a reader should know, if anything.
+        is_fixed: Whether a threshold was used that was not tuned.
         held_out: If tuned, each row's label at a threshold that it had no part in.
     """
 
@@ -50,10 +52,11 @@ class Labelling:
     method: str = ""
     note: str = ""
     held_out: "pd.Series[str] | None" = None
+    is_fixed: bool = False
 
 
 def checked(threshold: Threshold, table: pd.DataFrame) -> Threshold:
-    """A number, "best" or None; or an error if it does not fit the table."""
+    """A number, one for each candidate, "best" or None; or an error if it does not fit."""
     if threshold is None:
         return None
     if TRUTH not in table or SCORE not in table:
@@ -63,6 +66,17 @@ def checked(threshold: Threshold, table: pd.DataFrame) -> Threshold:
         )
     if isinstance(threshold, str) and threshold.strip().casefold() == "best":
         return "best"
+    if not isinstance(threshold, Mapping):
+        return _number(threshold, table)
+    names, excluded = list(table["candidate"].unique()), set(map(folded, facts_of(table).excluded))
+    return {
+        choose(str(name), names, "candidate"): _number(value, table)
+        for name, value in threshold.items()
+        if name in names or folded(str(name)) not in excluded
+    }
+
+
+def _number(threshold: object, table: pd.DataFrame) -> float:
     value = pd.to_numeric(threshold, errors="coerce") if isinstance(threshold, str) else threshold
     if isinstance(value, bool) or not isinstance(value, Real) or not np.isfinite(float(value)):
         raise InputError(f"{option('threshold')} is {threshold!r}. Give a number, or best.")
@@ -77,12 +91,21 @@ def labelled(
     """Each row's predicted label, and how it came about."""
     if threshold is None:
         labels, note = usual_labels(rows)
-        return labels, Labelling(note=note)
+        return labels, Labelling(note=note, is_fixed=SCORE in rows)
     scores = rows[SCORE].to_numpy(dtype=float)
     if not isinstance(threshold, str):
-        each = dict.fromkeys(rows["candidate"][~np.isnan(scores)].unique(), threshold)
-        method = f"A score of {threshold} or more counted as positive."
-        return labels_of(rows, scores >= threshold), Labelling(each, method=method)
+        names = rows["candidate"][~np.isnan(scores)].unique()
+        stated = threshold if isinstance(threshold, Mapping) else dict.fromkeys(names, threshold)
+        if lacking := [name for name in names if name not in stated]:
+            raise InputError(
+                f"{option('threshold')} has none for {listing(lacking)}. Give each its own."
+            )
+        cut = "its candidate's stated threshold" if stated is threshold else threshold
+        method = f"A score of {cut} or more counted as positive."
+        flagged = scores >= rows["candidate"].map(stated).to_numpy(dtype=float)
+        return labels_of(rows, flagged), Labelling(
+            {name: stated[name] for name in names}, method=method, is_fixed=True
+        )
     positive = (rows[TRUTH] == positives(rows)[-1]).to_numpy(dtype=bool)
     (flagged, held_out), thresholds, blind = np.zeros((2, len(rows)), dtype=bool), {}, []
     for name, (members, sample) in samples.items():
@@ -209,9 +232,9 @@ def _log_expected(
         hits, cases = hits[present], cases[present]
         rate = hits / np.where(cases > 0, cases, 1)
         values.append(criterion.sign * (criterion.sign * rate).min(axis=0))
-        if criterion.limit is not None:
-            right, wrong = (each * hits + 0.5, each * (cases - hits) + 0.5)[:: criterion.sign]
-            slack = np.clip(1 - criterion.limit if criterion.sign > 0 else criterion.limit, 1e-9, 1)
+        for way, limit in criterion.sides.items():
+            right, wrong = (each * hits + 0.5, each * (cases - hits) + 0.5)[::way]
+            slack = np.clip(1 - limit if way > 0 else limit, 1e-9, 1)
             chance = scipy.special.betainc(wrong, right, slack)
             log_chance += np.log(np.maximum(chance, 1e-300)).sum(axis=0)
     criteria = [criterion for criterion, *_ in demands]

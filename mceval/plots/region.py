@@ -32,10 +32,9 @@ def acceptable_region(
     qualifies = _qualifies(means, criteria)
     for passes, (marker, colour) in _MARKS.items():
         ax.plot(means[x][qualifies == passes], means[y][qualifies == passes], marker, color=colour)
-    if by_name[x].limit is not None:
-        ax.axvline(by_name[x].limit or 0, color=BAD, linewidth=0.8, linestyle="--")
-    if by_name[y].limit is not None:
-        ax.axhline(by_name[y].limit or 0, color=BAD, linewidth=0.8, linestyle="--")
+    for line, name in ((ax.axvline, x), (ax.axhline, y)):
+        for limit in by_name[name].sides.values():
+            line(limit, color=BAD, linewidth=0.8, linestyle="--")
     ax.margins(0.12)
     ax.set(
         xlim=ax.get_xlim(), ylim=ax.get_ylim(), xlabel=_title(by_name[x]), ylabel=_title(by_name[y])
@@ -69,11 +68,12 @@ def against_limit(means: "pd.Series[float]", criterion: Criterion, ax: Axes | No
     if several:
         medians = means.groupby(level=0, sort=False).median()
         key += ax.plot(medians, range(len(names)), "|", color=INK, ms=11, label="median data set")
-    shown = np.append(means, [] if criterion.limit is None else criterion.limit)
+    shown = np.append(means, list(criterion.sides.values()))
     if shown.min() > 0 and shown.max() > 100 * shown.min():
         ax.set_xscale("log")
+    for limit in criterion.sides.values():
+        ax.axvline(limit, color=BAD, linewidth=0.8, linestyle="--")
     if criterion.limit is not None:
-        ax.axvline(criterion.limit, color=BAD, linewidth=0.8, linestyle="--")
         ax.set_xlim(ax.get_xlim())
         ax.axvspan(*_span(criterion, ax.get_xlim()), color=REGION, zorder=0)
     ax.set_xlabel(_title(criterion))
@@ -89,16 +89,13 @@ def _qualifies(means: pd.DataFrame, criteria: Sequence[Criterion]) -> np.ndarray
 
 def _span(criterion: Criterion, view: tuple[float, float]) -> tuple[float, float]:
     """The acceptable part of an axis."""
-    if criterion.limit is None:
-        return view
-    return (criterion.limit, view[1]) if criterion.goal == "max" else (view[0], criterion.limit)
+    return criterion.sides.get(1, view[0]), criterion.sides.get(-1, view[1])
 
 
 def _title(criterion: Criterion) -> str:
-    limit = "" if criterion.limit is None else f"; limit {criterion.limit:g}"
-    return (
-        f"{plain(criterion.name)} ({'higher' if criterion.sign > 0 else 'lower'} is better{limit})"
-    )
+    limit = "" if criterion.limit is None else f"; limit {criterion.limit_text}"
+    way = "higher" if criterion.sign > 0 else "lower"
+    return f"{plain(criterion.called)} ({way} is better{limit})"
 
 
 def _key(*labels: str) -> list[Line2D | Patch]:

@@ -66,7 +66,7 @@ def requirements(decision: Decision) -> pd.DataFrame:
             "goal": c.goal,
             "weight": c.weight / total,
             "range": " to ".join(map(number, c.range)) if c.range else "the candidates' own",
-            "limit": None if c.limit is None else number(c.limit, 6),
+            "limit": c.limit_text or None,
             "target": None if c.target is None else number(c.target, 6),
         }
         for c in decision.criteria

@@ -27,12 +27,12 @@ def render(answer: Answer, form: Format) -> str:
         return csv_table(answer.to_frame().reset_index())
     caption = getattr(answer, "caption", "") if form != "table" else ""
     if form == "latex" and caption:
-        notes = (textwrap.indent(_wrapped(f"Note: {note}"), "% ") for note in answer.notes)
+        notes = (textwrap.indent(wrapped(f"Note: {note}"), "% ") for note in answer.notes)
         return "\n".join([latex_floats(answer.tables()[""], caption), *notes]) + "\n"
     prose, table = {
-        "table": (_wrapped, text_table),
+        "table": (wrapped, text_table),
         "markdown": (markdown_text, markdown_table),
-        "latex": (lambda text: textwrap.indent(_wrapped(text), "% "), latex_table),
+        "latex": (lambda text: textwrap.indent(wrapped(text), "% "), latex_table),
     }[form]
     parts = [prose(caption or answer.verdict)]
     for title, frame in answer.tables().items():
@@ -91,15 +91,19 @@ def _rows(
 
 def _right_aligned(table: pd.DataFrame) -> list[bool]:
     return [
-        column.dtype.kind in "fiu" or bool(column.astype(str).str.fullmatch(r"[<>]?[\d.]+%").all())
+        column.dtype.kind in "fiu"
+        or bool(column.astype(str).str.fullmatch(r"[<>-]?[\d.,]+(e-\d+|%)?").all())
         for _, column in table.items()
     ]
 
 
-def _wrapped(text: str) -> str:
-    return textwrap.fill(
-        printable(text), PROSE_WIDTH, break_long_words=False, break_on_hyphens=False
-    )
+def wrapped(text: str) -> str:
+    """Prose for a terminal, in which a Chinese character takes two columns."""
+    from rich.console import Console
+    from rich.text import Text
+
+    lines = Text(printable(text)).wrap(Console(width=PROSE_WIDTH), PROSE_WIDTH)
+    return "\n".join(line.plain.rstrip() for line in lines)
 
 
 def _strict(value: object) -> object:

@@ -9,7 +9,7 @@ from mceval.answers.table_result import Table
 from mceval.base.answer import Marked
 from mceval.base.labels import Labels
 from mceval.base.typable import typed
-from mceval.base.words import number, printable
+from mceval.base.words import printable
 from mceval.decision.simulation import LEVEL
 from mceval.reports.briefing import briefing
 from mceval.reports.page import TEMPLATES
@@ -40,7 +40,7 @@ def main_table(decision: Decision, table: Table, labels: Labels) -> str:
         broken = [_broken(decision, name, c.name, meets) for c in decision.criteria]
         marked = list(zip(cells, broken, strict=True))
         rows.append(_Row(name, labels.by_name.get(name, ""), name in decision.pick, marked))
-    limits = ["" if c.limit is None else f"limit {number(c.limit, 6)}" for c in decision.criteria]
+    limits = ["" if c.limit is None else f"limit {c.limit_text}" for c in decision.criteria]
     first = FIRST if len(rows) > MOST_UNFOLDED else len(rows)
     return _rendered(
         "main_table.html",

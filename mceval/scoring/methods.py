@@ -9,13 +9,13 @@ import pandas as pd
 from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import Floats
 from mceval.base.words import counted
-from mceval.criteria.file import Criteria, first_metric, load, read_criteria
+from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.estimates.designs.datasets import FEW_DATASETS
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.measuring import assemble
+from mceval.estimates.gathering import gather
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
-from mceval.results.read import Source, as_table
+from mceval.results.read import Source
 from mceval.scoring import dea
 from mceval.scoring.cef import cef
 from mceval.scoring.mf import mf
@@ -59,8 +59,7 @@ def score(
     stated = load(criteria)
     requirements = read_criteria(stated)
     results, options = stated.applied(results, missing=missing, threshold=threshold)
-    table = as_table(results, first_metric(requirements))
-    evidence = assemble(table, requirements, **options)
+    evidence = gather(results, requirements, as_observed=True, **options)
     return scores_of(evidence, asked, returns, dea_details)
 
 

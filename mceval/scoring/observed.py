@@ -1,17 +1,21 @@
 """What was observed, in the tables and sentences that `score` and `decide` share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from mceval.base.options import option
 from mceval.base.tolerance import equal
 from mceval.base.typable import typable, typed
 from mceval.base.words import distinct_numbers, listing, number
 from mceval.criteria.violation import summarize
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.evidence import Evidence
+from mceval.estimates.measuring import measure
 from mceval.results.cases import FAILURE_RATE
+from mceval.scoring.cef import cef
 
 OBSERVED = "What was observed, with 95% intervals"
 
@@ -50,6 +54,27 @@ def warnings_about(evidence: Evidence, name: str) -> list[str]:
     return sentences
 
 
+def other_threshold(evidence: Evidence, names: Sequence[str]) -> str:
+    """A sentence, if none of these qualifies at the threshold used but some would at another."""
+    meets, among = evidence.scale.meets(evidence.means)[0], np.isin(evidence.candidates, names)
+    part = next((p for p in evidence.experiments if p.labelling.is_fixed), None)
+    if part is None or meets[among].all(axis=1).any():
+        return ""
+    tuned = measure(part.given, part.criteria, part.design, "drop", "best", names)
+    elsewhere = ~np.isin(evidence.scale.names, part.scale.names)
+    fit = set(evidence.named(among & meets[:, elsewhere].all(axis=1)))
+    fit &= set(tuned.named(tuned.scale.qualifies(tuned.means)[0]))
+    best_first = [tuned.candidates[c] for c in np.argsort(-cef(tuned.means, tuned.scale)[0])]
+    cuts = tuned.labelling.thresholds
+    found = [f"{name} at {typed(cuts[name])}" for name in best_first if name in fit & cuts.keys()]
+    if not found:
+        return ""
+    return (
+        f"At another threshold, {listing(found, most=2)} would meet the limits on these cases. Add "
+        f"{option('threshold', 'best')}."
+    )
+
+
 def nearest_misses(evidence: Evidence) -> tuple[str, ...]:
     """Who breaks the limits by the least."""
     shortfall = evidence.scale.shortfall(evidence.means).mean(axis=0)
@@ -61,11 +86,11 @@ def nearest_miss(evidence: Evidence) -> str:
     first, *rest = nearest_misses(evidence)
     broken, relaxed = evidence.violations[first], []
     for criterion in evidence.criteria:
-        if values := [miss.value for miss in broken if miss.criterion == criterion.name]:
-            worst = criterion.sign * min(criterion.sign * value for value in values)
-            end = criterion.range[:: criterion.sign][0] if criterion.range else None
-            limit = typable(worst, -criterion.sign * np.inf if end is None else end)
-            relaxed.append(f"on {criterion.name} to {typed(limit)}")
+        misses = [miss for miss in broken if miss.criterion == criterion.name]
+        for way, limit in criterion.sides.items():
+            if values := [way * miss.value for miss in misses if miss.limit == limit]:
+                end = (criterion.range or (-np.inf, np.inf))[::way][0]
+                relaxed.append(f"on {criterion.name} to {typed(typable(way * min(values), end))}")
     where = " everywhere" if evidence.by_dataset else ""
     level = f" {listing(rest, most=3)} came as near." if rest else ""
     return (

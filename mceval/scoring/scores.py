@@ -20,6 +20,7 @@ from mceval.scoring.observed import (
     nearest_miss,
     observed_fields,
     observed_table,
+    other_threshold,
     warnings_about,
 )
 from mceval.scoring.pareto import Dominance, affordable_draws, pareto
@@ -55,14 +56,15 @@ class Scores(Answer):
         evidence, names = self._evidence, self._evidence.candidates
         qualifies = evidence.scale.qualifies(evidence.means)
         if not qualifies.any():
-            return f"No candidate meets every limit. {nearest_miss(evidence)}"
+            remedy = other_threshold(evidence, names) or nearest_miss(evidence)
+            return f"No candidate meets every limit. {remedy}"
         several, passing = len(evidence.means) > 1, int(qualifies.all(axis=0).sum())
         meet = "meets" if passing == 1 else "meet"
         who = (
             f"{passing} of {len(names):,} candidates" if len(names) > 1 or not passing else names[0]
         )
         text = f"{who} {meet} every limit{' on every data set' * several}."
-        limited = np.isfinite(evidence.scale.limit).any()
+        limited = evidence.scale.limited.any()
         if "cef" not in self.by_dataset:
             return text if limited else "No limit is stated, so every candidate qualifies."
         scores, best = cef(evidence.means, evidence.scale).mean(axis=0), winners(evidence)

@@ -6,7 +6,7 @@ Davidsson. It works on raw values, has no weights, and low is best.
     NBSIM(c) = BSIM(c) / Π (width of the bounds of criterion i)
 
 The optimum oᵢ is the best end of the range. The bounds run from there to the limit, or to the
-worst end if there is no limit.
+worst end if there is no limit. With a limit on each side, they are those two.
 """
 
 import numpy as np
@@ -32,6 +32,8 @@ def bsim(values: Floats, scale: Scale) -> Floats:
 
 def nbsim(values: Floats, scale: Scale) -> Floats:
     """BSIM as a share of the worst acceptable one; NaN where some bounds have no width."""
-    widths = distances(np.where(np.isfinite(scale.limit), scale.limit, scale.worst), scale)
+    worst = np.where(np.isfinite(scale.limit), scale.limit, scale.worst)
+    best = np.where(np.isfinite(scale.far_limit), scale.far_limit, scale.best)
+    widths = np.abs(difference(worst, best))
     shares = distances(values, scale) / np.where(widths > 0, widths, np.nan)
     return np.where(scale.qualifies(values), shares.prod(axis=-1), np.inf)

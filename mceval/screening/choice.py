@@ -59,8 +59,8 @@ def choose_learner(trial: Trial, criteria: Sequence[Criterion], seed: int) -> Ch
 def _qualified(decision: Decision) -> set[str]:
     means = decision.means()
     for c in decision.criteria:
-        if c.limit is not None:
-            means = means[at_least(c.sign * means[c.name].to_numpy(), c.sign * c.limit)]
+        for way, limit in c.sides.items():
+            means = means[at_least(way * means[c.name].to_numpy(), way * limit)]
     return set(means.index)
 
 

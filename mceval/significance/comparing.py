@@ -12,10 +12,11 @@ from mceval.base.options import COLUMN, NAME, option, reading
 from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.statistic_names import spelled
-from mceval.estimates.binding import find_source
+from mceval.estimates.binding import bind, find_source
 from mceval.estimates.designs.design import Design
-from mceval.estimates.designs.detection import choose_design, table_for
+from mceval.estimates.designs.detection import choose_design
 from mceval.estimates.evidence import Evidence
+from mceval.estimates.gathering import table_of_metric
 from mceval.estimates.measuring import measure
 from mceval.estimates.predictions import direction_of_predicted, metrics_from
 from mceval.estimates.threshold import Threshold, checked
@@ -71,6 +72,8 @@ def compare(
     draws: int = DRAWS,
     seed: int = 0,
     statistic: str = "mean",
+    surrogate: str | None = None,
+    per: str | None = None,
     threshold: Threshold = None,
 ) -> Comparison:
     """Test which candidates differ on a metric, with the test that the design calls for.
@@ -103,13 +106,15 @@ def compare(
         seed: Seeds those draws, and any permutation test.
         statistic: What to compare: the ``mean``, ``median``, ``iqm``, or a percentile such as
             ``p95``. With several data sets, it is taken of the runs within each.
+        surrogate: A column that stands in where the metric is blank, such as a judge's rating.
+        per: A column to divide by, to compare the ratio of the two sums.
         threshold: With true labels and scores, the score from which a case counts as positive.
 
     Raises:
         InputError: If the results or the arguments cannot give a trustworthy answer.
     """
     check_numbers(alpha, rope, draws, seed)
-    table, design = table_for(results, None, design, test_fraction)
+    table, design, test_fraction = table_of_metric(results, metric, design, test_fraction)
     metric = _only_metric(table) if metric is None else find_source(table, metric)
     names = list(table["candidate"].unique())
     _check_count(names, baseline is not None)
@@ -117,7 +122,8 @@ def compare(
     baseline = None if baseline is None else choose(baseline, names, "candidate")
     way = direction(table, metric) if metric in table else direction_of_predicted(metric)
     goal: Goal = way.goal if minimize is None else "min" if minimize else "max"
-    criterion = Criterion(metric, goal, statistic=spelled(statistic))
+    wanted = Criterion(metric, goal, statistic=spelled(statistic), per=per, surrogate=surrogate)
+    [criterion] = bind(table, [wanted])[1]
     if (cut := checked(threshold, table)) == "best":
         raise InputError(
             f"The best threshold depends on your criteria, so {option('threshold', 'best')} is for "

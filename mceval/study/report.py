@@ -22,21 +22,21 @@ from mceval.study.folder import check_folder, files_under, publish
 from mceval.study.scratch import OUTPUT, scratch_folder
 
 NOTEBOOK = Path(__file__).with_name("report.ipynb")
-PIPED = "piped-results.parquet"
+PIPED = "piped-results"
 PACKAGES = ("numpy", "pandas", "scipy", "highspy", "matplotlib")
 
 
 def write_report(
     out: Path,
     results: Sequence[Path],
-    table: pd.DataFrame,
+    tables: Sequence[pd.DataFrame],
     criteria: Path,
     reading: Mapping[str, Any],
     options: Mapping[str, Any],
 ) -> str:
     """Write the report into `out`, whole or not at all, and return its verdict.
 
-    `table` is what `results` gave when read with `reading`; `options` are those of `decide`.
+    `tables` are what `results` gave when read with `reading`; `options` are those of `decide`.
     """
     if not criteria.is_file():
         raise InputError("The report's notebook reads the criteria again, so save them to a file.")
@@ -45,8 +45,9 @@ def write_report(
         scratch, sources = Path(name), [path.resolve() for path in results]
         if not all(path.is_file() for path in results):
             # A pipe can be read only once, so what came through it is kept with the report.
-            table.to_parquet(scratch / PIPED)
-            sources, reading = [Path(PIPED)], {}
+            sources, reading = [Path(f"{PIPED}{n or ''}.parquet") for n in range(len(tables))], {}
+            for table, path in zip(tables, sources, strict=True):
+                table.to_parquet(scratch / path)
         inputs = [scratch / path for path in (*sources, criteria.resolve())]
         record = _record(inputs, reading, options)
         parameters = {
@@ -72,7 +73,7 @@ def write_report(
 
 def _made_here(name: str) -> bool:
     """Whether an earlier file is a report's. The study's may share the folder, and they stay."""
-    return name == PIPED or name.startswith(("figures/report-", "tables/"))
+    return name.startswith((PIPED, "figures/report-", "tables/"))
 
 
 def _record(

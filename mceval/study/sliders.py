@@ -25,7 +25,7 @@ def sliders(results: Source, criteria: Criteria, **options: Any) -> Any:
     top = 2 * max(criterion.weight for criterion in stated)
     controls = [{"weight": _slider("weight", c.weight, 0, top)} for c in stated]
     for own, criterion in zip(controls, stated, strict=True):
-        if criterion.range and criterion.limit is not None:
+        if criterion.range and isinstance(criterion.limit, int | float):
             own["limit"] = _slider("limit", criterion.limit, *criterion.range)
     answer = ipywidgets.HTML()
     answer.add_class("jp-RenderedHTMLCommon")  # JupyterLab's look for tables

@@ -139,7 +139,7 @@ def test_the_unedited_criteria_do_not_pick_what_fails(cli, tmp_path, requests):
     requests.to_csv(path := tmp_path / "requests.csv", index=False)
     (criteria := tmp_path / "c.toml").write_text(cli("init", path, "--failed", "error_code").out)
     found = cli("decide", path, "--failed", "error_code", "--criteria", criteria)
-    assert found.out.startswith("Pick steady.")
+    assert found.out.startswith("Pick steady:")
 
 
 def test_init_takes_the_outcome_and_not_the_count_beside_it(cli, tmp_path):

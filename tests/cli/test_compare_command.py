@@ -38,7 +38,7 @@ def test_the_methods_paragraph_names_test_reason_n_and_correction(cli, results):
     text = " ".join(cli("compare", results, "--methods").out.split())
     for fact in "Wilcoxon", "Because the results cover 8 data sets", "n = 8", "Holm":
         assert fact in text
-    assert text in " ".join(cli("compare", results).out.split())
+    assert text in " ".join(cli("compare", results, "--details").out.split())
 
 
 def test_csv_holds_the_pairs_and_no_formula(cli, results):

@@ -35,4 +35,4 @@ def test_the_options_survive_json(tmp_path):
     options = json.loads(json.dumps(reading.settings()))
     assert options.pop("missing") == "drop"
     assert options == {"candidate": ["net", "k"], "dataset": ["where"]}
-    pd.testing.assert_frame_equal(read_results(path, **options), reading.table(options))
+    pd.testing.assert_frame_equal(read_results(path, **options), reading.tables(options)[0])

@@ -132,7 +132,7 @@ def test_what_only_the_others_ran_is_a_gap_of_the_new():
 
 def test_the_gaps_of_the_baseline_do_not_help():
     table, needs = cases(new=NEW, old=OLD[:8]), Criterion("x", "max", margin=1)
-    with pytest.raises(InputError, match="would flatter new"):
+    with pytest.raises(InputError, match="would flatter the others"):
         mceval.check(table, needs, "new", "old", missing="worst")
 
 

@@ -23,7 +23,7 @@ def test_many_data_sets_give_the_t_interval():
 def test_p_feasible_is_the_share_of_data_sets():
     decision = mceval.decide(runs("dataset", a=[0.1, 0.1, 0.1, 0.5], b=[0.2] * 4), FPR, draws=500)
     assert decision.to_frame()["p_feasible"].tolist() == pytest.approx([0.75, 1])
-    assert "only 4 data sets" in decision.notes[-1]
+    assert "only 4 data sets" in " ".join(decision.notes)
 
 
 def test_three_narrow_passes_do_not_promise_a_fourth():

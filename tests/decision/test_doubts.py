@@ -11,7 +11,6 @@ from sklearn import metrics
 import mceval
 from mceval import Criterion, InputError
 from mceval.base.options import naming_flags
-from mceval.reports.advice import Advice
 
 
 def cases(**values):
@@ -148,7 +147,7 @@ def test_an_answer_must_survive_a_column_that_looks_like_clusters():
     decision = mceval.decide(table, criterion)
     with naming_flags():
         assert "undecided" in mceval.decide(table, criterion).verdict
-    assert "Go ahead" not in " ".join(Advice.of(decision._choice).steps)
+    assert "Go ahead" not in decision.verdict
     assert "undecided" in mceval.plan(table, criterion).verdict
     assert mceval.check(mceval.read_results(table, keep="repo"), criterion, "new", "old")
 

@@ -34,9 +34,11 @@ def test_the_pick_is_not_the_one_that_scraped_past_a_limit():
     # Wherever lucky qualifies, it is 0.25 ahead on one criterion and 0.12 behind on the other.
     loss = lucky.cdf(0.3) * (0.25 - 0.12) / 1.25
     assert frame["expected_loss"]["safe"] == pytest.approx(loss, abs=0.001)
-    assert decision.verdict.startswith("Pick safe. It meets every limit with probability")
-    assert "lucky scores higher on the observed means (0.763 against 0.659)" in decision.verdict
-    assert "losing on fpr (0.296 against 0.176), and gaining on readable (1 against 0)" in (
+    assert decision.verdict.startswith("Pick safe: fpr 0.176. It meets its limit with probability")
+    assert "It is the safe choice, not the likeliest winner: that is lucky" in decision.verdict
+    assert f"the limit on fpr with probability {lucky.sf(0.3):.0%}" in decision.verdict
+    assert "lucky scores higher as observed (0.763 against 0.659)" in " ".join(decision.notes)
+    assert "better on readable (1 against 0) but worse on fpr (0.296 against 0.176)" in (
         decision.why_not("lucky")
     )
     assert decision.why_not("safe") == "safe is the pick."
@@ -54,13 +56,14 @@ def test_without_limits_the_draws_cannot_move_the_pick():
 def test_equal_results_tie_and_either_will_do(design):
     decision = mceval.decide(runs("run", a=FPRS, b=FPRS), FPR, design=design, draws=500)
     assert decision.pick == ("a", "b")
-    assert "either will do" in decision.verdict
+    # Unrelated runs that agree may yet part.
+    assert ("either will do" in decision.verdict) == (design == "paired")
 
 
 def test_a_tie_says_how_the_two_differ():
     results = pd.DataFrame({"candidate": ["a", "b"], "x": [7, 3], "y": [2, 5]})
     verdict = mceval.decide(results, [Criterion("x", "max"), Criterion("y", "max")]).verdict
-    assert "b is losing on x (3 against 7), and gaining on y (5 against 2)" in verdict
+    assert "b is better on y (5 against 2) but worse on x (3 against 7)" in verdict
 
 
 def test_means_alone_give_the_papers_winners_and_pareto_set(table1, table3):

@@ -58,7 +58,7 @@ def test_more_splits_do_not_stand_in_for_more_data():
     effect = TTestPower().solve_power(nobs=10, alpha=0.05, power=0.8, alternative="larger")
     assert found.enough is None
     assert found.more_data == pytest.approx((effect / 0.5) ** 2 * (1 + 10 * 34 / 66), rel=0.04)
-    assert "times as much data" in found.verdict
+    assert f"a data set of about {round(100 * found.more_data):,} cases" in found.verdict
 
 
 def test_runs_are_counted_for_each_candidate():

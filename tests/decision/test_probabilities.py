@@ -163,7 +163,7 @@ def test_of_equal_means_the_steadier_is_the_pick():
     results = runs("run", a=[0.19, 0.21, 0.2], b=[0, 0.4, 0.2])
     decision = mceval.decide(results, FPR, design="independent")
     assert (decision.best, decision.pick) == (("a", "b"), ("a",))
-    assert "with probability only 76%" in decision.why_not("b")  # t = √3/2 on 2 df
+    assert "with probability 76%" in decision.why_not("b")  # t = √3/2 on 2 df
 
 
 @pytest.mark.parametrize(

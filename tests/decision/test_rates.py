@@ -53,7 +53,8 @@ def test_splits_of_one_data_set_count_each_case_once():
     table, criterion = perfect(key="run", tp=17, fn=0), Criterion("tpr", "max", limit=0.98)
     assert p_feasible(table, criterion, test_fraction=0.34) == all_right(50, 0.98)
     assert p_feasible(table, criterion, design="paired") == all_right(170, 0.98)
-    assert "new cases in every run" in mceval.decide(table, criterion, design="paired").notes[-1]
+    notes = mceval.decide(table, criterion, design="paired").notes
+    assert "new cases in every run" in " ".join(notes)
 
 
 def test_a_rivals_step_shows_how_few_the_positives_are():

@@ -18,7 +18,7 @@ RESOLVED = Criterion("resolved", "max", range=(0, 1))
 def test_a_cost_without_weight_is_named():
     found = decide(CASES, [RESOLVED, Criterion("cost", "min", weight=0)], draws=1000)
     assert found.pick == ("large",)
-    assert "The cheaper alternative to large is small, with cost 0.04 against 0.64" in found.verdict
+    assert "small is cheaper (cost 0.04 against 0.64)" in found.verdict
 
 
 def test_a_cost_with_a_limit_is_settled():
@@ -29,7 +29,7 @@ def test_a_cost_with_a_limit_is_settled():
 def test_in_a_tie_the_cheaper_is_named():
     table = {"model": ["slow", "fast"], "acc": [0.9, 0.9], "time": [9, 1]}
     verdict = decide(table, [Criterion("acc", "max"), Criterion("time", "min", weight=0)]).verdict
-    assert "cheaper alternative to slow is fast" in verdict
+    assert "fast is cheaper (time 1 against 9)" in verdict
     assert "either will do" not in verdict
 
 

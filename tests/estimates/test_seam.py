@@ -51,7 +51,7 @@ def _weighted():
         """It takes two columns."""
 
         @property
-        def columns(self):
+        def names(self):
             return [self.criterion.source, "tokens"]
 
         def estimate(self, values, sample):

@@ -69,6 +69,7 @@ def rows(state):
 def test_it_holds_the_whole_verdict_and_says_how_sure_and_what_next(state):
     decision = decided(state)
     page = BeautifulSoup(first_screen(decision, Labels()), "html.parser")
+    assert len(decision.verdict.split()) <= 90
     assert decision.verdict.startswith(page.h1.get_text())
     assert all(sentence in page.get_text() for sentence in decision.verdict.split(". "))
     first, *_, last = [heading.get_text() for heading in page("h2")]
@@ -83,18 +84,17 @@ def test_it_holds_the_whole_verdict_and_says_how_sure_and_what_next(state):
         ("cases", "Quite sure.", "Go ahead with b."),
         ("one", "Quite sure.", "Go ahead with a."),
         ("tie", "Quite sure.", "Go ahead with a or b."),
-        ("open tie", "Not very.", "Settling the choice"),
+        ("open tie", "Not very.", "To settle the choice"),
         ("few runs", "The evidence is thin.", "Gather more runs"),
         ("few cases", "The evidence is thin.", "Gather more cases"),
         ("few data sets", "The evidence is thin.", "Gather more data sets"),
         ("none", "Quite sure.", "find a better candidate"),
-        ("long shot", "Not very.", "test further first"),
-        ("stated means", "Fairly sure.", "Settling the choice"),
-        ("means", "No telling.", "Measure again"),
-        ("means, any weights", "No telling.", "Measure again"),
-        ("any weights", "Quite sure.", "Agree on how much each criterion matters"),
-        ("any weights", "Quite sure.", "Few weights, if any, would change the pick."),
-        ("gaps", "Mind the warning.", "First look into the warning"),
+        ("long shot", "Not very.", "or test further"),
+        ("stated means", "Fairly sure.", "To settle the choice"),
+        ("means", "No telling.", "measure again"),
+        ("means, any weights", "No telling.", "measure again"),
+        ("any weights", "Quite sure.", "Agree on the weights"),
+        ("gaps", "Mind the warning.", "Gather more data sets"),
     ],
 )
 def test_the_gist_and_the_next_step(state, gist, step):
@@ -110,14 +110,14 @@ def test_it_does_not_both_ask_for_more_and_call_more_useless(state):
 
 
 def test_a_tie_on_little_evidence_may_yet_be_parted():
-    assert "more may part them" in answers("open tie")["Does it matter which?"]
-    assert "more may part them" not in answers("tie")["Does it matter which?"]
+    assert "so far" in answers("open tie")["Does it matter which?"]
+    assert "so far" not in answers("tie")["Does it matter which?"]
 
 
 def test_going_ahead_with_an_unsure_pick_is_explained():
     table = runs({"a": 0.9, "b": 0.9}, 0.002, run=20)
     found = briefing(mceval.decide(table, CRITERIA[:1], design="paired", draws=1000))
-    assert found.answers["What to do next"][-1] == "If it is not the best, little is lost."
+    assert found.answers["What to do next"][0].endswith("if it is not the best, little is lost.")
 
 
 @pytest.mark.parametrize("doubt", ["only a guess", "looks negated", "different scales"])
@@ -134,7 +134,7 @@ def test_a_question_in_doubt_is_a_warning_and_comes_before_any_other_step(doubt)
     assert doubt in found.warnings[0]
     assert "How sure? Mind the warning." in found.answers
     [step] = found.answers["What to do next"]
-    assert step.startswith("First clear up the warning")
+    assert step.startswith("First settle the doubt")
 
 
 def test_a_plausible_limit_on_converted_cells_is_no_warning():
@@ -179,9 +179,13 @@ def test_without_a_range_it_asks_for_one_before_it_advises():
     assert found.answers["What to do next"][0].startswith("State a range for accuracy")
 
 
-def test_the_runner_up_is_the_second_choice():
-    assert decided("clear").why_not("a").startswith(answers("clear")["Why not the runner-up?"])
-    assert answers("none")["Who comes next?"].startswith("model-68 breaks a limit")
+def test_the_real_rival_is_the_likeliest_winner_and_not_the_next_in_order():
+    """risky misses its limit by 0.002, so it qualifies almost half the time, and is then best."""
+    table = runs({"safe": 0.8, "next": 0.78, "risky": 0.698}, run=12)
+    table["seconds"] = table["candidate"].map({"safe": 8, "next": 8, "risky": 1})
+    decision = mceval.decide(table, CRITERIA, design="paired", draws=2000)
+    assert evidence.ranked(decision) == ["safe", "next", "risky"]
+    assert "risky" in briefing(decision).answers["Who is the real rival?"][0]
 
 
 def test_the_nearest_misses_come_first():
@@ -193,7 +197,7 @@ def test_one_account_of_what_was_used():
     """c lacks three of eight data sets, so 3 × 5 × 3 of the 63 rows are left."""
     used = "This rests on 5 data sets: results with gaps were dropped, which left 45 of 63 rows."
     found = briefing(decided("gaps"))
-    assert decided("gaps").verdict.endswith(used)
+    assert used in decided("gaps").verdict
     assert (found.warnings[-1], found.basis) == (used, "3 candidates, over 5 data sets")
     assert "scores 0 on that data set" in found.basics
     assert "0 if any limit" not in decided("gaps").methods

@@ -55,7 +55,7 @@ def conditions(model: Any, X: object = None, y: object = None) -> int:
 def stricter(criteria: Criteria, margin: float) -> list[Criterion]:
     """The criteria with each limit moved by `margin` towards the better end."""
     return [
-        c if c.limit is None else replace(c, limit=round(c.limit + c.sign * margin, 12))
+        replace(c, limit=round(c.sides[c.sign] + c.sign * margin, 12)) if c.sides else c
         for c in read_criteria(criteria)
     ]
 

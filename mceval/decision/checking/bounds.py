@@ -7,13 +7,14 @@ allows for skew.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
 import scipy
 
-from mceval.base.tolerance import Floats, difference
+from mceval.base.tolerance import Floats, at_least, difference
 from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design, Grouping
 from mceval.estimates.distributions import mean_estimate
@@ -37,6 +38,8 @@ class Bound:
     Attributes:
         criterion: Whose it is.
         kind: "limit" or "margin".
+        sign: 1 if `observed` must be at least the `bound`, and −1 if at most.
+        bound: The worst acceptable `observed`.
         observed: The new candidate's value; for a margin, less the baseline's.
         probability: That it is truly cleared.
         error: The standard error of `observed`.
@@ -51,6 +54,8 @@ class Bound:
 
     criterion: Criterion
     kind: Literal["limit", "margin"]
+    sign: int
+    bound: float
     observed: float
     probability: float
     error: float
@@ -63,20 +68,19 @@ class Bound:
     grouping: Grouping | None = None
 
     @property
-    def bound(self) -> float:
-        """The worst acceptable `observed`."""
-        c = self.criterion
-        return float(c.limit or 0) if self.kind == "limit" else -c.sign * (c.margin or 0) + 0.0
-
-    @property
     def slack(self) -> float:
         """By how much it is cleared, as observed."""
-        return self.criterion.sign * float(difference(self.observed, self.bound))
+        return self.sign * float(difference(self.observed, self.bound))
 
     @property
     def p_value(self) -> float | None:
         """That of the test for the likelier side."""
         return self.p_values[self.probability < 0.5]
+
+    @property
+    def p_cleared(self) -> float:
+        """The least Type I error rate at which it passes."""
+        return 1.0 if self.p_values[0] is None else max(self.p_values[0], 1 - self.probability)
 
     def outcome(self, confidence: float) -> Outcome:
         """The probability and the test must agree."""
@@ -94,37 +98,57 @@ class Bound:
         return replace(self, p_values=(1 - min(self.probability, cleared), self.probability))
 
 
-def bounds_of(evidence: Evidence, design: Design, new: str, baseline: str | None) -> list[Bound]:
-    """The limits, and with a baseline the margins, each with the test that is hardest to pass."""
-    bounds = _bounds(evidence, design, new, baseline)
-    for reading in second_readings(evidence):
-        for place, second in enumerate(_bounds(reading.evidence, design, new, baseline)):
-            first, column = bounds[place], evidence.criteria.index(second.criterion)
-            names = [new, baseline] if baseline and first.kind == "margin" else [new]
-            other = replace(second, probability=first.probability, grouping=reading.grouping)
-            before, after = (1.0 if b.p_value is None else b.p_value for b in (first, other))
-            if after > before and reading.matters(column, *names):
-                bounds[place] = other
-    return bounds
+def outcome_of(bounds: Sequence[Bound], confidence: float) -> Outcome:
+    """`pass` if every bound is cleared with the confidence, `fail` if one is broken with it."""
+    outcomes = {bound.outcome(confidence) for bound in bounds}
+    return "fail" if "fail" in outcomes else "pass" if outcomes == {"pass"} else "undecided"
 
 
-def _bounds(evidence: Evidence, design: Design, new: str, baseline: str | None) -> list[Bound]:
-    found = []
-    for column, measurement in enumerate(evidence.measurements):
-        if measurement.criterion.limit is not None:
-            found.append(_limit(evidence, column, new))
-        if measurement.criterion.margin is not None and baseline is not None:
-            found.append(_margin(Differences(evidence, design, column), new, baseline))
+def bounds_of(
+    evidence: Evidence, design: Design, names: Sequence[str], baseline: str | None = None
+) -> dict[str, list[Bound]]:
+    """By candidate, the limits and any margins, each with the test that is hardest to pass."""
+    found: dict[str, list[Bound]] = {name: [] for name in names}
+    for column, criterion in enumerate(evidence.criteria):
+        if criterion.limit is None and (criterion.margin is None or baseline is None):
+            continue
+        own = evidence.on(column)
+        bounds = _bounds(own, own.design or design, names, baseline)
+        for reading in second_readings(own):
+            others = _bounds(reading.evidence, own.design or design, names, baseline)
+            for place, ((name, first), (_, second)) in enumerate(zip(bounds, others, strict=True)):
+                pair = [name, baseline] if baseline and first.kind == "margin" else [name]
+                other = replace(second, probability=first.probability, grouping=reading.grouping)
+                before, after = (1.0 if b.p_value is None else b.p_value for b in (first, other))
+                if after > before and reading.matters(0, *pair):
+                    bounds[place] = name, other
+        for name, bound in bounds:
+            found[name].append(bound)
     return found
 
 
-def _limit(evidence: Evidence, column: int, new: str) -> Bound:
-    measurement, own = evidence.measurements[column], evidence.candidates.index(new)
-    criterion, estimate = measurement.criterion, measurement.estimates[own]
-    limit, sign, df = float(criterion.limit or 0), criterion.sign, estimate.df or math.inf
+def _bounds(
+    evidence: Evidence, design: Design, names: Sequence[str], baseline: str | None
+) -> list[tuple[str, Bound]]:
+    """Of the evidence on one criterion."""
+    [criterion] = evidence.criteria
+    sides = criterion.sides.items()
+    found = [(name, _limit(evidence, name, *side)) for name in names for side in sides]
+    if criterion.margin is not None and baseline is not None:
+        differences = Differences(evidence, design, 0)
+        found += [(name, _margin(differences, name, baseline)) for name in names]
+    return found
+
+
+def _limit(evidence: Evidence, new: str, sign: int, limit: float) -> Bound:
+    [measurement], own = evidence.measurements, evidence.candidates.index(new)
+    estimate = measurement.estimates[own]
+    df, chance = estimate.df or math.inf, estimate.p_meets(limit, sign)
     width = np.ptp(estimate.quantile(np.array([1 - ONE_ERROR, ONE_ERROR])))
     error = float(width / 2 / scipy.special.stdtrit(df, ONE_ERROR))
-    bound = Bound(criterion, "limit", estimate.value, estimate.p_meets(limit, sign), error, df)
+    bound = Bound(
+        measurement.criterion, "limit", sign, float(limit), estimate.value, chance, error, df
+    )
     if estimate.count:
         bound = bound.counted(estimate.count(limit, sign))
     elif estimate.doubt:
@@ -136,15 +160,15 @@ def _limit(evidence: Evidence, column: int, new: str) -> Bound:
     else:
         clustered = measurement.samples[new][1].has_clusters
         bound = bound.tested(_if_skewed(bound, estimate.influence, clustered))
-    return _on_each_dataset(bound, evidence, column, own) if evidence.by_dataset else bound
+    return _on_each_dataset(bound, evidence, own) if evidence.by_dataset else bound
 
 
-def _on_each_dataset(bound: Bound, evidence: Evidence, column: int, own: int) -> Bound:
+def _on_each_dataset(bound: Bound, evidence: Evidence, own: int) -> Bound:
     """The limit must hold on average, and on each."""
-    if within := evidence.measurements[column].within:
-        each = math.prod(one[own].p_meets(bound.bound, bound.criterion.sign) for one in within)
+    if within := evidence.measurements[0].within:
+        each = math.prod(one[own].p_meets(bound.bound, bound.sign) for one in within)
     else:
-        each = float(evidence.scale.meets(evidence.means)[:, own, column].all())
+        each = float(at_least(bound.sign * evidence.means[:, own], bound.sign * bound.bound).all())
     cleared, broken = bound.p_values
     cleared = None if cleared is None else max(cleared, 1 - each)
     p_values = cleared, each if broken is None else min(broken, each)
@@ -159,12 +183,15 @@ def _margin(differences: Differences, new: str, baseline: str) -> Bound:
     observed = found.mean
     if differences.test == "mcnemar" or first.bias or second.bias:
         observed = float(difference(first.value, second.value))
-    if not isinstance(found, MeanDifference):
-        error = float(np.ptp(found.interval(0.1))) / 3.29
-        bound = Bound(criterion, "margin", observed, chance, error, math.inf)
+    if isinstance(found, MeanDifference):
+        error, df = found.error, found.df
+        unseen = min(error**2, 2 * (first.own**2 + second.own**2)) if first.ends else 0.0
     else:
-        unseen = min(found.error**2, 2 * (first.own**2 + second.own**2)) if first.ends else 0.0
-        bound = Bound(criterion, "margin", observed, chance, found.error, found.df, unseen=unseen)
+        error, df, unseen = float(np.ptp(found.interval(0.1))) / 3.29, math.inf, 0.0
+    worst = -criterion.sign * (criterion.margin or 0) + 0.0
+    bound = Bound(
+        criterion, "margin", criterion.sign, worst, observed, chance, error, df, unseen=unseen
+    )
     if first.doubt or second.doubt:
         return _doubted(bound, first, second)
     tied = first.frame == second.frame and not difference(first.influence, second.influence).any()
@@ -222,5 +249,5 @@ def _if_skewed(bound: Bound, influence: Floats, clustered: bool = False) -> floa
     df, stretch = (
         (max(bound.df / 2, 1), CLUSTER_WARY) if clustered and CLUSTER_WARY else (bound.df, WARY)
     )
-    spread = Spread(bound.criterion.sign * influence, df, 1, 1, uneven=stretch)
+    spread = Spread(bound.sign * influence, df, 1, 1, uneven=stretch)
     return mean_estimate(bound.slack, spread).p_meets(0, 1) if spread.error else 1.0

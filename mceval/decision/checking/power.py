@@ -61,7 +61,7 @@ def if_truly(bound: Bound, share: float) -> Bound:
     slack = bound.slack + math.copysign(1, bound.slack) * error * _further(
         bound.slack, error, share
     )
-    moved = replace(bound, observed=bound.bound + bound.criterion.sign * slack)
+    moved = replace(bound, observed=bound.bound + bound.sign * slack)
     if (count := bound.count) is None:
         return moved
     lead, error = (

@@ -1,5 +1,6 @@
 """What `check` refuses, so that bad input never passes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
 
@@ -47,28 +48,30 @@ def require_bounds(criteria: tuple[Criterion, ...], baseline: str | None) -> Non
         raise InputError(f"There is nothing to check. Give a criterion a limit, or {remedy}.")
 
 
-def sound_design(evidence: Evidence, new: str, baseline: str | None) -> Design:
-    if lost := [name for name in (new, baseline) if name and name not in evidence.candidates]:
+def sound_design(evidence: Evidence, names: Sequence[str], baseline: str | None) -> Design:
+    """The design, if these candidates can be checked."""
+    if lost := [name for name in (*names, baseline) if name and name not in evidence.candidates]:
         raise InputError(
             f"{listing(lost)} has too few results to check. {' '.join(evidence.notes)}"
         )
     if evidence.design is None:
         raise InputError(
-            f"{new} has one row, which cannot show how much a result varies. Give a row for each "
-            "case, run or data set, or a standard error."
+            f"{names[0]} has one row, which cannot show how much a result varies. Give a row for "
+            "each case, run or data set, or a standard error."
         )
-    failed, rows = failures(evidence.given).get(new, (0, 0))
-    counted = [c for c in evidence.criteria if c.source == FAILURE_RATE]
-    checked = any(c.limit is not None or (baseline and c.margin is not None) for c in counted)
-    if failed and not checked:
-        raise InputError(
-            f"{new} failed in {failed:,} of {rows:,} rows, and nothing checks that. Add a "
-            f"criterion {FAILURE_RATE} with a limit or a margin."
-        )
+    for part in evidence.experiments:
+        counted = [c for c in part.criteria if c.source == FAILURE_RATE]
+        checked = any(c.limit is not None or (baseline and c.margin is not None) for c in counted)
+        for name, (failed, rows) in failures(part.given).items():
+            if name in names and not checked:
+                raise InputError(
+                    f"{name} failed in {failed:,} of {rows:,} rows, and nothing checks that. Add a "
+                    f"criterion {FAILURE_RATE} with a limit or a margin."
+                )
     if baseline and evidence.filled[:, evidence.candidates.index(baseline)].any():
         raise InputError(
-            f"The gaps of {baseline} were filled with the worst value, which would flatter {new}. "
-            f"Use {option('missing', 'drop')}."
+            f"The gaps of {baseline} were filled with the worst value, which would flatter the "
+            f"others. Use {option('missing', 'drop')}."
         )
     for column, criterion in enumerate(evidence.criteria):
         ends = evidence.rate_ends.get(column)
@@ -81,9 +84,18 @@ def _require_breakable(
     criterion: Criterion, ends: tuple[float, float] | None, means: Floats
 ) -> None:
     """A bound that nothing could break is in other units, as 2 for 2%."""
-    size, margin, limit = float(np.abs(means).max()), criterion.margin or 0, criterion.limit
+    size, margin, limit = (
+        float(np.abs(means).max()),
+        criterion.margin or 0,
+        criterion.worst_acceptable,
+    )
     worst, best = (ends or (0.0, 0.0))[:: criterion.sign]
-    if ends and limit is not None and criterion.sign * (limit - worst) <= 0:
+    if (
+        ends
+        and limit is not None
+        and not criterion.sides.get(-criterion.sign)
+        and criterion.sign * (limit - worst) <= 0
+    ):
         what = f"limit {limit:g}"
     elif (
         margin >= abs(best - worst)

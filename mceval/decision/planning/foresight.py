@@ -5,14 +5,16 @@ will stay open. Imagine the first, pick again, and see what the second costs. Th
 analysis (Raiffa and Schlaifer, 1961).
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from mceval.base.tolerance import Flags, Floats
+from mceval.base.tolerance import Floats
 from mceval.criteria.scale import Scale
 from mceval.decision.choice import Choice
-from mceval.decision.planning.growth import Growth
+from mceval.decision.planning.growth import Growth, Need, Outcome
 from mceval.decision.posterior import Sampled
 
 VALUES, MOST_FUTURES, FEWEST_FUTURES, INNER_DRAWS = 3_000_000, 2_000, 100, 100
@@ -25,11 +27,8 @@ class Foresight:
     """The same imagined futures serve every size, so that the curve is smooth."""
 
     def __init__(self, choice: Choice) -> None:
-        self.evidence, self.by_dataset, posterior = (
-            choice.evidence,
-            choice.by_dataset,
-            choice.posterior,
-        )
+        self.choice, self.evidence, posterior = choice, choice.evidence, choice.posterior
+        self.by_dataset = choice.by_dataset
         if not self.by_dataset:
             posterior = Sampled(choice.evidence, posterior.draws, posterior.seed, apart=True)
         draws = posterior.draw(10_000, posterior.stream("plan"))
@@ -41,41 +40,59 @@ class Foresight:
                 self.criteria[column], range=ends, limit=None, target=None
             )
             self.rescaled.append(self.criteria[column].name)
-        self.centre, self.losses = np.median(self.draws, axis=0), dict[float, float]()
+        self.centre, self.losses = (
+            np.median(self.draws, axis=0),
+            dict[tuple[float, tuple[str, ...]], float](),
+        )
         self.scores = self._scores(self.draws)
         # Whoever never comes near the top matters only as the end of a range.
         near = (self.scores >= self.scores.max(axis=1, keepdims=True)).any(axis=0)
         extremes = np.union1d(self.centre.argmin(axis=0), self.centre.argmax(axis=0))
         self.taken = np.union1d(np.flatnonzero(near), extremes)
 
-    def loss(self, gain: float) -> float:
-        """The pick's expected loss once the precision is `gain` times what it is."""
-        if gain not in self.losses:
-            self.losses[gain] = self._now() if gain == 1 else self._later(gain)
-        return min(self.losses[gain], self._now())
+    def loss(self, gain: float = 1, criteria: tuple[str, ...] = ()) -> float:
+        """The pick's expected loss once these criteria have `gain` times their precision."""
+        if gain != 1 and (gain, criteria) not in self.losses:
+            gains = np.where(np.isin(self.evidence.scale.names, criteria), gain, 1.0)
+            self.losses[gain, criteria] = self._later(gains)
+        return min(self.losses.get((gain, criteria), 1.0), self._now)
 
-    def less_loss(self, gain: float, _units: float) -> float:
-        """The same as an `Outcome`, of which more is better."""
-        return -self.loss(gain)
+    def outcome(self, growths: Sequence[Growth]) -> Outcome:
+        """The loss, negated so that more is better, as these tables grow together."""
+        criteria = tuple(name for growth in growths for name in growth.criteria)
+        return lambda gain, _: -self.loss(gain, criteria)
+
+    def needs(self, aim: float) -> list[Need]:
+        """Of the one table that takes the least growth; or of all, if none is enough alone."""
+        main, *others = growths = Growth.each_of(self.evidence)
+        alone = [growth.needed(self.outcome([growth]), -aim) for growth in growths]
+        if (least := min(alone, key=lambda need: need.factor)).factor < np.inf or not others:
+            return [least]
+        first = main.needed(self.outcome(growths), -aim)
+        gain = main.at(lambda gain, _: gain, first.enough) if first.enough else first.factor
+        return [first, *(growth.needed(lambda own, _: own, gain) for growth in others)]
 
     def behind(self) -> Floats:
         """Each candidate's expected loss today."""
         return np.asarray((self.scores.max(axis=1, keepdims=True) - self.scores).mean(axis=0))
 
-    def worth_running(self, aim: float, p_best: Floats, chosen: Flags) -> Flags:
+    def worth_running(self, aim: float) -> tuple[str, ...]:
         """All but the unlikely, of which as many go as cost next to nothing together."""
+        pick, p_best, behind = self.choice.pick, self.choice.tally.best, self.behind()
+        leads = (pick.chosen | (np.arange(len(behind)) == behind.argmin())) & pick.eligible
         kept, top = np.ones(len(p_best), dtype=bool), self.scores.max(axis=1)
-        for own in np.lexsort([-self.behind(), p_best]):
-            if p_best[own] < LIKELY and not chosen[own]:
+        for own in np.lexsort([-behind, p_best]):
+            if p_best[own] < LIKELY and not leads[own]:
                 kept[own] = False
                 rest = self.scores[:, kept].max(axis=1, initial=0)
                 kept[own] = (top - rest).mean() > NEGLIGIBLE * aim
-        return kept
+        return tuple(pick.candidates[c] for c in np.argsort(-pick.scores, stable=True) if kept[c])
 
+    @cached_property
     def _now(self) -> float:
         return float(self.behind().min())
 
-    def _later(self, gain: float) -> float:
+    def _later(self, gain: Floats) -> float:
         centre = self.centre[self.taken]
         noise = self.draws[:, self.taken] - centre
         futures = int(np.clip(VALUES // (INNER_DRAWS * centre.size), FEWEST_FUTURES, MOST_FUTURES))
@@ -100,7 +117,8 @@ class Foresight:
         if self.by_dataset:
             return np.asarray(values.clip(0, 1) @ scale.weights)
         values = values.clip(*_ends(scale))
-        own = replace(Scale.of(self.criteria, values), limit=scale.limit, target=scale.target)
+        ranges = Scale.of(self.criteria, values)
+        own = replace(scale, low=ranges.low, high=ranges.high)
         return np.asarray(own.merit(values) @ scale.weights * own.qualifies(values))
 
 
@@ -125,14 +143,3 @@ def _ranges_for_equals(choice: Choice, draws: Floats) -> dict[int, tuple[float, 
         if criterion.range is None and criterion.weight and reversed_ > 0.025 and means.any():
             found[column] = rates.get(column) or (min(means.min(), 0.0), max(means.max(), 0.0))
     return found
-
-
-def what_it_takes(
-    choice: Choice, ahead: Foresight, growth: Growth, aim: float
-) -> tuple[int | None, float | None, tuple[str, ...]]:
-    """A plan's `enough`, `more_data` and `keep`, for a choice made with the stated weights."""
-    enough, times = growth.needed(ahead.less_loss, -aim)
-    leads = choice.pick.chosen | (np.arange(len(choice.names)) == ahead.behind().argmin())
-    kept = ahead.worth_running(aim, choice.tally.best, leads & choice.pick.eligible)
-    keep = tuple(choice.names[c] for c in np.argsort(-choice.pick.scores, stable=True) if kept[c])
-    return enough, times, keep

@@ -20,47 +20,74 @@ Outcome = Callable[[float, float], float]
 
 @dataclass(frozen=True)
 class Growth:
-    """There are `have` units. Splits `overlap`, and are all of one data set of `size` cases."""
+    """There are `have` units. Splits `overlap`, and are all of one data set of `size` cases.
+
+    Where the evidence is in several tables, `source` names the one that grows, and `criteria` are
+    those that rest on it.
+    """
 
     unit: str
     have: int
     overlap: float = 0.0
     size: int | None = None
     counting: str = "in all"
+    source: str = ""
+    criteria: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, evidence: Evidence, design: Design) -> Self:
+    def each_of(cls, evidence: Evidence) -> list[Self]:
+        """One for each table that is a sample, the main one first."""
+        parts = sorted(evidence.experiments, key=lambda part: part.grid is not evidence.grid)
+        sampled = [(part, part.design) for part in parts if part.design]
+        return [cls._of(*each, named=bool(evidence.parts)) for each in sampled]
+
+    @classmethod
+    def _of(cls, evidence: Evidence, design: Design, named: bool) -> Self:
         table, size = evidence.grid.table, None
         if design.overlap and datasets_in(table)[0] == 1 and set(SIZES) <= set(table.columns):
             size = (
                 round(np.nan_to_num(table[list(SIZES)].sum(axis=1, skipna=False).median())) or None
             )
         have = design.worth(evidence.n, evidence.grid)
-        return cls(design.unit, have, design.overlap, size, design.counting)
+        source, criteria = evidence.source if named else "", tuple(evidence.scale.names)
+        return cls(design.unit, have, design.overlap, size, design.counting, source, criteria)
 
     def at(self, outcome: Outcome, n: int) -> float:
         """With n units. However many splits there are, the error of the data set itself stays."""
         return outcome((1 / self.have + self.overlap) / (1 / n + self.overlap), n / self.have)
 
-    def needed(
-        self, outcome: Outcome, goal: float, settled: bool = True
-    ) -> tuple[int | None, float | None]:
-        """The fewest units that bring the outcome to the goal: more than now, unless `settled`.
-
-        Where no number of splits does, how many times as much data, with as many splits as now.
-        """
+    def needed(self, outcome: Outcome, goal: float, settled: bool = True) -> "Need":
+        """The least that brings the outcome to the goal: more than now, unless `settled`."""
         most = self.have * (MOST_SPLITS if self.overlap else MOST_TIMES)
         enough = _least(lambda n: self.at(outcome, n) >= goal, self.have + (not settled), most)
         if enough or not self.overlap:
-            return enough, None
+            return Need(self, enough)
         tenths = _least(lambda tenths: outcome(tenths / 10, 1) >= goal, 11, 10 * MOST_TIMES)
-        return None, tenths and tenths / 10
+        return Need(self, None, tenths and tenths / 10)
 
     def sizes(self, enough: int | None) -> list[int]:
         """Where to show the curve: from here to some way past enough."""
         last = max(2 * enough, 4 * self.have) if enough else 100 * self.have
         rounded = (int(float(f"{n:.2g}")) for n in np.geomspace(self.have, last, 9)[1:])
         return sorted({self.have, enough or self.have, *(n for n in rounded if n > self.have)})
+
+
+@dataclass(frozen=True)
+class Need:
+    """The units that are `enough`; or where no splits are, how many `times` as much data is."""
+
+    growth: Growth
+    enough: int | None
+    times: float | None = None
+
+    @property
+    def factor(self) -> float:
+        """By how much the evidence must grow; infinite if nothing is enough."""
+        return self.enough / self.growth.have if self.enough else self.times or np.inf
+
+    def to_dict(self) -> dict[str, object]:
+        fields = {key: getattr(self.growth, key) for key in ("source", "unit", "have")}
+        return fields | {"enough": self.enough, "more_data": self.times}
 
 
 def _least(suffices: Callable[[int], bool], start: int, most: int) -> int | None:

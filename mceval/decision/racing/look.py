@@ -19,7 +19,7 @@ from mceval.decision.racing.schedule import Schedule, as_name, column_of
 from mceval.estimates.binding import bind
 from mceval.estimates.draws import JointDraws
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.measuring import gather
+from mceval.estimates.gathering import gather
 from mceval.estimates.readings import second_readings
 from mceval.estimates.statistics.selection import named_statistic
 from mceval.estimates.threshold import Threshold

@@ -136,7 +136,7 @@ class Rounds:
 
     def _level(self, left: int) -> float:
         """The best can be lost to any rival, or to any limit, at any look."""
-        ways = left - 1 + sum(criterion.limit is not None for criterion in self.analysis.criteria)
+        ways = left - 1 + sum(len(criterion.sides) for criterion in self.analysis.criteria)
         return boundary.level((1 - self.confidence) / max(ways, 1), self.looks)
 
     def _affordable(self) -> int:

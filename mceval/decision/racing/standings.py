@@ -131,7 +131,7 @@ class Standings:
         final = middle + (draws - middle) * np.sqrt(1 - seen)
         scale = Scale.of(self.criteria, final)
         error = np.maximum((high - low) / 2 * np.sqrt(seen), TOLERANCE)
-        chances = scipy.special.ndtr(scale.sign * (final - scale.limit) / error + (high == low))
+        chances = scipy.special.ndtr(scale.room(final) / error + (high == low))
         worth = ((scale.merit(final) @ scale.weights + 1e-6) * chances.prod(axis=-1))[:, running]
         wins = (worth >= worth.max(axis=1, keepdims=True) - TOLERANCE).mean(axis=0)
         expected = self.expected[known][running]

@@ -97,7 +97,8 @@ class Design(ABC):
 
     def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
         """Why these rows cannot give what the criterion asks for, if so."""
-        return "repeats needs a row for each case." if criterion.repeats != "mean" else ""
+        of_cases = criterion.repeats != "mean" or criterion.surrogate
+        return "repeats and surrogate need a row for each case." if of_cases else ""
 
     def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
         """The rows to use, with the gaps in these columns refused, dropped or filled."""

@@ -39,12 +39,15 @@ def check_one_dataset(table: pd.DataFrame, name: str) -> None:
 
 def refusal_of_runs(criterion: Criterion, table: pd.DataFrame) -> str:
     """What rows that are runs cannot give."""
-    if criterion.worst_of or criterion.repeats != "mean":
-        return (
-            f"{'worst_of' if criterion.worst_of else 'repeats'} needs a row for each case, and "
-            f"these rows are runs. If they are cases, name their key with {reading(case=COLUMN)}."
+    if criterion.worst_of or criterion.surrogate or criterion.repeats != "mean":
+        key = (
+            "worst_of" if criterion.worst_of else "surrogate" if criterion.surrogate else "repeats"
         )
-    if not criterion.is_mean and not table["candidate"].duplicated().any():
+        return (
+            f"{key} needs a row for each case, and these rows are runs. If they are cases, name "
+            f"their key with {reading(case=COLUMN)}."
+        )
+    if criterion.statistic != "mean" and not table["candidate"].duplicated().any():
         return f"the {criterion.statistic} needs several runs, and each result here is one row."
     return ""
 

@@ -86,7 +86,7 @@ def denominator_of(table: pd.DataFrame, criterion: Criterion) -> Denominator | N
     values = table[criterion.source].to_numpy(dtype=float)
     if not values.size or values.min() < 0 or values.max() > 100:
         return None
-    top = max(values.max(), criterion.limit or 0, criterion.range[1] if criterion.range else 0)
+    top = max(values.max(), *criterion.sides.values(), criterion.range[1] if criterion.range else 0)
     # Zeros alone do not show their unit, but the criterion may.
     whole = 100.0 if (values.max() or top) > 1 else 1.0
     if matches := list(_matches(table, values, whole, criterion.source)):

@@ -39,9 +39,19 @@ class Statistic(ABC):
         self.metric = predicted_metric(table, criterion.source)
 
     @property
+    def names(self) -> list[str]:
+        """The columns, or the metrics of predictions, that it takes."""
+        return [self.criterion.source]
+
+    @property
+    def predicted(self) -> list[str]:
+        """Those that are metrics of predictions."""
+        return [metric for name in self.names if (metric := predicted_metric(self.table, name))]
+
+    @property
     def columns(self) -> list[str]:
         """The columns that it needs, and in which a missing value is a gap."""
-        return [] if self.metric else [self.criterion.source]
+        return [name for name in self.names if not predicted_metric(self.table, name)]
 
     @property
     def has_own_error(self) -> bool:
@@ -50,7 +60,12 @@ class Statistic(ABC):
 
     def read(self, rows: pd.DataFrame) -> Floats:
         """Rows × the numbers that it takes of each. A row with a NaN does not count."""
-        return rows[self.columns].to_numpy(dtype=float)
+        return np.column_stack([self.column(rows, name) for name in self.names])
+
+    def column(self, rows: pd.DataFrame, name: str) -> Floats:
+        """Each row's value of a column, or of a metric of predictions."""
+        metric = predicted_metric(self.table, name)
+        return by_row(rows, metric) if metric else rows[name].to_numpy(dtype=float)
 
     @abstractmethod
     def estimate(self, values: Floats, sample: Sample) -> Estimate:
@@ -59,9 +74,6 @@ class Statistic(ABC):
 
 class OfColumn(Statistic):
     """A summary of one value for each case, once its tries are combined."""
-
-    def read(self, rows: pd.DataFrame) -> Floats:
-        return self._column(rows)[:, None]
 
     def estimate(self, values: Floats, sample: Sample) -> Estimate:
         repeats = self.criterion.repeats
@@ -81,10 +93,5 @@ class OfColumn(Statistic):
         if self.metric in OF_LABELS:
             return Levels((0.0, 1.0), is_rate=True)
         owners = group_codes(self.table, ["candidate"])
-        values, averages = self._column(self.table), not has_cases(self.table)
+        values, averages = self.column(self.table, self.criterion.source), not has_cases(self.table)
         return Levels.of(values, owners, self.criterion.range, averages=averages)
-
-    def _column(self, rows: pd.DataFrame) -> Floats:
-        if self.metric:
-            return by_row(rows, self.metric)
-        return rows[self.criterion.source].to_numpy(dtype=float)

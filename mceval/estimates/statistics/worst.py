@@ -31,7 +31,11 @@ class Worst(Statistic):
         super().__init__(inner.criterion, inner.table)
         self.inner, self.sign = inner, inner.criterion.sign
         groups, self.notes = _large_groups(rows, inner.criterion)
-        self.groups, self.names = groups.factorize(sort=True)
+        self.groups, self.labels = groups.factorize(sort=True)
+
+    @property
+    def names(self) -> list[str]:
+        return self.inner.names
 
     def read(self, rows: pd.DataFrame) -> Floats:
         values = self.inner.read(rows)
@@ -41,7 +45,7 @@ class Worst(Statistic):
             if len(lacked := np.setdiff1d(self.groups[counts], own)):
                 raise InputError(
                     f"Criterion {self.criterion.name!r}: {name} has no result where "
-                    f"{self.criterion.worst_of} is {listing(self.names[lacked], 4, 'or')}, so its "
+                    f"{self.criterion.worst_of} is {listing(self.labels[lacked], 4, 'or')}, so its "
                     "worst is not known. Add those cases, or leave that candidate out."
                 )
         return np.column_stack([values, np.where(counts, self.groups, np.nan)])

@@ -1,0 +1,118 @@
+"""The one real rival of the pick, and the trade between the two."""
+
+import numpy as np
+
+from mceval.answers.reasons import RISKIER, contrast, how_surely
+from mceval.answers.trade_offs import cheaper
+from mceval.base.tolerance import equal
+from mceval.base.words import distinct_numbers, listing, number, percent
+from mceval.decision.choice import Choice
+from mceval.decision.marks import better_by_ranks
+from mceval.decision.planning.foresight import LOSS
+
+UNLIKELY = 0.005  # to be the best: among such rivals, the next in order is the real one
+
+
+def real_rival(choice: Choice) -> int | None:
+    """In a tie, one of it that differs. Else whoever is likeliest to be the best, but the pick."""
+    pick, own = choice.pick, choice.pick.first
+    others = [c for c in choice.order if not equal(choice.means[c], choice.means[own]).all()]
+    if tied := [c for c in others if pick.chosen[c]]:
+        return tied[0]
+    others = [c for c in choice.order if not pick.chosen[c]]
+    return max(others, key=lambda c: max(choice.tally.best[c].round(2), UNLIKELY), default=None)
+
+
+def about_rival(choice: Choice) -> str:
+    """How likely each is to be the best, what the rival offers, and what it risks."""
+    pick, own, rival = choice.pick, choice.pick.first, real_rival(choice)
+    if pick.names[1:] and (rival is None or not pick.chosen[rival]):
+        settled = choice.loss[own] <= LOSS
+        return (
+            f"They are equal on every criterion{', so either will do' if settled else ' so far'}."
+        )
+    if rival is None:
+        return ""
+    name, chances = choice.names[rival], choice.tally.best
+    trade, risk = contrast(choice, rival, own, most=1), _risk(choice, rival)
+    if pick.chosen[rival]:
+        either = "" if cheaper(choice) else ", so either will do"
+        return (
+            f"{name} is {trade}." if trade else f"They differ in nothing that has weight{either}."
+        )
+    clauses = [f"is {trade}" if trade else "", risk]
+    what = (", and " if "worse" in trade else ", but ").join(
+        filter(None, clauses)
+    ) or "is level with it"
+    if choice.posterior.draws == 1:
+        return f"The runner-up, {name}, {what}."
+    if chances[rival] > chances[own] + 3 * choice.error:
+        kind = "the safe choice" if risk else "the best on average"
+        odds = f"{percent(chances[rival])} against {percent(chances[own])}"
+        return f"It is {kind}, not the likeliest winner: that is {name} ({odds}), which {what}."
+    odds = f" ({percent(chances[rival])})" if chances[rival] >= 0.01 else ""
+    return (
+        f"It is the best with probability {percent(chances[own])}. Its rival, {name}{odds}, {what}."
+    )
+
+
+def _risk(choice: Choice, rival: int) -> str:
+    feasible, evidence = choice.pick.feasible, choice.evidence
+    if feasible[rival] >= feasible[choice.pick.first] - RISKIER:
+        return ""
+    if choice.outlook and feasible[rival] >= choice.outlook.p_feasible - RISKIER:
+        both = f"{percent(feasible[rival])} against {percent(feasible[choice.pick.first])}"
+        return f"is less likely to meet the limits ({both}, before that allowance)"
+    limit = f"the limit on {evidence.criteria[int(choice.tally.meets[rival].argmin())].called}"
+    if choice.design is None or feasible[rival] < 0.01:
+        return f"breaks {limit}"
+    if choice.tally.meets[rival].min() > feasible[rival] + RISKIER:
+        limit = "a limit"
+    where = " on a data set" if choice.by_dataset else ""
+    return f"breaks {limit}{where} with probability {percent(1 - feasible[rival])}"
+
+
+def why_not_best(choice: Choice) -> str:
+    """Why the highest observed CEF, which is the paper's rule, is not the pick."""
+    if not choice.best or set(choice.best) & set(choice.pick.names):
+        return ""
+    name, own, feasible = choice.best[0], choice.pick.first, choice.pick.feasible
+    if not choice.cef[best := choice.names.index(name)]:
+        return f"{name} qualifies as observed, but scores 0 on what has weight."
+    scores = " against ".join(distinct_numbers(choice.cef[best], choice.cef[own], 3))
+    at = "as observed" if choice.weights == "stated" else "at the stated weights"
+    if feasible[best] < feasible[own] - RISKIER:
+        why = f"meets the limits {how_surely(choice, feasible[best])}"
+    elif choice.weights != "stated":
+        why = "does worse over the others"
+    else:
+        gap = number(choice.pick.scores[own] - choice.pick.scores[best], 2)
+        why = f"is {gap} behind once the uncertainty of those means is counted"
+    return f"{name} scores higher {at} ({scores}), but {why}."
+
+
+def by_ranks(choice: Choice) -> str:
+    """Where `compare` would prefer the runner-up, on a criterion that the pick wins by its mean."""
+    evidence, name = choice.evidence, choice.names[choice.pick.first]
+    rival = next((choice.names[c] for c in choice.order if not choice.pick.chosen[c]), None)
+    parts = [evidence.on(m) for m in np.flatnonzero(evidence.scale.weights).tolist()]
+    against = [part for part in parts if rival and better_by_ranks(part, name, rival)]
+    if not (against and against[0].design):
+        return ""
+    names, unit = listing(part.criteria[0].called for part in against), against[0].design.unit
+    return (
+        f"A test of ranks prefers {rival} on {names}, as it wins most {unit}s; the pick goes by "
+        "the mean, which counts by how much."
+    )
+
+
+def safer(choice: Choice) -> str:
+    """A long shot can have the highest expected CEF, above all where a safe candidate scores 0."""
+    feasible = choice.pick.feasible
+    if not feasible[choice.pick.first] < 0.5 < feasible.max():
+        return ""
+    safe = int(np.where(feasible > 0.5, choice.pick.scores, -1).argmax())
+    return (
+        f"If the limits matter most, take {choice.names[safe]}, which meets them "
+        f"{how_surely(choice, feasible[safe])} but scores less."
+    )
