@@ -1,17 +1,13 @@
-"""What a learner aims at: its criteria, the class that they speak of, and how a model fared."""
+"""What a learner aims at: its criteria, and how a model fared."""
 
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import Floats
-from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.criteria.scale import Scale
@@ -80,28 +76,6 @@ def _bound(criterion: Criterion, ranges: Ranges) -> Criterion:
     return replace(criterion, name=name, range=(low, high))
 
 
-def positive_index(classes: list[Any], stated: Any, names: Sequence[str]) -> int:
-    """Which of the two sorted classes is the positive one, for criteria of these names."""
-    shown = listing(map(repr, classes))
-    if len(classes) != 2:
-        raise InputError(
-            f"Only binary classification is supported. y holds "
-            f"{counted(len(classes), 'class', 'classes')}: {shown}. "
-            "Give the class to detect and the rest, as in y == label."
-        )
-    if stated is not None:
-        if stated not in classes:
-            raise InputError(f"pos_label is {stated!r}. Give one of the classes, {shown}.")
-        return classes.index(stated)
-    one_sided = [name for name in names if name in ("tpr", "fpr", "precision")]
-    if one_sided and classes not in ([0, 1], [-1, 1]):
-        raise InputError(
-            f"To measure {listing(one_sided)}, one of {shown} must be the positive class. "
-            f"Name it, as in pos_label={classes[1]!r}."
-        )
-    return 1
-
-
 def assess(
     measures: dict[str, float], scale: Scale
 ) -> tuple[dict[str, float], tuple[Violation, ...]]:
@@ -112,26 +86,3 @@ def assess(
         for i in np.flatnonzero(~scale.meets(values)[0])
     )
     return measures | {"cef": float(cef(values, scale)[0])}, broken
-
-
-def warn_of(violations: Sequence[Violation], model: str, remedy: str) -> None:
-    """Tell the caller of `fit` of any limits that are broken on the training data."""
-    if violations:
-        warnings.warn(
-            f"No {model} that meets every limit was found: {listing(violations)} on the training "
-            f"data. {remedy}, or relax a limit.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
-
-
-def check_flag(name: str, value: object) -> None:
-    """Raise unless the value is True or False."""
-    if not isinstance(value, bool | np.bool_):
-        raise InputError(f"{name} is {value!r}. Give True or False.")
-
-
-def check_count(name: str, value: object, low: int, high: int) -> None:
-    """Raise unless the value is a whole number in the inclusive range."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} is {value!r}. Give a whole number from {low} to {high:,}.")

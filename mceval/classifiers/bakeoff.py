@@ -5,7 +5,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn import datasets
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -15,12 +14,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats
-from mceval.base.words import counted
+from mceval.classifiers.learner import BinaryClassifier
 
 FAMILIES = {
     "Naive Bayes": "Bayesians",
@@ -63,7 +60,7 @@ def two_class_problems() -> dict[str, tuple[Floats, NDArray[np.intp]]]:
     return problems
 
 
-class EvolvedLinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class EvolvedLinearClassifier(BinaryClassifier):
     """A linear rule for two classes, bred for training accuracy, as scikit-learn breeds none.
 
     It is a (μ/μ, λ) evolution strategy: each generation mutates one parent, and the mean of the
@@ -77,12 +74,7 @@ class EvolvedLinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Evolve the weights."""
-        features, labels = validate_data(self, X, y)
-        check_classification_targets(labels)
-        self.classes_, positive = np.unique(labels, return_inverse=True)
-        if len(self.classes_) != 2:
-            found = counted(len(self.classes_), "class", "classes")
-            raise InputError(f"Only binary classification is supported. y has {found}.")
+        features, positive, self.classes_, _ = self._examples(X, y)
         rng = check_random_state(self.random_state)
         inputs = np.column_stack([features, np.ones(len(features))])
         parent = np.zeros(inputs.shape[1])
@@ -104,8 +96,3 @@ class EvolvedLinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         """The class of each example."""
         positive = self.decision_function(X) > 0
         return np.asarray(self.classes_[positive.astype(int)])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

@@ -17,11 +17,13 @@ FAILURE = "failure"
 
 # scikit-learn's scorers of these names take the label 1 as positive, whatever the data.
 _ABOUT_THE_POSITIVE_CLASS = {
-    "precision": (metrics.precision_score, "predict"),
-    "recall": (metrics.recall_score, "predict"),
-    "f1": (metrics.f1_score, "predict"),
-    "jaccard": (metrics.jaccard_score, "predict"),
-    "average_precision": (metrics.average_precision_score, ("decision_function", "predict_proba")),
+    "precision": ("precision_score", "predict"),
+    "recall": ("recall_score", "predict"),
+    "f1": ("f1_score", "predict"),
+    "jaccard": ("jaccard_score", "predict"),
+    "average_precision": ("average_precision_score", ("decision_function", "predict_proba")),
+    "neg_brier_score": ("brier_score_loss", "predict_proba"),
+    "d2_brier_score": ("d2_brier_score", "predict_proba"),
 }
 
 
@@ -82,7 +84,12 @@ def bind_scorers(named: Mapping[str, Any], pos_label: Any) -> dict[str, Scorer]:
             and pos_label is not None
         ):
             metric, method = _ABOUT_THE_POSITIVE_CLASS[scorer]
-            scorer = metrics.make_scorer(metric, response_method=method, pos_label=pos_label)
+            scorer = metrics.make_scorer(
+                getattr(metrics, metric),
+                response_method=method,
+                greater_is_better=not scorer.startswith("neg_"),
+                pos_label=pos_label,
+            )
         is_accuracy = scorer == "accuracy"
         scorer = metrics.get_scorer(scorer)
         # A column called log_loss must hold the loss, or a "min" criterion would pick the worst.

@@ -11,6 +11,7 @@ from sklearn.utils.multiclass import type_of_target
 
 from mceval.base.errors import InputError
 from mceval.base.words import listing
+from mceval.classifiers.metrics import positive_class
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,22 +92,4 @@ def _checked(data: Dataset, pos_label: Any, classifying: bool) -> Dataset:
     if not (classifying and has_classes(y)):
         return replace(data, pos_label=None)
     stated = pos_label if data.pos_label is None else data.pos_label
-    return replace(data, pos_label=_positive_class(np.unique(y).tolist(), stated))
-
-
-def _positive_class(classes: list[Any], stated: Any) -> Any:
-    shown = listing(map(repr, classes))
-    if len(classes) < 2:
-        raise InputError(f"a classifier needs two classes, and y holds {shown or 'none'}.")
-    if stated is not None:
-        if stated not in classes:
-            raise InputError(f"pos_label is {stated!r}, but the classes are {shown}.")
-        return classes[classes.index(stated)]
-    if len(classes) > 2:
-        return None
-    if classes not in ([0, 1], [-1, 1]):
-        raise InputError(
-            f"its classes are {shown}, and TPR and FPR depend on which is the positive one. "
-            f"Name it, as in pos_label={classes[1]!r}."
-        )
-    return classes[1]
+    return replace(data, pos_label=positive_class(np.unique(y).tolist(), stated))

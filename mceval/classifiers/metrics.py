@@ -109,6 +109,25 @@ def labels_of(y: ArrayLike) -> NDArray[Any]:
     return labels
 
 
+def positive_class(classes: list[Any], stated: Any) -> Any:
+    """The stated one of the sorted classes, or else the usual one. None if there are over two."""
+    shown = listing(map(repr, classes))
+    if len(classes) < 2:
+        raise InputError(f"a classifier needs two classes, and y holds {shown or 'none'}.")
+    if stated is not None:
+        if stated not in classes:
+            raise InputError(f"pos_label is {stated!r}, but the classes are {shown}.")
+        return classes[classes.index(stated)]
+    if len(classes) > 2:
+        return None
+    if classes not in ([0, 1], [-1, 1]):
+        raise InputError(
+            f"To measure TPR, FPR or precision, one of {shown} must be the positive class. "
+            f"Name it, as in pos_label={classes[1]!r}."
+        )
+    return classes[1]
+
+
 def checked_confusion(
     y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any, sample_weight: ArrayLike | None
 ) -> Confusion:

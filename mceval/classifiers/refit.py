@@ -112,11 +112,10 @@ def _first_best(scores: Floats) -> int:
 
 def _finished(cv_results: Mapping[str, Any], criteria: tuple[Criterion, ...]) -> pd.DataFrame:
     """A results table of the configurations that have every score, indexed as in the search."""
-    measured = [criterion for criterion in criteria if criterion.values is None]
-    scores = pd.DataFrame(
-        {criterion.name: _mean_scores(cv_results, criterion) for criterion in measured},
-        index=range(len(cv_results["params"])),
-    )
+    scores = pd.DataFrame(index=range(len(cv_results["params"])))
+    for criterion in (criterion for criterion in criteria if criterion.values is None):
+        key, sign = _column(cv_results, criterion)
+        scores[criterion.name] = sign * np.asarray(cv_results[key], dtype=float)
     usable = np.isfinite(scores.to_numpy(dtype=float)).all(axis=1)
     if not usable.any():
         gaps = [name for name in scores if not np.isfinite(scores[name]).all()]
@@ -141,12 +140,6 @@ def _names(configurations: list[dict[str, Any]]) -> list[str]:
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names
-
-
-def _mean_scores(cv_results: Mapping[str, Any], criterion: Criterion) -> Floats:
-    """The criterion's mean for each configuration, in the criterion's own units."""
-    key, sign = _column(cv_results, criterion)
-    return np.asarray(sign * np.asarray(cv_results[key], dtype=float))
 
 
 def _column(cv_results: Mapping[str, Any], criterion: Criterion) -> tuple[str, int]:

@@ -5,14 +5,13 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import sklearn
-from sklearn import metrics
 
+from mceval.base.checks import whole
 from mceval.base.errors import InputError
 from mceval.base.files import PathLike
 from mceval.base.identity import Describer, digest
@@ -77,21 +76,20 @@ def run_experiment(
     Raises:
         InputError: An argument is unusable, or the folder holds another experiment.
     """
-    if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= seed < 2**32:
-        raise InputError(f"seed is {seed!r}. Give a whole number from 0 to 2**32 − 1.")
+    seed = whole("seed", seed, 0, 2**32 - 1)
     entrants = as_candidates(candidates)
     classifying = any(candidate.classifies for candidate in entrants.values())
     data = as_datasets(datasets, pos_label, classifying)
     scorers = name_scorers(("accuracy" if classifying else "r2") if scoring is None else scoring)
     protocols = _protocols(data, scorers, payoffs, classifying)
-    splits = _splits(cv, data, classifying, int(seed))
+    splits = _splits(cv, data, classifying, seed)
     description: dict[str, Any] = {}
     if folder is not None:
-        describe = partial(_describe, entrants, data, splits, scorers, payoffs, int(seed))
+        describe = partial(_describe, entrants, data, splits, scorers, payoffs, seed)
         unnamed = not isinstance(candidates, Mapping)
         description = in_terms_of(saved_description(folder), describe, unnamed)
         entrants = dict(zip(description["candidates"], entrants.values(), strict=True))
-    tasks = dict(_tasks(entrants, data, splits, protocols, int(seed)))
+    tasks = dict(_tasks(entrants, data, splits, protocols, seed))
     with warnings.catch_warnings():
         # scikit-learn's networks swallow Ctrl-C, and a half-trained one would be saved as finished.
         warnings.filterwarnings("error", "Training interrupted by user")
@@ -137,7 +135,7 @@ def _protocols(
     taken = {name.casefold() for name in scorers} & set(COUNTS)
     return {
         name: Protocol(
-            bind_scorers(_with_brier(scorers, dataset.pos_label), dataset.pos_label),
+            bind_scorers(scorers, dataset.pos_label),
             columns,
             COUNTS if binary and not taken else (),
             frozenset(np.unique(dataset.y).tolist() if labelled[name] else ()),
@@ -146,21 +144,6 @@ def _protocols(
             sklearn.get_config(),
         )
         for name, dataset in data.items()
-    }
-
-
-def _with_brier(scorers: Mapping[str, Any], pos_label: Any) -> dict[str, Any]:
-    """scikit-learn's Brier scorers, told which class the probabilities are of."""
-    functions = {"neg_brier_score": "brier_score_loss", "d2_brier_score": "d2_brier_score"}
-    return dict(scorers) | {
-        name: metrics.make_scorer(
-            getattr(metrics, functions[scorer]),
-            response_method="predict_proba",
-            greater_is_better=not scorer.startswith("neg_"),
-            pos_label=pos_label,
-        )
-        for name, scorer in scorers.items()
-        if isinstance(scorer, str) and scorer in functions and pos_label is not None
     }
 
 

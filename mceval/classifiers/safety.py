@@ -78,19 +78,12 @@ def check_limits(
             if (doubt := _too_few(str(name), row, scale, EVEN_ODDS))
         ]
     if found:
-        warnings.warn(
+        _warn(
             f"Not every limit holds in {folds}-fold cross-validation: {listing(found)}. "
-            "Pass confidence=0.9 to train for stricter limits, add examples, or relax a limit.",
-            ConvergenceWarning,
-            stacklevel=3,
+            "Pass confidence=0.9 to train for stricter limits."
         )
     if doubts:
-        warnings.warn(
-            f"Not every limit can be judged on held-out data. {' '.join(doubts)} "
-            "Add examples, or relax a limit.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
+        _warn(f"Not every limit can be judged on held-out data. {' '.join(doubts)}")
     return violations + found
 
 
@@ -137,16 +130,19 @@ def conclude(
         for name, row in evidence[~evidence["shown"]].iterrows()
     ]
     if doubts:
-        warnings.warn(
+        _warn(
             f"The data do not show with {100 * confidence:g}% confidence that every limit will "
-            f"hold. {' '.join(doubts)} The nearest miss is kept. Add examples, or relax a limit.",
-            ConvergenceWarning,
-            stacklevel=3,
+            f"hold. {' '.join(doubts)} The nearest miss is kept."
         )
     # The folds speak for other models, and cannot vouch for one that fails on its own examples.
     broken = evidence.index.isin([violation.criterion for violation in violations])
     found = _broken(evidence[~broken], scale)
     return violations + found, evidence.assign(shown=evidence["shown"] & ~broken)
+
+
+def _warn(problem: str) -> None:
+    """At the line that called `fit`."""
+    warnings.warn(f"{problem} Add examples, or relax a limit.", ConvergenceWarning, stacklevel=5)
 
 
 def _guarded(scale: Scale) -> list[int]:

@@ -10,7 +10,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from mceval.evolution.checks import whole
+from mceval.base.checks import whole
 from mceval.evolution.dice import Dice, Integers
 from mceval.evolution.evaluator import Evaluator
 from mceval.evolution.operators import cross, fittest, pick, segment, survivor, tournament

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mceval.base.checks import whole
 from mceval.base.errors import InputError
-from mceval.evolution.checks import whole
 from mceval.evolution.dice import Dice, Integers
 from mceval.evolution.problem import MOST_BITS, Fitness, Problem, unpack
 
@@ -42,7 +42,7 @@ def nk_landscape(n: int, k: int, *, instance: int = 0, shuffled: bool = False) -
             np.argsort(Dice(n, f"order/{name}", range(n)).below(2**31), kind="stable")
         )
     fitness = _Tables(n, k, dict(_merged(table)), moves)
-    return Problem(name + "-shuffled" * shuffled, n, fitness, optimum=optimum(table))
+    return Problem(f"{name}-shuffled" if shuffled else name, n, fitness, optimum=optimum(table))
 
 
 def side_by_side(problems: Sequence[Problem], runs: int) -> Problem:

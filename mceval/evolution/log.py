@@ -9,10 +9,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from mceval.base.checks import finite, share
 from mceval.base.errors import InputError
 from mceval.base.tolerance import at_least
 from mceval.base.words import counted, listing, number
-from mceval.evolution.checks import finite, share
 from mceval.results.facts import Facts, with_facts
 from mceval.results.read import Source, read_results
 from mceval.results.table import KEYS, find_metric, group_codes, key_text, metrics_of, notes_of

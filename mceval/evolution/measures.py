@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.answer import Answer
+from mceval.base.checks import share, whole
 from mceval.base.words import counted, listing, number
 from mceval.evolution import estimates
-from mceval.evolution.checks import share, whole
 from mceval.evolution.estimates import Estimate
 from mceval.evolution.log import outcomes
 from mceval.results.read import Source

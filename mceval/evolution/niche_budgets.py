@@ -5,7 +5,6 @@ share one batch. Each run keeps its own dice, and is the very run that `run` wou
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -14,11 +13,10 @@ import pandas as pd
 from mceval.base.files import PathLike
 from mceval.base.journal import Progress, run_tasks
 from mceval.evolution.algorithms import BY_NAME, Algorithm
-from mceval.evolution.dice import Dice, Integers
 from mceval.evolution.evaluator import BudgetSpent, Evaluator
-from mceval.evolution.landscape import nk_landscape, side_by_side
+from mceval.evolution.landscape import nk_landscape
 from mceval.evolution.niche import NEIGHBOURS, SIZES, over_runs
-from mceval.evolution.runner import dice_for
+from mceval.evolution.runner import perform
 
 BUDGETS = (200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 INSTANCES = range(30)
@@ -68,27 +66,22 @@ def _sums(
 ) -> pd.DataFrame:
     problems = [nk_landscape(n, k, instance=instance) for instance in instances]
     optima = np.array([problem.optimum for problem in problems], dtype=np.int64)
-    dice = dice_for(problems, name, range(RUNS), 0)
-    evaluate = Evaluator(side_by_side(problems, RUNS), max(budgets), dice.runs)
-    _run_until_solved(algorithm, evaluate, dice, np.repeat(optima, RUNS))
+    solved, seen = np.zeros(len(problems) * RUNS, dtype=bool), 0
+
+    def stop_once_solved(_: object, evaluate: Evaluator) -> None:
+        """Once every run has its optimum, no further evaluation can change a best fitness."""
+        nonlocal seen, solved
+        if evaluate.spent >= seen + _LOOK:
+            solved |= evaluate.log[seen:].max(axis=0) == np.repeat(optima, RUNS)
+            seen = evaluate.spent
+            if solved.all():
+                raise BudgetSpent
+
+    log = perform(problems, name, algorithm, range(RUNS), max(budgets), 0, stop_once_solved).log
     tables = []
     for budget in budgets:
-        best = evaluate.log[:budget].max(axis=0).astype(np.int64).reshape(-1, RUNS)
+        best = log[:budget].max(axis=0).astype(np.int64).reshape(-1, RUNS)
         keys = {"n": n, "k": k, "instance": instances, "candidate": name, "budget": budget}
         sums = {"best": best.sum(axis=1), "success": (best == optima[:, None]).sum(axis=1)}
         tables.append(pd.DataFrame({**keys, "optimum": optima, **sums, "runs": RUNS}))
     return pd.concat(tables, ignore_index=True)
-
-
-def _run_until_solved(
-    algorithm: Algorithm, evaluate: Evaluator, dice: Dice, optima: Integers
-) -> None:
-    """Once every run has its optimum, no further evaluation can change a best fitness."""
-    solved, seen = np.zeros(dice.runs, dtype=bool), 0
-    with suppress(BudgetSpent):
-        for _ in algorithm(evaluate, dice, dice.n):
-            if evaluate.spent >= seen + _LOOK:
-                solved |= evaluate.log[seen:].max(axis=0) == optima
-                seen = evaluate.spent
-                if solved.all():
-                    return

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from mceval.base.checks import share
 from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import Floats, at_least
-from mceval.evolution.checks import share
 from mceval.significance import adjust, wilcoxon
 from mceval.significance.effects import tally
 

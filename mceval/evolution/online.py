@@ -3,18 +3,18 @@
 Watching costs no budget and draws no random numbers, so these are the very runs that `run` logs.
 """
 
-from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from mceval.base.checks import whole
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats
-from mceval.evolution.checks import whole
 from mceval.evolution.dice import Integers
+from mceval.evolution.evaluator import Evaluator
 from mceval.evolution.problem import Problem, unpack
-from mceval.evolution.runner import Algorithms, jobs, perform
+from mceval.evolution.runner import Algorithms, Problems, batches, perform
 
 MOST_ROWS = 2_000_000  # for one algorithm on one problem
 
@@ -22,7 +22,7 @@ _QUANTILES = {"worst": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile
 
 
 def generations(
-    problems: Problem | Iterable[Problem],
+    problems: Problems,
     algorithms: Algorithms = None,
     *,
     runs: int = 10,
@@ -40,7 +40,7 @@ def generations(
     if whole("runs", runs, 1) * whole("budget", budget, 1) > MOST_ROWS:
         raise InputError(f"Watch fewer or shorter runs: runs × budget may be {MOST_ROWS:,}.")
     tables = []
-    for problem, name, algorithm, numbers in jobs(problems, algorithms, runs, budget):
+    for [problem], name, algorithm, numbers in batches(problems, algorithms, runs, budget):
         seen: list[tuple[int, Floats]] = []
         perform(problem, name, algorithm, numbers, budget, seed, partial(_observe, problem, seen))
         if not seen:
@@ -54,16 +54,13 @@ def generations(
             "evaluations": np.tile(spent, len(numbers)),
         }
         columns = np.stack(values, axis=-1).reshape(len(values[0]), -1)
-        tables.append(
-            pd.DataFrame(
-                table | dict(zip(["diversity", "mean", *_QUANTILES], columns, strict=True))
-            )
-        )
+        table |= zip(["diversity", "mean", *_QUANTILES], columns, strict=True)
+        tables.append(pd.DataFrame(table))
     return pd.concat(tables, ignore_index=True)
 
 
 def improvements(
-    problems: Problem | Iterable[Problem],
+    problems: Problems,
     algorithms: Algorithms = None,
     *,
     runs: int = 100,
@@ -82,7 +79,7 @@ def improvements(
     """
     whole("periods", periods, 1, min(whole("budget", budget, 1), 100))
     tables = []
-    for problem, name, algorithm, numbers in jobs(problems, algorithms, runs, budget):
+    for [problem], name, algorithm, numbers in batches(problems, algorithms, runs, budget):
         evaluator = perform(problem, name, algorithm, numbers, budget, seed)
         best = np.maximum.accumulate(evaluator.log, axis=0) / (problem.optimum or 1)
         gains = np.diff(best, axis=0, prepend=best[:1])
@@ -105,7 +102,7 @@ def diversity(population: Integers, n: int) -> Floats:
 
 
 def _observe(
-    problem: Problem, seen: list[tuple[int, Floats]], population: Integers, spent: int
+    problem: Problem, seen: list[tuple[int, Floats]], population: Integers, evaluate: Evaluator
 ) -> None:
     if getattr(population, "dtype", None) != np.int64 or not population.ndim:
         raise InputError("To be watched, an algorithm must yield its population's genomes alone.")
@@ -115,4 +112,5 @@ def _observe(
         spread = np.repeat(fitness, len(_QUANTILES), axis=0)
     else:
         spread = np.quantile(fitness, list(_QUANTILES.values()), axis=0)
-    seen.append((spent, np.vstack([diversity(members, problem.n), fitness.mean(axis=0), spread])))
+    columns = np.vstack([diversity(members, problem.n), fitness.mean(axis=0), spread])
+    seen.append((evaluate.spent, columns))

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mceval.base.checks import finite, whole
 from mceval.base.errors import InputError
-from mceval.evolution.checks import finite, whole
 from mceval.evolution.dice import Integers
 
 MOST_BITS = 63

@@ -7,10 +7,10 @@ from itertools import chain, product
 import numpy as np
 import pandas as pd
 
+from mceval.base.checks import whole
 from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import at_least
 from mceval.evolution.algorithms import ALGORITHMS, BY_NAME, Algorithm
-from mceval.evolution.checks import whole
 from mceval.evolution.dice import Dice, Integers
 from mceval.evolution.evaluator import BudgetSpent, Evaluator
 from mceval.evolution.landscape import side_by_side
@@ -22,11 +22,12 @@ _BATCH = 500  # larger batches fall out of the processor's cache
 _MOST_TOGETHER = 30  # landscapes in one batch, for the same reason
 _PATIENCE = 10_000  # generations without an evaluation
 
+Problems = Problem | Iterable[Problem]
 Algorithms = Mapping[str, Algorithm] | Iterable[str] | str | None
 
 
 def run(
-    problems: Problem | Iterable[Problem],
+    problems: Problems,
     algorithms: Algorithms = None,
     *,
     runs: int = 100,
@@ -59,103 +60,61 @@ def run(
     tables: dict[tuple[str, str], list[pd.DataFrame]] = {
         (problem.name, name): [] for problem, name in product(listed, named)
     }
-    for problem, name, numbers, log in _logs(listed, named, runs, budget, seed, together):
-        best = np.maximum.accumulate(log, axis=0).T
-        logged = np.diff(best, prepend=-np.inf) > 0
-        logged[:, -1] = True
-        which, when = np.nonzero(logged)
-        keys = {"candidate": name, "dataset": problem.name, "run": numbers.start + which}
-        fitness = best[which, when] / (problem.optimum or 1)
-        table = pd.DataFrame({**keys, "evaluations": when + 1, "fitness": fitness})
-        tables[problem.name, name].append(table)
+    for group, name, algorithm, numbers in batches(listed, named, runs, budget, together):
+        logs = perform(group, name, algorithm, numbers, budget, seed).log
+        for problem, log in zip(group, np.hsplit(logs, len(group)), strict=True):
+            best = np.maximum.accumulate(log, axis=0).T
+            logged = np.diff(best, prepend=-np.inf) > 0
+            logged[:, -1] = True
+            which, when = np.nonzero(logged)
+            keys = {"candidate": name, "dataset": problem.name, "run": numbers.start + which}
+            fitness = best[which, when] / (problem.optimum or 1)
+            table = pd.DataFrame({**keys, "evaluations": when + 1, "fitness": fitness})
+            tables[problem.name, name].append(table)
     return pd.concat(chain.from_iterable(tables.values()), ignore_index=True)
 
 
-def _logs(
-    problems: list[Problem],
-    algorithms: dict[str, Algorithm],
-    runs: int,
-    budget: int,
-    seed: int,
-    together: bool,
-) -> Iterator[tuple[Problem, str, range, Fitness]]:
-    """The log of each batch of runs of one algorithm on one problem."""
-    runs = whole("runs", runs, 1, MOST_RUNS)
-    size = min(_batch_size(budget) // runs, _MOST_TOGETHER) if together else 1
-    if size < 2:
-        for problem, name, algorithm, numbers in jobs(problems, algorithms, runs, budget):
-            log = perform(problem, name, algorithm, numbers, budget, seed).log
-            yield problem, name, numbers, log
-        return
-    for first in range(0, len(problems), size):
-        group = problems[first : first + size]
-        batch = side_by_side(group, runs)
-        for name, algorithm in algorithms.items():
-            dice = dice_for(group, name, range(runs), seed)
-            logs = _drive(batch, name, algorithm, dice, budget).log
-            for problem, log in zip(group, np.hsplit(logs, len(group)), strict=True):
-                _check_log(problem, name, log)
-                yield problem, name, range(runs), log
+def batches(
+    problems: Problems, algorithms: Algorithms, runs: int, budget: int, together: bool = False
+) -> Iterator[tuple[list[Problem], str, Algorithm, range]]:
+    """Each problem with each algorithm, in batches of runs that are fast and fit in memory."""
+    listed, runs = _listed(problems), whole("runs", runs, 1, MOST_RUNS)
+    size = min(_BATCH, MOST_EVALUATIONS // whole("budget", budget, 1, MOST_EVALUATIONS))
+    sharing = min(max(size // runs, 1), _MOST_TOGETHER) if together else 1
+    groups = [listed[first : first + sharing] for first in range(0, len(listed), sharing)]
+    for group, (name, algorithm) in product(groups, by_name(algorithms).items()):
+        for first in range(0, runs, size):
+            yield group, name, algorithm, range(first, min(first + size, runs))
 
 
 def perform(
-    problem: Problem,
+    problems: Problems,
     name: str,
     algorithm: Algorithm,
     runs: range,
     budget: int,
     seed: int,
-    observe: Callable[[Integers, int], object] | None = None,
+    observe: Callable[[Integers, Evaluator], object] | None = None,
 ) -> Evaluator:
-    """One batch of runs. `observe` sees each generation and the evaluations spent on it so far."""
-    dice = dice_for([problem], name, runs, seed)
-    evaluate = _drive(problem, name, algorithm, dice, budget, observe)
-    _check_log(problem, name, evaluate.log)
-    return evaluate
-
-
-def _drive(
-    problem: Problem,
-    name: str,
-    algorithm: Algorithm,
-    dice: Dice,
-    budget: int,
-    observe: Callable[[Integers, int], object] | None = None,
-) -> Evaluator:
-    evaluate = Evaluator(problem, budget, dice.runs)
+    """One batch: these runs on each problem, side by side. `observe` sees each generation."""
+    group, seed = _listed(problems), whole("seed", seed, 0)
+    batch = side_by_side(group, len(runs)) if len(group) > 1 else group[0]
+    dice = Dice(batch.n, [f"run/{seed}/{each.name!r}/{name!r}" for each in group], runs)
+    evaluate = Evaluator(batch, budget, dice.runs)
     idle = spent = 0
     with suppress(BudgetSpent):
-        generations = algorithm(evaluate, dice, problem.n)
+        generations = algorithm(evaluate, dice, batch.n)
         if not isinstance(generations, Iterator):
             raise InputError(f"The algorithm {name!r} must yield its population each generation.")
         for population in generations:
-            idle, spent = (idle + 1) * (spent == evaluate.spent), evaluate.spent
+            idle, spent = idle + 1 if spent == evaluate.spent else 0, evaluate.spent
             if idle > _PATIENCE:
                 raise InputError(f"The algorithm {name!r} loops without calling evaluate.")
             if observe:
-                observe(population, spent)
+                observe(population, evaluate)
+    for problem, log in zip(group, np.hsplit(evaluate.log, len(group)), strict=True):
+        _check_log(problem, name, log)
     return evaluate
-
-
-def dice_for(problems: list[Problem], name: str, runs: range, seed: int) -> Dice:
-    """The luck of these runs of the algorithm of this name, on each problem in turn."""
-    seed = whole("seed", seed, 0)
-    return Dice(problems[0].n, [f"run/{seed}/{each.name!r}/{name!r}" for each in problems], runs)
-
-
-def jobs(
-    problems: Problem | Iterable[Problem], algorithms: Algorithms, runs: int, budget: int
-) -> Iterator[tuple[Problem, str, Algorithm, range]]:
-    """Each problem with each algorithm, in batches of runs that are fast and fit in memory."""
-    runs = whole("runs", runs, 1, MOST_RUNS)
-    size = _batch_size(budget)
-    for problem, (name, algorithm) in product(_listed(problems), by_name(algorithms).items()):
-        for first in range(0, runs, size):
-            yield problem, name, algorithm, range(first, min(first + size, runs))
-
-
-def _batch_size(budget: int) -> int:
-    return min(_BATCH, MOST_EVALUATIONS // whole("budget", budget, 1, MOST_EVALUATIONS))
 
 
 def by_name(algorithms: Algorithms) -> dict[str, Algorithm]:
@@ -173,7 +132,7 @@ def by_name(algorithms: Algorithms) -> dict[str, Algorithm]:
     return dict(algorithms)
 
 
-def _listed(problems: Problem | Iterable[Problem]) -> list[Problem]:
+def _listed(problems: Problems) -> list[Problem]:
     listed = list(problems) if isinstance(problems, Iterable) else [problems]
     if not listed or not all(isinstance(problem, Problem) for problem in listed):
         raise InputError("Give one or more problems, from nk_landscape or Problem.")

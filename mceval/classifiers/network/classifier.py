@@ -1,33 +1,21 @@
 """The network as a scikit-learn classifier."""
 
-import math
 import warnings
 from collections.abc import Callable
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from mceval.base.checks import finite, whole
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats
 from mceval.base.words import listing
-from mceval.classifiers.aims import (
-    assess,
-    bind,
-    cells,
-    check_count,
-    check_flag,
-    positive_index,
-    rates,
-    warn_of,
-)
+from mceval.classifiers.aims import bind, cells, rates
+from mceval.classifiers.learner import CEFClassifier
 from mceval.classifiers.network.training import RANGES, STAGES, train
-from mceval.classifiers.safety import check_limits, conclude, keep_distance
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.criteria.scale import Scale
@@ -35,7 +23,7 @@ from mceval.criteria.scale import Scale
 _OF_RULES = ("similarity", "simplicity", "conditions")
 
 
-class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class CEFNetClassifier(CEFClassifier):
     """A two-class neural network, trained by back-propagation to maximize a smooth CEF.
 
     It has one hidden layer, and standardizes the features itself. Its scores are not
@@ -65,8 +53,7 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes_: The two labels, sorted.
     """
 
-    # A model that version 0.2.0 pickled lacks this parameter, and must still load.
-    check_held_out: bool = True
+    _model, _remedy = "network", "Lower alpha, allow more hidden units or steps"
 
     def __init__(
         self,
@@ -91,45 +78,26 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Train on numeric examples X, with no missing values, and labels y."""
-        check_count("n_hidden", self.n_hidden, 1, 1000)
-        check_count("max_iter", self.max_iter, STAGES, 1_000_000)
-        check_flag("check_held_out", self.check_held_out)
-        alpha: Any = self.alpha
-        if isinstance(alpha, bool) or not (
-            isinstance(alpha, Real) and 0 <= float(alpha) < math.inf
-        ):
-            raise InputError(f"alpha is {alpha!r}. Give a finite number, 0 or more.")
+        whole("n_hidden", self.n_hidden, 1, 1000)
+        whole("max_iter", self.max_iter, STAGES, 1_000_000)
+        if (alpha := finite("alpha", self.alpha)) < 0:
+            raise InputError(f"alpha is {self.alpha!r}. Give a finite number, 0 or more.")
         scale = _bind(self.criteria)
-        values, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
+        values, positive, classes, index = self._examples(X, y, self.pos_label, scale.names)
         _warn_of_wild_values(values)
-        classes, codes = np.unique(labels, return_inverse=True)
-        index = positive_index(classes.tolist(), self.pos_label, scale.names)
-        positive = codes == index
         random = check_random_state(self.random_state)
-        settings = (self.n_hidden, float(alpha), self.max_iter, random.randint(2**31 - 1))
+        settings = (self.n_hidden, alpha, self.max_iter, random.randint(2**31 - 1))
 
         def learn(X: Floats, positive: Flags, aim: Scale, _: object) -> Callable[[Floats], Flags]:
             network = train(X, positive, aim, *settings)[0]
             return lambda examples: network.scores(examples) > 0
 
-        aim = scale
-        self.__dict__.pop("safety_", None)  # an earlier fit's
-        if self.confidence is not None:
-            aim, evidence = keep_distance(learn, values, positive, scale, self.confidence, random)
-        self._network, self.n_iter_ = train(values, positive, aim, *settings)
-        self.classes_, self._sign = classes, 1 if index else -1
-        says = self._network.scores(values) > 0
-        self.measures_, self.violations_ = assess(rates(cells(positive, says)), scale)
-        warn_of(self.violations_, "network", "Lower alpha, allow more hidden units or steps")
-        if self.confidence is not None:
-            self.violations_, self.safety_ = conclude(
-                evidence, self.violations_, scale, self.confidence
-            )
-        elif self.check_held_out:
-            self.violations_ = check_limits(
-                learn, values, positive, scale, self.violations_, random
-            )
+        def keep(aim: Scale) -> dict[str, float]:
+            self._network, self.n_iter_ = train(values, positive, aim, *settings)
+            self.classes_, self._sign = classes, 1 if index else -1
+            return rates(cells(positive, self._network.scores(values) > 0))
+
+        self._train(learn, keep, values, positive, scale, random)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -144,11 +112,6 @@ class CEFNetClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # A score of exactly 0 is negative, as it was in training.
         second = scores > 0 if self._sign > 0 else scores >= 0
         return np.asarray(self.classes_[second.astype(int)])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
 
 def _bind(criteria: Criteria | None) -> Scale:

@@ -6,20 +6,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from mceval.base.checks import flag, whole
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats
-from mceval.classifiers.aims import assess, bind, check_count, check_flag, positive_index, warn_of
+from mceval.classifiers.aims import bind
+from mceval.classifiers.learner import CEFClassifier
 from mceval.classifiers.rules.cuts import Cuts
 from mceval.classifiers.rules.measures import measure_criteria
 from mceval.classifiers.rules.objective import RANGES, Integers, Objective, fitness
 from mceval.classifiers.rules.ruleset import Condition, RuleSet
 from mceval.classifiers.rules.search import evolve, prune
-from mceval.classifiers.safety import check_limits, conclude, keep_distance
 from mceval.criteria.file import Criteria
 from mceval.criteria.scale import Scale
 
@@ -34,7 +33,7 @@ _COUNTS = {
 MOST_BITS = 4 * 10**9  # 500 MB of packed answers
 
 
-class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class CEFRuleClassifier(CEFClassifier):
     """A two-class rule set, evolved to maximize CEF on the training data.
 
     The search often ends right at a limit, and new data then break it. So ``fit`` also judges each
@@ -71,9 +70,7 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes_: The two labels, sorted.
     """
 
-    # A model that an earlier version pickled lacks these parameters, and must still load.
-    confidence: float | None = None
-    check_held_out: bool = True
+    _model, _remedy = "rule set", "Allow more rules, conditions or generations"
 
     def __init__(
         self,
@@ -107,15 +104,10 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Evolve the rules for numeric examples X, with no missing values, and labels y."""
         for name, (low, high) in _COUNTS.items():
-            check_count(name, getattr(self, name), low, high)
-        check_flag("graded", self.graded)
-        check_flag("check_held_out", self.check_held_out)
+            whole(name, getattr(self, name), low, high)
+        flag("graded", self.graded)
         scale = bind(measure_criteria() if self.criteria is None else self.criteria, RANGES)
-        values, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        classes, codes = np.unique(labels, return_inverse=True)
-        index = positive_index(classes.tolist(), self.pos_label, scale.names)
-        positive = codes == index
+        values, positive, classes, index = self._examples(X, y, self.pos_label, scale.names)
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(values.shape[1])])
         random = check_random_state(self.random_state)
 
@@ -125,27 +117,14 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             objective, _, genome = self._search(X, positive, aim, random)
             return RuleSet(_decode(genome, objective.cuts, names), True, False).covers
 
-        aim = scale
-        self.__dict__.pop("safety_", None)  # an earlier fit's
-        if self.confidence is not None:
-            aim, evidence = keep_distance(learn, values, positive, scale, self.confidence, random)
-        objective, best, genome = self._search(values, positive, aim, random)
+        def keep(aim: Scale) -> dict[str, float]:
+            objective, best, genome = self._search(values, positive, aim, random)
+            rules = _decode(genome, objective.cuts, names)
+            self.rules_ = RuleSet(rules, *classes[[index, 1 - index]].tolist())
+            self.classes_, self.history_ = classes, _history(best, objective)
+            return {name: float(x[0]) for name, x in objective.measure(genome[None]).items()}
 
-        self.classes_ = classes
-        rules = _decode(genome, objective.cuts, names)
-        self.rules_ = RuleSet(rules, *classes[[index, 1 - index]].tolist())
-        self.history_ = _history(best, objective)
-        measures = {name: float(x[0]) for name, x in objective.measure(genome[None]).items()}
-        self.measures_, self.violations_ = assess(measures, scale)
-        warn_of(self.violations_, "rule set", "Allow more rules, conditions or generations")
-        if self.confidence is not None:
-            self.violations_, self.safety_ = conclude(
-                evidence, self.violations_, scale, self.confidence
-            )
-        elif self.check_held_out:
-            self.violations_ = check_limits(
-                learn, values, positive, scale, self.violations_, random
-            )
+        self._train(learn, keep, values, positive, scale, random)
         return self
 
     def _search(
@@ -165,11 +144,6 @@ class CEFRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         covered = self.rules_.covers(validate_data(self, X, dtype=np.float64, reset=False))
         index = self.classes_.tolist().index(self.rules_.positive)
         return np.asarray(self.classes_[np.where(covered, index, 1 - index)])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
 
 def _check_memory(examples: int, cuts: int, shape: tuple[int, int, int]) -> None:

@@ -17,9 +17,9 @@ from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 from sklearn.utils import check_array
 
+from mceval.base.checks import whole
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats
-from mceval.classifiers.aims import check_count
 from mceval.classifiers.metrics import checked_confusion, labels_of
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.file import read_criteria
@@ -55,8 +55,8 @@ def measure_function(
     Returns:
         ``accuracy``, ``similarity``, ``simplicity`` and their weighted mean ``mf``, each in 0..1.
     """
-    check_count("conditions", conditions, 0, 10**9)
-    check_count("n_neighbors", n_neighbors, 1, 100)
+    whole("conditions", conditions, 0, 10**9)
+    whole("n_neighbors", n_neighbors, 1, 100)
     shares = np.array([criterion.weight for criterion in measure_criteria(weights)], dtype=float)
     try:
         values = check_array(X, dtype=np.float64, ensure_min_samples=2)

@@ -1,7 +1,9 @@
-"""Checks on the numbers that callers of the laboratory pass in."""
+"""Checks on the numbers and flags that callers pass in."""
 
 import math
 from numbers import Integral, Real
+
+import numpy as np
 
 from mceval.base.errors import InputError
 
@@ -12,6 +14,13 @@ def whole(name: str, value: object, low: int, high: float = math.inf) -> int:
         return int(value)
     span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
     raise InputError(f"{name} is {value!r}. Give a whole number {span}.")
+
+
+def flag(name: str, value: object) -> bool:
+    """The value as a bool, if it is True or False."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    raise InputError(f"{name} is {value!r}. Give True or False.")
 
 
 def finite(name: str, value: object) -> float:
