@@ -21,8 +21,9 @@ def mathml(tex: str, block: bool) -> str:
     return convert(re.sub(r"\\bar\b", r"\\overline", tex), display="block" if block else "inline")
 
 
-def math_css(formulas: str) -> str:
-    """Style rules that embed as much of STIX Two Math as these formulas need."""
+def math_css(pages: str) -> str:
+    """Style rules that embed as much of STIX Two Math as the formulas in this HTML need."""
+    formulas = "".join(re.findall(r"(?s)<math.*?</math>", pages))
     if not formulas:
         return ""
     logging.getLogger("fontTools").setLevel(logging.WARNING)  # the theme turns on every logger

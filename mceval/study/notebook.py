@@ -85,7 +85,7 @@ def show_table(table: pd.DataFrame, title: str = "") -> None:
     short = labels_in_use().in_prose
     shown = table.head(MOST_ROWS).astype(object).map(lambda c: short(c) if type(c) is str else c)
     rest = [f"The first {MOST_ROWS} of {len(table):,} rows; tables/ has them all."]
-    show_html(as_html("", {short(title): shown}, rest * (len(table) > MOST_ROWS)))
+    show_html(as_html("", {short(title): shown}, rest if len(table) > MOST_ROWS else []))
 
 
 def keep(name: str, content: bytes | str | pd.DataFrame) -> None:

@@ -83,8 +83,7 @@ def build_site(out: Path) -> bool:
         app = Sphinx(source, None, built, cache, "html", SETTINGS, status=None, warningiserror=True)
         app.build()
         pages = "".join(page.read_text(encoding="utf-8") for page in built.rglob("*.html"))
-        css = math_css("".join(re.findall(r"(?s)<math.*?</math>", pages)))
-        replace_together(built / "_static", {"formulas.css": css.encode()}, [])
+        replace_together(built / "_static", {"formulas.css": math_css(pages).encode()}, [])
         replace_together(built / "downloads", downloads, [])
         shutil.copytree(built, out, dirs_exist_ok=True)
     return app.statuscode == 0

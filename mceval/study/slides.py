@@ -50,7 +50,7 @@ def deck(notebook: NotebookNode) -> str:
         title=notebook.cells[0].source.splitlines()[0].lstrip("# "),
         slides=slides,
         code_style=HtmlFormatter().get_style_defs(".highlight"),  # type: ignore[no-untyped-call]
-        math_style=math_css("".join(re.findall(r"(?s)<math.*?</math>", "".join(slides)))),
+        math_style=math_css("".join(slides)),
     )
 
 
@@ -61,7 +61,8 @@ def _sections(notebook: NotebookNode) -> list[tuple[str, list[Block]]]:
     for cell in (cell for cell in notebook.cells if not _LEFT_OUT & set(tags(cell))):
         if cell.cell_type == "code":
             sections[-1][1].extend(_shown(cell))
-        for part in _parts(_PROSE.render(_linked(cell.source)) * (cell.cell_type == "markdown")):
+        prose = _PROSE.render(_linked(cell.source)) if cell.cell_type == "markdown" else ""
+        for part in _parts(prose):
             if part.name in ("h1", "h2"):
                 above = part.decode_contents()
                 sections.append((str(part), []))
