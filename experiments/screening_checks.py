@@ -88,6 +88,8 @@ def held_out(texts: pd.DataFrame) -> pd.DataFrame:
                 start, end, row["sentence_restricts"] = sentences.loc[key]
                 host = texts["text"][rng.choice(hosts)]
                 row["sentence_label"] = inserted(model, own["text"][start:end], host, rng)
+                run_on = f"{own['text'][start:end].rstrip('.;: ')} {host.lstrip()}"
+                row["run_on_label"] = judged(model, run_on).label
             rows.append(row)
     return pd.DataFrame(rows).sort_values("licence").round(4)
 
@@ -193,6 +195,7 @@ def summary() -> None:
         print(pd.crosstab(rows["label"], rows[column]))
     caught, restricts = rows["sentence_label"] == "restrictive", rows["sentence_restricts"]
     print("One restriction:", share(caught[restricts == 1]))
+    print("One run on:", share((rows["run_on_label"] == "restrictive")[restricts == 1]))
     print("One other sentence:", share(caught[restricts == 0]))
     others = pd.read_csv(FOLDER / "strangers.csv")
     for column in ("label", "label_from_100"):

@@ -10,8 +10,8 @@ from mceval.base.tolerance import at_least
 from mceval.criteria import Criterion
 from mceval.results import read_results
 from mceval.screening import requirements
+from mceval.screening.cross_validation import CrossValidation
 from mceval.screening.learners import BASELINE, LEARNERS
-from mceval.screening.trial import Trial
 
 # Scores from cross-validation vary more than independent ones, and the best of several is tested.
 BEATS_GUESSING = 0.999
@@ -27,7 +27,7 @@ class Choice:
     remarks: tuple[str, ...]
 
 
-def choose_learner(trial: Trial, criteria: Sequence[Criterion], seed: int) -> Choice:
+def choose_learner(trial: CrossValidation, criteria: Sequence[Criterion], seed: int) -> Choice:
     """The pick, if it meets the limits and beats guessing."""
     results = read_results(trial.cases, keep="score")  # even if worse than guessing
     explains = dict.fromkeys(LEARNERS, 1.0) | {BASELINE: 0.0}

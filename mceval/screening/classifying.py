@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 
+from mceval.base.checks import whole
 from mceval.base.errors import InputError
 from mceval.base.files import PathLike
 from mceval.base.options import option
@@ -35,8 +36,7 @@ def classify(
     Raises:
         InputError: If an agreement is empty, binary or too large, or the model is damaged.
     """
-    if top is not None and (type(top) is not int or top < 0):
-        raise InputError(f"{option('top')} is {top!r}. Give a whole number of clauses, as 3.")
+    top = None if top is None else whole(option("top"), top, 0)
     texts = {"text": text} if isinstance(text, str) else {} if text is None else dict(text)
     _check(files, texts)
     model = model if isinstance(model, Model) else read_model(model)

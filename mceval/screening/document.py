@@ -75,7 +75,8 @@ def judge(model: Model, file: str, text: str, from_html: bool, top: int | None) 
     reason = None
     # One clause in familiar wording settles it, however short or strange the rest of the text is.
     if not any(familiar(words_of(c.text), model.terms) >= model.least_familiar for c in flagged):
-        if reason := doubt(model, words):
+        reason = doubt(words, model.terms, model.fewest_words, model.least_familiar, model.version)
+        if reason:
             clauses = []
         elif flagged:
             reason = DOUBTFUL_CLAUSE.format(model.positive)

@@ -1,15 +1,20 @@
-"""When a model cannot tell: the text is too short, or unlike those that it learnt from."""
+"""When a model cannot tell: it has too little to go on, or a passage is unlike what it learnt from.
+
+More text can make up for too little. But a passage keeps its doubt, whatever is put before or
+after it, so a familiar licence cannot vouch for strange terms beside it.
+"""
 
 import math
 from collections.abc import Container
 from itertools import accumulate
 
 from mceval.base.words import counted
-from mceval.screening.model import Model
+from mceval.screening.model import VERSION
 from mceval.screening.terms import pairs_of
 
-PASSAGE = 100  # pairs of words
-OF_THE_BAR = 1 / 3  # a passage may be less familiar than a whole text, as it may be a list of names
+# A passage may be less familiar than a whole text, and may hold a list of names besides.
+OF_THE_BAR, SPARE_PAIRS = 0.8, 55
+ENOUGH_PAIRS = 100  # a longer text need have no more known pairs than one of this length
 DOUBTFUL_CLAUSE = (
     "Its strongest clause may be {}, but the model knows too little of its wording. Read it."
 )
@@ -21,28 +26,43 @@ def familiar(words: list[str], terms: Container[str]) -> float:
     return sum(pair in terms for pair in pairs) / max(len(pairs), 1)
 
 
-def doubt(model: Model, words: list[str]) -> str | None:
+def doubt(
+    words: list[str],
+    terms: Container[str],
+    fewest_words: int,
+    least_familiar: float,
+    version: int = VERSION,
+) -> str | None:
     """Why it would mean little to find no positive clause in this text, if it would."""
-    if (different := len(set(words))) < model.fewest_words:
+    if (different := len(set(words))) < fewest_words:
         return (
             f"It is too short, with {counted(different, 'different word')} where the model needs "
-            f"{model.fewest_words:,}."
+            f"{fewest_words:,}."
         )
-    if (share := familiar(words, model.terms)) < model.least_familiar:
+    if version > 1 and (passage := _strange_passage(words, terms, OF_THE_BAR * least_familiar)):
+        return passage
+    share, needed = familiar(words, terms), least_familiar
+    if version > 1:
+        needed *= ENOUGH_PAIRS / max(len(set(pairs_of(words))), ENOUGH_PAIRS)
+    if share < needed:
         return (
             f"It is unlike the texts that the model learnt from: the model knows "
             f"{math.floor(100 * share)}% of its pairs of words, and needs "
-            f"{math.ceil(100 * model.least_familiar)}%."
-        )
-    if model.version == 1:
-        return None
-    # Otherwise a long, familiar licence would vouch for terms in another language beside it.
-    so_far = list(accumulate((pair in model.terms for pair in pairs_of(words)), initial=0))
-    known = [after - before for before, after in zip(so_far, so_far[PASSAGE:], strict=False)]
-    if known and (fewest := min(known)) < PASSAGE * OF_THE_BAR * model.least_familiar:
-        middle = known.index(fewest) + PASSAGE // 2
-        return (
-            f"It has a passage that the model cannot read, around the words "
-            f'"{" ".join(words[middle - 3 : middle + 3])}".'
+            f"{math.ceil(100 * needed)}%."
         )
     return None
+
+
+def _strange_passage(words: list[str], terms: Container[str], bar: float) -> str | None:
+    """Page's CUSUM finds the passage whose known pairs fall furthest short of the share `bar`."""
+    known = [pair in terms for pair in pairs_of(words)]
+    sums = list(accumulate(known, lambda total, hit: max(total + bar - hit, 0.0), initial=0.0))
+    end = sums.index(max(sums))
+    start = end - sums[end::-1].index(0)
+    if sum(known[start:end]) >= bar * (end - start - SPARE_PAIRS):
+        return None
+    return (
+        f'A passage of {end - start + 1:,} words, from "{" ".join(words[start : start + 6])}", is '
+        "unlike the texts that the model learnt from: the model knows "
+        f"{sum(known[start:end]) / (end - start):.0%} of its pairs of words. Read it."
+    )

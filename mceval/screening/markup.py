@@ -5,21 +5,11 @@ from html.parser import HTMLParser
 
 from mceval.base.errors import InputError
 
-_UNSHOWN = {
-    "script",
-    "style",
-    "title",
-    "template",
-    "nav",
-    "svg",
-    "select",
-    "iframe",
-    "del",
-}
+_UNSHOWN = {"script", "style", "title", "template", "select", "iframe", "del"}
 _BLOCK = re.compile(
     "address|article|aside|blockquote|body|button|caption|center|d[dlt]|details|div|fieldset|"
-    "figcaption|footer|form|h[1-6r]|header|html|li|main|[ou]l|option|p|pre|section|summary|"
-    "table|textarea|t[dhr]"
+    "figcaption|footer|form|h[1-6r]|header|html|li|main|nav|[ou]l|option|p|pre|section|summary|"
+    "table|text|textarea|t[dhr]"
 )
 _VERBATIM = {"pre", "textarea"}
 # Plain licences are full of <year> and <https://…>, so only HTML's own tags count.
@@ -30,6 +20,7 @@ _CLOSING = re.compile(r"</(html|body|div|p|li|pre|h[1-6])>|<br ?/?>", re.I)
 # As in "n<m", which the parser would take for a tag that swallows the text up to the next one.
 _LESS_THAN = re.compile(r"<(?=[A-Za-z][^<>=]*(?:<|\Z))")
 MOST_TAGS = 200_000
+LONGEST_MENU_ITEM = 3  # words
 
 
 def is_html(text: str) -> bool:
@@ -63,7 +54,7 @@ class _Reader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.parts: list[str] = []
-        self.depth = dict.fromkeys(_UNSHOWN | _VERBATIM, 0)
+        self.depth = dict.fromkeys([*_UNSHOWN, *_VERBATIM, "nav", "a"], 0)
         self.blocks = 0
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
@@ -75,7 +66,9 @@ class _Reader(HTMLParser):
         self._pass(tag, -1)
 
     def handle_data(self, data: str) -> None:
-        if not any(self.depth[tag] for tag in _UNSHOWN):
+        # Only a menu's short links are dropped, or terms could be hidden by calling them a menu.
+        in_menu = self.depth["nav"] and self.depth["a"] and len(data.split()) <= LONGEST_MENU_ITEM
+        if not (in_menu or any(self.depth[tag] for tag in _UNSHOWN)):
             # Outside every block stands plain text that was joined to a page. It keeps its lines.
             verbatim = not self.blocks or any(self.depth[tag] for tag in _VERBATIM)
             self.parts.append(data if verbatim else re.sub(r"\s+", " ", data))
@@ -87,6 +80,8 @@ class _Reader(HTMLParser):
     def _pass(self, tag: str, step: int) -> None:
         if tag in self.depth:
             self.depth[tag] = max(self.depth[tag] + step, 0)
+        if tag == "nav":
+            self.depth["a"] = 0  # an anchor that was never closed is no link of this menu
         if _BLOCK.fullmatch(tag):
             self.blocks = max(self.blocks + step, 0)
             self.parts.append("\n\n")

@@ -30,7 +30,7 @@ class Model:
         threshold: The lowest score that gets the positive label.
         intercept: The log-odds of the positive label before any word is read.
         fewest_words: A text with fewer different words gets "cannot tell".
-        least_familiar: So does one with a passage in which a smaller share of the pairs is known.
+        least_familiar: The share of the pairs of words that it must know, to trust what it reads.
         terms: For each word or pair, its inverse document frequency and its weight.
         least_length: A clause's values are divided by their length, or by this if it is more.
         version: 2 if the strongest clause decides. A model of version 1 scores the text as a whole.

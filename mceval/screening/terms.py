@@ -16,14 +16,14 @@ _CONTRACTION = re.compile(r"(\bca)?n['’]t\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=100_000)
-def plain(word: str) -> str:
+def normalized(word: str) -> str:
     """One spelling of a word, whatever its case, ligatures and soft hyphens."""
     return re.sub(f"[{_INVISIBLE} ]", "", unicodedata.normalize("NFKC", word)).casefold()
 
 
 def words_of(text: str) -> list[str]:
     """The words, in order."""
-    return list(map(plain, WORD.findall(text)))
+    return list(map(normalized, WORD.findall(text)))
 
 
 def pairs_of(words: list[str]) -> list[str]:

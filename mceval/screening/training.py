@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from mceval.base.errors import InputError
+from mceval.base.checks import whole
 from mceval.base.files import PathLike
 from mceval.base.options import option
 from mceval.base.words import listing
@@ -44,29 +44,27 @@ def train(
     """
     # `classify` needs none of these, nor their scikit-learn and SciPy.
     from mceval.criteria import read_criteria
-    from mceval.screening import fitting, requirements
+    from mceval.screening import requirements
     from mceval.screening.choice import choose_learner
     from mceval.screening.corpus import Corpus
-    from mceval.screening.trial import try_learners
+    from mceval.screening.cross_validation import cross_validate
 
-    if not 0 <= seed < 2**32:
-        raise InputError(f"{option('seed')} is {seed}. Give a whole number from 0 to 2³² − 1.")
+    seed = whole(option("seed"), seed, 0, 2**32 - 1)
     needs = requirements.checked(
         read_criteria(requirements.PAPER if criteria is None else criteria)
     )
     given = read_examples(examples, positive, clauses)
     corpus = Corpus.of(given)
-    trial = try_learners(given, corpus, seed)
+    trial = cross_validate(given, corpus, seed)
     choice = choose_learner(trial, needs, seed)
     sides = {given.positive: corpus.positive, given.negative: ~corpus.positive}
     texts = {label: int(rows.sum()) for label, rows in sides.items()}
-    notes, model = list(given.notes), None
+    notes, model, doubted = list(given.notes), None, trial.doubted
     if few := [label for label, rows in sides.items() if len(set(corpus.group[rows])) < FEW]:
         notes.append(
             f"The figures are rough, with under {FEW} independent texts or groups of "
             f"{listing(few)}."
         )
-    least = fitting.least_familiar(trial.familiar)
     if learner := choice.learner:
         about = (
             f"The model looks for a clause that is worded as in the {texts[given.positive]:,} "
@@ -75,12 +73,11 @@ def train(
         )
         about = " ".join([about, *choice.remarks])
         threshold = choice.decision.thresholds[learner]
-        model = fitting.fit_model(given, corpus, trial, learner, threshold, about)
-        if least < VAGUE:
+        model = trial.model(given, corpus, learner, threshold, about)
+        doubted = doubted & (trial.cases[learner].to_numpy() < threshold)
+        if trial.least_familiar < VAGUE:
             notes.append(
                 "The texts have so little wording in common that the model can hardly tell a text "
                 'of another kind from them. Do not count on its "cannot tell".'
             )
-    short = (corpus.words > 0).sum(axis=1) < fitting.fewest_words(corpus)
-    doubted = float((short | (trial.familiar < least)).mean())
-    return Training(model, trial.cases, texts, doubted, tuple(notes), choice)
+    return Training(model, trial.cases, texts, float(doubted.mean()), tuple(notes), choice)

@@ -3,6 +3,7 @@
 import html
 import inspect
 import json
+import random
 import subprocess
 import sys
 import textwrap
@@ -107,8 +108,50 @@ def test_a_contraction_keeps_its_negation():
 def test_an_open_licence_does_not_vouch_for_terms_in_another_language(permissive):
     document = one(f"{GERMAN}\n\n{GERMAN}\n\n{permissive}" + permissive.replace("work", "code"))
     assert document.label == "cannot tell"
-    model = replace(screening.read_model(), least_familiar=document.familiar)
-    assert "a passage that the model cannot read" in one(document.text, model=model).reason
+    assert 'from "diese vereinbarung gilt' in document.reason
+
+
+def test_text_before_or_after_never_makes_an_agreement_look_safer(eula, permissive):
+    """Every open licence starts with too little to go on, so that doubt alone must give way."""
+    rng, order = random.Random(0), ["open", "cannot tell", "restrictive"]
+    sources = [permissive, permissive, GERMAN, RECIPE, inspect.getsource(textwrap), eula]
+    sources.append(" ".join(sorted(eula.split())))
+
+    def excerpts():
+        for words in (source.split() for source in rng.choices(sources, k=rng.randint(1, 3))):
+            start = rng.randrange(len(words) // 2)
+            yield " ".join(words[start : start + rng.randint(10, 150)]) + "."
+
+    seen = set()
+    for _ in range(200):
+        text = "\n\n".join(excerpts())
+        if ((alone := one(text)).reason or "").startswith(("It is too short", "It is unlike")):
+            assert len(words_of(text)) < 250
+            continue
+        seen.add(alone.label)
+        for added in ("\n\n".join(excerpts()), permissive * 3):
+            for longer in (f"{text}\n\n{added}", f"{added}\n\n{text}"):
+                assert order.index(one(longer).label) >= order.index(alone.label), longer
+    assert seen == set(order)
+
+
+def test_a_model_of_short_texts_doubts_a_short_text_in_another_language():
+    model = replace(screening.read_model(), fewest_words=3)
+    assert "unlike the texts" in one(GERMAN[:100], model=model).reason
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<nav>{}</nav>",
+        "<nav><a href=/>Home</a><a href=/terms>{}</a></nav>",
+        "<a name=top><nav><p>You may <b>not</b> reverse engineer or decompile the software.",
+        "<svg><text>Logo</text><text>{}</text></svg>",
+    ],
+)
+def test_terms_in_a_menu_or_a_drawing_are_read(permissive, form):
+    document = one(f"<html><p>{permissive}</p>{form.format(RESTRICTION)}")
+    assert (document.label, document.clauses[0].text) == ("restrictive", RESTRICTION)
 
 
 def test_terms_that_show_only_without_scripts_are_read(permissive):
@@ -137,6 +180,9 @@ SAVED = {
     "html, a part": lambda t: f'<pre class="terms">{html.escape(t)}</pre>'.encode(),
     "html with extras": lambda t: (
         as_page(t) + "<select><option>Free</select><iframe>Source</iframe><del>Copyright</del>"
+    ).encode(),
+    "html with a menu": lambda t: (
+        as_page(t) + "<nav><a href=/>Home</a> | <a href=/src><b>Free source code</b></a></nav>"
     ).encode(),
     "html in utf-16": lambda t: as_page(t).encode("utf-16"),
 }
@@ -263,7 +309,7 @@ def test_it_cannot_tell_for_source_code_or_shuffled_legal_words(eula):
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"<html><script>show('terms')</script></html>", "empty but for its scripts"),
         (b"<html><p>Terms<!-- " + b"more terms " * 200, "never ends"),
-        (b"<html><p>Terms<nav>Home<p>More terms", "<nav> never ends"),
+        (b"<html><p>Terms<select>Home<p>More terms", "<select> never ends"),
         (b"<p>&#" + b"9" * 5_000 + b";", "not valid HTML"),
         (b"%PDF-1.7\n", "PDF"),
         (b"PK\x03\x04word/document.xml", "Word"),

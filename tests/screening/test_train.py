@@ -16,8 +16,8 @@ from sklearn.metrics import recall_score
 from mceval import Criterion, InputError, screening
 from mceval.screening import learners
 from mceval.screening.corpus import Corpus
+from mceval.screening.cross_validation import platt
 from mceval.screening.examples import read_examples
-from mceval.screening.trial import platt
 
 
 def test_the_command_writes_a_model_that_labels_new_texts(cli, folder, table3, agreement, tmp_path):
