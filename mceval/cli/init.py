@@ -3,10 +3,8 @@
 import re
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
-import pandas as pd
 import typer
 
 from mceval.base.errors import InputError
@@ -16,12 +14,14 @@ from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
 from mceval.criteria.settings import overruled
 from mceval.estimates.designs.detection import UNSHOWN, UnknownDesignError, choose_design, table_for
+from mceval.estimates.threshold import checked
+from mceval.results.cases import SCORE, has_predictions
 from mceval.results.facts import Goal, facts_of
 from mceval.results.grid import gaps_in
-from mceval.results.read import read_with
+from mceval.results.read import read_apart
 from mceval.results.reader.advice import UnclearError
 from mceval.results.reader.percents import require_one_scale
-from mceval.starter.proposal import cautions, proposed, starter
+from mceval.starter.proposal import Tables, cautions, proposed, starter
 
 MOST_ASKED = 8  # goals; more are quicker to write in the file
 
@@ -54,19 +54,22 @@ def init(
         test_fraction=test_fraction,
         threshold=thresholds_given(threshold),
     )
-    table = _read(reading.results, settings, goals)
-    tell(f"Read {facts_of(table).summary}")
+    tables = _read(reading, settings, goals)
+    if "threshold" in settings:
+        scored = [table for table in tables if SCORE in table and has_predictions(table)]
+        checked(settings["threshold"], (scored or tables)[0])
     if _at_a_terminal():
-        goals |= _asked_goals(table, goals)
-    if question := _design_question(table, settings):
+        goals |= _asked_goals(tables, goals)
+    if question := _design_question(tables, settings):
         if _at_a_terminal():
             settings |= _asked_design()
         else:
             tell(f"Note: {question}")
     # TOML is UTF-8, whatever the console's code page.
-    sys.stdout.buffer.write(starter(table, goals, settings).encode())
+    sys.stdout.buffer.write(starter(tables, goals, settings).encode())
     sys.stdout.flush()
-    for note in (*facts_of(table).notes, *gaps_in(table), *cautions(table, goals)):
+    notes = [note for table in tables for note in (*facts_of(table).notes, *gaps_in(table))]
+    for note in dict.fromkeys([*notes, *cautions(tables, goals)]):
         tell(f"Note: {note}")
 
 
@@ -74,31 +77,37 @@ def _at_a_terminal() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def _read(paths: list[Path], settings: dict[str, Any], goals: dict[str, Goal]) -> pd.DataFrame:
+def _read(reading: Reading, settings: dict[str, Any], goals: dict[str, Goal]) -> Tables:
     """The results. At a terminal, each answer to a question is added to `settings`."""
     while True:
         try:
-            table = read_with(paths, settings, certain=True)
-            require_one_scale(table, goals)
-            return table
+            tables = read_apart(reading.results, settings, certain=True)
+            for table in tables:
+                require_one_scale(table, goals)
+            break
         except UnclearError as question:
             if not (question.ways and _at_a_terminal()):
                 raise
             chosen = _chosen(question.problem, [str(way) for way in question.ways])
             settings |= overruled(settings, question.ways[chosen].options)
+    for facts in map(facts_of, tables):
+        tell(f"Read {facts.source}: {facts.summary}" if tables[1:] else f"Read {facts.summary}")
+    return tables
 
 
-def _design_question(table: pd.DataFrame, settings: dict[str, Any]) -> UnknownDesignError | None:
-    """What the other commands would ask. A stated design that does not fit is refused now."""
+def _design_question(tables: Tables, settings: dict[str, Any]) -> UnknownDesignError | None:
+    """What the other commands would ask. A stated design that fits no table is refused now."""
     design, fraction = settings.get("design"), settings.get("test_fraction")
-    if design or fraction is not None or table["candidate"].duplicated().any():
+    refusals = []
+    for table in tables:
         try:
             choose_design(*table_for(table, None, design, fraction), fraction)
         except UnknownDesignError as question:
             return question
-        except InputError:
-            if design or fraction is not None:
-                raise
+        except InputError as error:
+            refusals.append(error)
+    if len(refusals) == len(tables) and (design or fraction is not None):
+        raise refusals[0]
     return None
 
 
@@ -113,8 +122,8 @@ def _asked_design() -> dict[str, Any]:
             return {"test_fraction": float(typed)}
 
 
-def _asked_goals(table: pd.DataFrame, stated: dict[str, Goal]) -> dict[str, Goal]:
-    unknown = [metric.name for metric, _ in proposed(table, stated)[1] if not metric.way.known]
+def _asked_goals(tables: Tables, stated: dict[str, Goal]) -> dict[str, Goal]:
+    unknown = [metric.name for metric, _ in proposed(tables, stated)[1] if not metric.way.known]
     goals: dict[str, Goal] = {}
     for name in unknown if len(unknown) <= MOST_ASKED else ():
         answers = ["more is better", "less is better", "it is no measure of the candidates"]

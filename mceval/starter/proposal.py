@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -11,11 +11,13 @@ from mceval.base.options import COLUMN, option
 from mceval.base.words import listing, number, printable
 from mceval.criteria.settings import Settings
 from mceval.results.cases import FAILURE_RATE, has_cases, has_predictions
-from mceval.results.facts import Goal, facts_of
+from mceval.results.facts import Faults, Goal, facts_of
 from mceval.results.reader.measures import meaning
 from mceval.results.table import metrics_of
-from mceval.starter.metrics import Metric, describe
+from mceval.starter.metrics import SHARED, Metric, describe
 from mceval.starter.shortlist import switched_on
+
+Tables = Sequence[pd.DataFrame]
 
 _OPENING = """\
 # What you want of a candidate. Check each goal, set the weights, and add limits for what you will
@@ -45,51 +47,61 @@ _CLOSING = """\
 
 
 def starter(
-    table: pd.DataFrame, goals: Mapping[str, Goal] | None = None, settings: Settings | None = None
+    tables: pd.DataFrame | Tables,
+    goals: Mapping[str, Goal] | None = None,
+    settings: Settings | None = None,
 ) -> str:
     """The text of a criteria file: a few metrics switched on, and the rest commented out.
 
     `goals` are those that the user has stated, and `settings` go in its `[results]` table.
     """
-    described, active = proposed(table, goals or {})
-    opening = f"{_OPENING}\n{_OF_CASES}" if has_cases(table) else _OPENING
-    parts = [_results(table, settings or {}), opening]
+    tables = [tables] if isinstance(tables, pd.DataFrame) else tables
+    described, active = proposed(tables, goals or {})
+    opening = f"{_OPENING}\n{_OF_CASES}" if any(map(has_cases, tables)) else _OPENING
+    parts = [_results(tables, settings or {}), opening]
     parts += [_criterion(metric, weight) for metric, weight in active]
     names = {metric.name for metric, _ in active}
     if rest := [metric for metric in described if metric.name not in names]:
         parts.append("# The other columns of numbers. To use one, take the # off its lines.")
         parts += [textwrap.indent(_criterion(metric, 1), "# ") for metric in rest]
-    parts += [_comment(f"Not read: {message}") for _, message in facts_of(table).unread.values()]
-    parts.append(_CLOSING.format(toml_key(table["candidate"].iloc[0])))
+    parts += [_comment(f"Not read: {message}") for _, message in _unread(tables).values()]
+    parts.append(_CLOSING.format(toml_key(tables[0]["candidate"].iloc[0])))
     return "\n\n".join(parts) + "\n"
 
 
 def proposed(
-    table: pd.DataFrame, goals: Mapping[str, Goal]
+    tables: Tables, goals: Mapping[str, Goal]
 ) -> tuple[list[Metric], list[tuple[Metric, int]]]:
     """Every metric, and those to switch on with their weights."""
-    facts = facts_of(table)
-    faults = [message for _, message in facts.unread.values()]
-    if not (metrics_of(table) or has_predictions(table)):
+    faults = [message for _, message in _unread(tables).values()]
+    if not any(metrics_of(table) or has_predictions(table) for table in tables):
         problem = "The results hold no column of numbers to make a criterion of."
         raise InputError(" ".join([problem, *faults[:1]]))
-    described = describe(table, goals)
+    described = describe(tables, goals)
     try:
         active = switched_on(described)
     except InputError as error:
         raise InputError(faults[0] if faults else str(error)) from None
     if not goals and all(metric.way.is_cost for metric, _ in active):
         # What is left would decide without the measure itself.
-        for name, (cell, message) in facts.unread.items():
+        for name, (cell, message) in _unread(tables).items():
             is_cost = (known := meaning(name)) and known.kind in ("time", "cost")
-            if not (is_cost or cell.startswith("±") or name in facts.asides):
+            if not (is_cost or cell.startswith("±") or name in _asides(tables)):
                 raise InputError(message)
     return described, active
 
 
-def cautions(table: pd.DataFrame, goals: Mapping[str, Goal]) -> list[str]:
+def _unread(tables: Tables) -> Faults:
+    return {name: fault for table in tables for name, fault in facts_of(table).unread.items()}
+
+
+def _asides(tables: Tables) -> list[str]:
+    return [name for table in tables for name in facts_of(table).asides]
+
+
+def cautions(tables: Tables, goals: Mapping[str, Goal]) -> list[str]:
     """What to know before that file is used as it is."""
-    (described, active), notes = proposed(table, goals), []
+    (described, active), notes = proposed(tables, goals), []
     names = [metric.name for metric, _ in active]
     weighted = [metric for metric, weight in active if weight]
     if open_goals := [metric.name for metric in weighted if not metric.way.known]:
@@ -101,14 +113,21 @@ def cautions(table: pd.DataFrame, goals: Mapping[str, Goal]) -> list[str]:
     unknown = [m.name for m in described if not (m.way.known or m.objection or m.name in names)]
     if unknown and not goals:
         notes.append(f"Switched off, as their meaning is not known: {listing(unknown)}.")
-    if all(m.way.is_cost for m in weighted) and not (goals or facts_of(table).asides):
+    if all(m.way.is_cost for m in weighted) and not (goals or _asides(tables)):
         notes.append(
             f"No column measures quality, so only {listing(m.name for m in weighted)} will decide. "
             "If the candidates also differ in how well they work, add a column for that."
         )
     if free := [metric.name for metric, weight in active if not weight]:
         notes.append(f"The weight of {listing(free)} is 0. To count it, set a limit or a weight.")
-    if gappy := [metric.name for metric, _ in active if metric.gaps.any()]:
+    if shared := [metric.name for metric in described if metric.objection == SHARED]:
+        notes.append(f"Switched off, as several files have it: {listing(shared)}.")
+    for metric in (metric for metric in described if metric.surrogate and not metric.objection):
+        notes.append(
+            f"{metric.name} is mostly blank. If its cases were chosen at random, and "
+            f"{metric.surrogate} stands in for it, take the # off its line `surrogate`."
+        )
+    if gappy := [m.name for m, _ in active if m.gaps.any() and not m.surrogate]:
         # Dropping the runs that failed would leave their rate nothing to count.
         policies = ["worst"] if FAILURE_RATE in names else ["drop", "worst"]
         remedy = listing((option("missing", policy) for policy in policies), last="or")
@@ -116,8 +135,11 @@ def cautions(table: pd.DataFrame, goals: Mapping[str, Goal]) -> list[str]:
     return notes
 
 
-def _results(table: pd.DataFrame, settings: Settings) -> str:
-    lines = ["[results]", _comment(f"Read as {facts_of(table).summary}")]
+def _results(tables: Tables, settings: Settings) -> str:
+    lines = ["[results]"]
+    for facts in map(facts_of, tables):
+        what = f"Read {facts.source} as" if len(tables) > 1 else "Read as"
+        lines.append(_comment(f"{what} {facts.summary}"))
     return "\n".join([*lines, *(f"{key} = {_toml(value)}" for key, value in settings.items())])
 
 
@@ -158,11 +180,14 @@ def _criterion(metric: Metric, weight: int) -> str:
     elif metric.gaps.any():
         remarks.append(f"missing in {metric.gaps.sum():,} of {len(metric.gaps):,} rows")
     lines = [f"[criteria.{toml_key(metric.name)}]  # {'; '.join(map(str.strip, remarks))}"]
-    if way.known:
-        lines.append(f'goal = "{way.goal}"  # {way.reason}')
+    if metric.name == "bias" and not way.known:
+        lines += ['goal = "min"', "weight = 0  # 0 is best, so give it limit = [LOW, HIGH]"]
+    elif way.known:
+        lines += [f'goal = "{way.goal}"  # {way.reason}', f"weight = {weight}"]
     else:
-        lines.append(f'goal = "?"  # {way.reason}: write "max" or "min"')
-    lines.append(f"weight = {weight}")
+        lines += [f'goal = "?"  # {way.reason}: write "max" or "min"', f"weight = {weight}"]
+    if metric.surrogate:
+        lines.append(f"# surrogate = {_quoted(metric.surrogate)}  # stands in where it is blank")
     if metric.range:
         lines.append(f"range = {list(metric.range)}")
     return "\n".join(map(printable, lines))

@@ -10,7 +10,7 @@ from mceval.base.words import listing
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.reader.measures import is_time
 from mceval.results.reader.names import plain, words
-from mceval.starter.metrics import Metric
+from mceval.starter.metrics import SHARED, Metric
 
 MOST_ACTIVE, MOST_UNKNOWN = 6, 50
 _OBJECTIVES = ("value", "objective", "fitness", "result", "metricvalue")
@@ -33,6 +33,7 @@ _TIMES = [
 def switched_on(metrics: list[Metric]) -> list[tuple[Metric, int]]:
     """Each measure of quality with weight 1, and each cost with 0, unless there are only costs."""
     failures = [m for m in metrics if m.name == FAILURE_RATE and m.means.any()]
+    failures = [m for m in failures if m.objection != SHARED]
     filled = [m for m in metrics if m.name != FAILURE_RATE and not m.gaps.all()]
     measures = [m for m in filled if not m.objection]
     if not (measures or failures):
@@ -46,6 +47,8 @@ def switched_on(metrics: list[Metric]) -> list[tuple[Metric, int]]:
     if len(measures) > MOST_ACTIVE:
         times = [m for m in costs if is_time(m.name)]
         few = _first_of(_TIMES, times) or (times or costs)[:1]
+        # A file that was given for its costs keeps one of them.
+        few += {m.table: m for m in costs[::-1] if m.table not in {f.table for f in few}}.values()
         costs = few + [m for m in costs if m.is_stated and m not in few]
     if not qualities:
         # No exchange rate between a time and a size is known, so one of them decides.
@@ -53,15 +56,17 @@ def switched_on(metrics: list[Metric]) -> list[tuple[Metric, int]]:
         qualities = stated or _narrowed(costs, lambda m: is_time(m.name))[:1]
     lead = min(qualities, key=lambda m: m.gaps.sum(), default=None)
     weights = dict.fromkeys(qualities, 1) | {m: 0 for m in costs if m not in qualities}
-    active = [
-        (m, weight)
-        for m, weight in weights.items()
-        if m.is_stated or (lead and (m.gaps <= lead.gaps).all())
-    ]
+    active = [(m, weight) for m, weight in weights.items() if m.is_stated or _is_as_full(m, lead)]
     if lead and lead.gaps.any():
         # A candidate whose runs all failed has no values, and so needs no criterion against it.
         failures = [m for m in failures if not m.means.isin([0, 1]).all()]
     return active + [_failures(m, [m for m, weight in active if weight]) for m in failures]
+
+
+def _is_as_full(metric: Metric, lead: Metric | None) -> bool:
+    if lead and lead.table == metric.table:
+        return bool((metric.gaps <= lead.gaps).all())
+    return not metric.gaps.any()
 
 
 def _qualities(measures: list[Metric]) -> list[Metric]:

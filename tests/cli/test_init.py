@@ -5,6 +5,8 @@ import json
 import sys
 import tomllib
 
+import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -76,3 +78,56 @@ def test_at_a_terminal_it_asks_for_the_design(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("mceval.cli.init._at_a_terminal", lambda: True)
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\n34\n0.34\n"))
     assert tomllib.loads(cli("init", path).out)["results"] == {"test_fraction": 0.34}
+
+
+def saved(folder, **tables):
+    for name, table in tables.items():
+        pd.DataFrame(table).to_csv(folder / f"{name}.csv", index=False)
+    return [folder / f"{name}.csv" for name in tables]
+
+
+TRUTH = np.arange(60) * 37.25 + 1000
+NOISE = np.resize([3.5, -7.25, 11, -2], 60)
+
+
+@pytest.mark.parametrize("digits", [2, 0])
+def test_one_file_of_criteria_for_several_of_results(cli, tmp_path, digits):
+    predictions = {"y_true": TRUTH, "ridge": TRUTH + NOISE, "tree": TRUTH + 3 * NOISE}
+    paths = saved(
+        tmp_path,
+        predictions=pd.DataFrame(predictions).round(digits),
+        timings={"model": ["ridge", "tree"] * 3, "run": list("112233"), "time": [9, 1, 8, 2, 7, 4]},
+        sizes={"model": ["tree", "ridge"], "size_mb": [4, 1], "depth": [8, 0]},
+    )
+    assert "--design independent" in cli("init", *paths).err
+    made = cli("init", *paths, "--design", "independent")
+    assert tomllib.loads(made.out) == {
+        "results": {"design": "independent"},
+        "criteria": {
+            "rmse": {"goal": "min", "weight": 1},
+            "time": {"goal": "min", "weight": 0},
+            "size_mb": {"goal": "min", "weight": 0},
+        },
+    }
+    assert all(f"# [criteria.{name}]" in made.out for name in ("mae", "bias"))
+    (criteria := tmp_path / "ship.toml").write_text(made.out, encoding="utf-8")
+    done = cli("decide", *paths, "--criteria", criteria, "--format", "json")
+    assert json.loads(done.out)["best"] == ["ridge"]
+
+
+def test_a_threshold_for_each_candidate(cli, tmp_path):
+    scores = {"y_true": [0, 1, 0, 1], "svm": [0.1, 0.8, 0.3, 0.6], "k nn": [0.2, 0.5, 0.4, 0.9]}
+    [path] = saved(tmp_path, scores=scores)
+    made = cli("init", path, "--threshold", "svm=0.4", "--threshold", "k nn=0.45")
+    assert 'threshold = { svm = 0.4, "k nn" = 0.45 }' in made.out
+    assert "Did you mean 'svm'" in cli("init", path, "--threshold", "svn=0.4").err
+
+
+def test_a_surrogate_is_shown_beside_a_column_that_is_mostly_blank(cli, tmp_path):
+    human = np.where(np.arange(60) % 5, np.nan, TRUTH)
+    rated = {"model": "a", "case": range(60), "length": NOISE, "judge": TRUTH + NOISE}
+    [path] = saved(tmp_path, rated=rated | {"human": human})
+    made = cli("init", path, "--maximize", "human")
+    assert "--missing" not in made.err
+    switched_on = tomllib.loads(made.out.replace("# surrogate", "surrogate"))
+    assert switched_on["criteria"] == {"human": {"goal": "max", "weight": 1, "surrogate": "judge"}}
