@@ -91,7 +91,7 @@ def test_a_setting_applies_where_its_column_is():
 
 def test_a_candidate_that_one_file_lacks(saved):
     paths = saved(timings=TIMINGS, sizes=SIZES.replace("elm", "Elm-2"))
-    with pytest.raises(InputError, match=r"timings.csv lacks .* 'Elm-2'.*'elm'.*exclude"):
+    with pytest.raises(InputError, match=r"'Elm-2'.* not in timings.csv.*'elm'.*exclude"):
         read_apart(paths, {})
     assert list(map(len, read_apart(paths, {"exclude": ["elm", "Elm-2"]}))) == [6, 1]
     with pytest.raises(InputError, match="ash"):
@@ -109,6 +109,29 @@ def test_a_wide_table_is_named_by_its_file(saved):
     wide = pd.DataFrame({"run": [1, 2], "oak": [3.5, 4], "elm": [1, 2.5]})
     _, table = read_apart(saved(predictions=PREDICTIONS, latency=wide), {"metric": "accuracy"})
     assert list(table) == ["candidate", "run", "latency"]
+
+
+def test_timings_of_more_cases_than_were_predicted():
+    assert list(map(len, read_apart([PREDICTIONS, cases(50, latency=[1.5])], {}))) == [80, 100]
+
+
+def test_a_candidate_whose_file_lacks_the_truth(saved):
+    own = PREDICTIONS[:40].drop(columns="model")
+    with pytest.raises(InputError, match="no true label in any row of elm"):
+        read_apart(saved(oak=own, elm=own.drop(columns="y_true")), {})
+
+
+def test_wide_tables_of_other_rows(saved):
+    paths = saved(
+        accuracy=pd.DataFrame({"dataset": ["x", "y"], "oak": [0.5, 0.6], "elm": [0.7, 0.9]}),
+        latency=pd.DataFrame({"run": [1, 2], "oak": [3.5, 4], "elm": [1, 2.5]}),
+    )
+    assert [table.columns[-1] for table in read_apart(paths, {})] == ["accuracy", "latency"]
+
+
+def test_a_column_in_common_beside_their_own():
+    source = [cases(9, correct=[0, 1], tokens=[5, 7]), TIMINGS.assign(tokens=3)]
+    assert list(map(len, read_apart(source, {}))) == [18, 12]
 
 
 def test_a_column_that_is_mostly_blank(read):

@@ -77,6 +77,16 @@ def test_what_is_only_suspected_is_asked():
         read_results(wide.assign(area=Y * 30), truth="target")
 
 
+def test_ratings_and_classes_are_told_apart():
+    ratings = np.arange(40) % 3 + 1
+    models = {f"model_{k}": ratings + k * NOISE / 20 for k in (1, 2, 3)}
+    assert is_regression(read_results({"y_true": ratings, **models}))
+    classes = pd.DataFrame({"y_true": ratings, "svm": ratings, "knn": 2, "ease": 2 + NOISE / 9})
+    with pytest.raises(InputError, match="'ease' could be predictions"):
+        read_results(classes)
+    assert not is_regression(read_results(classes, exclude="ease"))
+
+
 def test_a_failed_row_keeps_its_truth():
     table = read_results(long().assign(failed=[1] + [0] * 79), failed="failed")
     assert (table["truth"][0], table["prediction"].count()) == (Y[0], 79)

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -13,11 +15,11 @@ from mceval.base.errors import InputError, choose
 from mceval.base.options import reading
 from mceval.results.cases import CASE, TRUTH, has_predictions
 from mceval.results.facts import facts_of, with_facts
-from mceval.results.reader import failures, names, predictions
+from mceval.results.reader import failures, headings, names, predictions
 from mceval.results.reader.columns import holds_labels, is_text, sample
 from mceval.results.reader.finishing import needs_no_reading, table_of
 from mceval.results.reader.keys import FILE, FOLDER, NONE, ROW
-from mceval.results.reader.layout import Layout
+from mceval.results.reader.layout import Layout, listed
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.sources import IN_MEMORY
 from mceval.results.table import KEYS, count_groups, folded, keys_of
@@ -27,11 +29,29 @@ Options = Mapping[str, Any]
 
 def tables_in(sheets: list[Sheet], options: Options, certain: bool) -> list[pd.DataFrame]:
     """A table for each kind of evidence."""
-    layout = Layout().given(options)
-    if len(parts := _kinds(sheets, layout)) == 1:
+    if len(sheets) == 1:
         return [_read(sheets, options, certain, is_partial=False)]
+    metrics = _metrics_of_each(sheets, Layout().given(options))
+    if len(parts := _sharing(metrics)) > 1:
+        return _apart(sheets, parts, options, certain)
+    try:
+        return [_read(sheets, options, certain, is_partial=False)]
+    except InputError:
+        # Files that cannot be stacked may have a column in common beside metrics of their own.
+        kinds = dict.fromkeys(metrics.values())
+        if len(kinds) > 1 and not any(a < b for a in kinds for b in kinds):
+            parts = [[sheet for sheet in sheets if metrics[sheet] == own] for own in kinds]
+            with suppress(InputError):
+                return _apart(sheets, parts, options, certain)
+        raise
+
+
+def _apart(
+    sheets: list[Sheet], parts: list[list[Sheet]], options: Options, certain: bool
+) -> list[pd.DataFrame]:
     whole = _attempt(sheets, options, is_partial=False)
-    if whole is not None and whole.notna().all(axis=None):
+    # Rows with no truth are left out, so there a table without gaps may have lost some.
+    if whole is not None and TRUTH not in whole and whole.notna().all(axis=None):
         return [whole]
     tables = [_part(part, _settings(part, sheets, options), certain) for part in parts]
     if whole is not None and _are_of_other_candidates(tables):
@@ -43,13 +63,13 @@ def tables_in(sheets: list[Sheet], options: Options, certain: bool) -> list[pd.D
         joined += [tables[number] for number in group] if both is None else [both]
     if whole is not None and len(joined) == 1:
         return [whole]
-    _require_same_candidates(joined, layout.exclude)
+    _require_same_candidates(joined, listed(options.get("exclude")))
     return [_with_own_cases(table, number) for number, table in enumerate(joined, start=1)]
 
 
 def are_separate(sheets: list[Sheet], options: Options) -> bool:
     """Whether they read as tables of different rows."""
-    if len(_kinds(sheets, Layout().given(options))) == 1:
+    if len(set(_metrics_of_each(sheets, Layout().given(options)).values())) == 1:
         return False
     try:
         return len(_with_the_same_rows(tables_in(sheets, options, certain=False))) > 1
@@ -85,45 +105,56 @@ def _part(sheets: list[Sheet], options: Options, certain: bool) -> pd.DataFrame:
     return _read(sheets, options, certain, is_partial=True)
 
 
-def _kinds(sheets: list[Sheet], layout: Layout) -> list[list[Sheet]]:
+def _sharing(metrics: Mapping[Sheet, frozenset[str]]) -> list[list[Sheet]]:
     """The sheets in groups, such that no two groups share a metric."""
-    if len(sheets) == 1:
-        return [sheets]
-    known: dict[tuple[str, ...], set[str]] = {}
-    metrics, groups = [], DisjointSet()
-    for sheet in sheets:
-        header = tuple(sheet.columns)
-        if header not in known or any(map(names.names_a_metric, header)):
-            known[header] = _metrics(sheet, layout)
-        metrics.append(first := min(known[header]))
-        for name in (first, *known[header]):
-            groups.add(name)
-            groups.merge(first, name)
+    groups = DisjointSet(name for own in metrics.values() for name in own)
+    for own in set(metrics.values()):
+        for a, b in pairwise(own):
+            groups.merge(a, b)
     parts = defaultdict[str, list[Sheet]](list)
-    for sheet, metric in zip(sheets, metrics, strict=True):
-        parts[groups[metric]].append(sheet)
+    for sheet, own in metrics.items():
+        parts[groups[min(own)]].append(sheet)
     return list(parts.values())
 
 
+def _metrics_of_each(sheets: list[Sheet], layout: Layout) -> dict[Sheet, frozenset[str]]:
+    """Of many files with one header, only one is looked at, unless its rows name the metrics."""
+    known: dict[tuple[str, ...], frozenset[str]] = {}
+    metrics = {}
+    for sheet in sheets:
+        header = tuple(sheet.columns)
+        if header not in known or any(map(names.names_a_metric, header)):
+            known[header] = frozenset(_metrics(sheet, layout) or [""])
+        metrics[sheet] = known[header]
+    return metrics
+
+
 def _metrics(sheet: Sheet, layout: Layout) -> set[str]:
-    """What it measures. The columns beside true labels may be candidates, and count as one."""
+    """What it measures, by the names of its columns. Predictions count as one thing."""
     cells, columns = sheet.cells, sheet.columns
+    if cells.empty:
+        return set(map(names.plain, columns))
     stated = {key: set(map(names.plain, own)) for key, own in layout.flags.items()}
-    if cells.empty or any(c in stated.get(TRUTH, ()) for c in map(names.plain, columns)):
-        return {TRUTH}
-    # A truth of a vaguer name is one only beside a column that is called a prediction.
-    has_predicted = any(map(predictions.is_named_prediction, columns))
-    if any(names.is_truth(c) or (has_predicted and names.may_be_truth(c)) for c in columns):
+    has_stated = any(names.plain(name) in stated.get(TRUTH, ()) for name in columns)
+    if has_stated or predictions.are_named_so(columns):
         return {TRUTH}
     named = [name for name in columns if names.names_a_metric(name) and is_text(cells[name])]
     if named:
         return {names.plain(text) for text in sample(cells[named[0]])}
     keyed = {*names.CASE_NAMES, *names.TRY_NAMES, *names.ROW_NAMES}.union(*stated.values())
-    free = [c for c in columns if not (names.plain(c) in keyed or names.is_key_name(c))]
-    free = [c for c in free if not (holds_labels(cells[c]) or is_text(cells[c]))]
+    keys = [c for c in columns if names.plain(c) in keyed or names.is_key_name(c)]
+    free = [c for c in columns if not (c in keys or holds_labels(cells[c]) or is_text(cells[c]))]
     describing = (names.is_setting, names.is_counter, names.is_group, failures.is_a_status)
     measured = [name for name in free if not any(test(name) for test in describing)]
+    is_wide = keys and not any(_names_candidates(name, stated) for name in columns)
+    if is_wide and headings.are_candidates(cells, measured):
+        return {" ".join(sorted(map(names.plain, keys)))}  # only its rows tell it from another
     return set(map(names.plain, measured or free or columns))
+
+
+def _names_candidates(column: str, stated: Mapping[str, set[str]]) -> bool:
+    usual = (*names.KEY_NAMES["candidate"], *names.SPARE_NAMES["candidate"], *names.SERVICE_NAMES)
+    return names.plain(column) in ("candidate", *usual, *stated.get("candidate", ()))
 
 
 def _settings(part: list[Sheet], sheets: list[Sheet], options: Options) -> dict[str, Any]:
@@ -187,7 +218,7 @@ def _require_same_candidates(tables: list[pd.DataFrame], excluded: Sequence[str]
     for source, own in held.items():
         if not (lacking := [name for name in holders if name not in own]):
             continue
-        problem = f"{source} lacks the candidate {lacking[0]!r}, which {holders[lacking[0]]} has."
+        problem = f"The candidate {lacking[0]!r} is in {holders[lacking[0]]}, but not in {source}."
         odd = {folded(name): name for name in own if name not in shared}
         for near in get_close_matches(folded(lacking[0]), odd, n=1, cutoff=0.3):
             problem += f" If it is {odd[near]!r} there, spell them alike."
@@ -200,7 +231,7 @@ def _require_same_candidates(tables: list[pd.DataFrame], excluded: Sequence[str]
 
 def _name(table: pd.DataFrame, number: int) -> str:
     source = facts_of(table).source
-    return f"Table {number}" if source in ("", IN_MEMORY) else source
+    return f"table {number}" if source in ("", IN_MEMORY) else source
 
 
 def _with_own_cases(table: pd.DataFrame, number: int) -> pd.DataFrame:

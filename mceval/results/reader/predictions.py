@@ -70,10 +70,13 @@ def guessed_truth(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> Chosen:
     if _are_amounts(sheet, name, free):
         roles = _estimates(sheet, name, free, ())
         are_near = is_wide and any(_is_near(cells[c], cells[name]) for c in roles)
-        if any(_split(c)[1] for c in roles) or (are_near and name in sure):
+        are_named = any(_split(c)[1] for c in roles)
+        # true_reward beside predicted_reward may be two results of each candidate.
+        is_usual = name in sure or names.words(name).split()[0] in names.LABEL_NAMES
+        if (are_named and is_usual) or (are_near and name in sure):
             return {TRUTH: [name]}
-        if are_near:
-            raise _may_be_truth(sheet, name, list(roles))
+        if are_named or are_near:
+            raise _may_be_truth(sheet, name, [c for c in roles if _split(c)[1] or not are_named])
         return {}
     classes = _classes(cells[name])
     roles = _roles(sheet, free, classes, ())
@@ -100,10 +103,11 @@ def _may_be_truth(sheet: Sheet, name: str, predicted: list[str]) -> InputError:
     )
 
 
-def are_amounts(sheet: Sheet, flags: Chosen) -> bool:
+def are_amounts(sheet: Sheet, flags: Chosen, excluded: Sequence[str]) -> bool:
     """Whether the true values or the predictions are plainly measurements."""
     truth = keys.columns_for(sheet, TRUTH, flags[TRUTH])[0]
-    free = [name for name in keys.untaken(sheet, keys.named_keys(sheet, flags)) if name != truth]
+    free = keys.untaken(sheet, keys.named_keys(sheet, flags))
+    free = [name for name in free if name not in (truth, *excluded)]
     return truth in sheet.cells and _are_amounts(sheet, truth, free)
 
 
@@ -116,7 +120,10 @@ def _are_amounts(sheet: Sheet, truth: str, free: Sequence[str]) -> bool:
     roles = _estimates(sheet, truth, free, ())
     own = [name for name in roles if _split(name)[1]] or list(roles)
     own = [name for name in own if _has_fractions(sheet.cells[name])]
-    return bool(set(own) - set(_by_label(sheet, own, classes)))
+    # model_1, model_2 and model_3 may score three labels, or predict ratings from 1 to 3.
+    are_ratings = sum(np.nanmedian(roughly(sheet.cells[name])) for name in own) > len(own) > 1
+    are_ratings = are_ratings and all(_is_near(sheet.cells[name], column) for name in own)
+    return bool(are_ratings or set(own) - set(_by_label(sheet, own, classes)))
 
 
 def _has_fractions(column: "pd.Series[Any]") -> bool:
@@ -195,7 +202,11 @@ def _without_strays(sheet: Sheet, roles: Roles, truth: str, layout: Layout) -> R
     strays = [c for c, (_, role) in roles.items() if not (_split(c)[1] or ":" in role)]
     if layout.is_regression and not named:
         named = {PREDICTION}
-        strays = [name for name in strays if not _is_near(sheet.cells[name], sheet.cells[truth])]
+        # Beside predictions that are all true labels, a column of fractions is as odd.
+        cells, classes = sheet.cells, _classes(sheet.cells[truth], 1000)
+        are_labels = are_whole(classes) and any(_classes(cells[c], 1000) <= classes for c in strays)
+        odd = [name for name in strays if are_labels and _has_fractions(cells[name])]
+        strays = [c for c in strays if c in odd or not _is_near(cells[c], cells[truth])]
     strays = [name for name in strays if named and name not in (*layout.keep, *layout.exclude)]
     if alike := [name for name in strays if roles[name][1] in named]:
         raise sheet.unclear(
@@ -212,9 +223,11 @@ def _classes(column: "pd.Series[Any]", most: int | None = None) -> set[str]:
     return set(map(class_of, distinct(column)[1][:most])) - {""}
 
 
-def is_named_prediction(name: str) -> bool:
-    """Whether the column is called a prediction or a score."""
-    return bool(_split(name)[1])
+def are_named_so(columns: Sequence[str]) -> bool:
+    """Whether the names alone show that these columns hold true values or predictions."""
+    roles = [_split(name) for name in columns]
+    is_likely = any(map(names.may_be_truth, columns)) and any(role for _, role in roles)
+    return is_likely or ("", PREDICTION) in roles or any(map(names.is_truth, columns))
 
 
 def _split(name: str) -> tuple[str, str]:

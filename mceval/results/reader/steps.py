@@ -36,7 +36,8 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
     several = len(sheets) > 1
     given = [pair for group in stacking.alike(sheets) for pair in _with_flags(group, layout)]
     flagged = _flagged(given, layout, several)
-    if any(TRUTH in own and predictions.are_amounts(each, own) for each, own in flagged):
+    with_truth = [(sheet, own) for sheet, own in flagged if TRUTH in own]
+    if any(predictions.are_amounts(sheet, own, layout.exclude) for sheet, own in with_truth):
         layout = replace(layout, is_regression=True)
     sheets = [_tidied(each, replace(layout, flags=own), several) for each, own in flagged]
     has_runs = "run" in sheets[0].cells
@@ -55,7 +56,7 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
     sheet = failures.with_failures_told(joined.sheet)
     if CASE in sheet.cells:
         refuse_training_cases(sheet, layout.keep)
-    if any(TRUTH in own for _, own in flagged):
+    if with_truth:
         is_keyless = flagged[0][1][CASE] == [NUMBER] and CASE not in layout.flags
         sheet = paired_by_order(sheet) if is_keyless else sheet
         if layout.is_regression:

@@ -60,6 +60,9 @@ def are_whole(classes: Collection[str]) -> bool:
 def _only_with_truth(sheet: Sheet, empty: Flags, noun: str) -> Sheet:
     if not empty.any():
         return sheet
+    candidates = sheet.cells["candidate"]
+    if bare := sorted(set(candidates[empty].unique()) - set(candidates[~empty].unique())):
+        raise sheet.error(f"there is no true {noun} in any row of {listing(bare)}. Add them.")
     lost = counted(sheet.cells[CASE][empty].nunique(), CASE)
     return sheet.having(sheet.cells[~empty], note=f"Left out, for lack of a true {noun}: {lost}.")
 
