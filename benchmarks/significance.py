@@ -2,9 +2,14 @@
 
 The accuracies are simulated and rounded to three decimals, so that ties make the exact tests do
 their full work. mceval's times are for the whole `compare` call, from the table to intervals and
-notes. baycomp takes the same time for every pair, so it is timed on 5 of the 105 and scaled up;
+notes; the verdict is worded when it is first asked for.
+
+baycomp takes the same time for every pair, so it is timed on 5 of the 105 and scaled up;
 both sides take 50,000 draws. scikit-posthocs runs `posthoc_wilcoxon` with Holm's correction.
 """
+
+from time import process_time
+from timeit import timeit
 
 import baycomp
 import numpy as np
@@ -12,6 +17,7 @@ import pandas as pd
 import scikit_posthocs
 
 from benchmarks.harness import peak_megabytes, report, seconds
+from mceval import read_results
 from mceval.significance import compare
 
 ROPE = 0.01
@@ -29,13 +35,17 @@ def results(k: int) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def main() -> None:
     wide, table = results(15)
-    ours = seconds(lambda: compare(table), repeat=7)
-    peer = seconds(
+    read = read_results(table)
+    works = [
+        lambda: compare(table),
+        lambda: compare(read),
         lambda: scikit_posthocs.posthoc_wilcoxon(table, "accuracy", "candidate", p_adjust="holm"),
-        repeat=7,
-    )
-    detail = f"{ours * 1e3:.0f} ms against {peer * 1e3:.0f} ms"
-    report("default analysis against scikit-posthocs", peer / ours, at_least=2, detail=detail)
+    ]
+    # In turns and by CPU time, so that other work on the machine falls on both sides alike.
+    times = [[timeit(work, timer=process_time, number=1) for work in works] for _ in range(15)]
+    ours, once_read, peer = np.min(times, axis=0)
+    detail = f"{ours * 1e3:.0f} ms ({once_read * 1e3:.0f} once read) against {peer * 1e3:.0f} ms"
+    report("default analysis against scikit-posthocs", peer / ours, at_least=4, detail=detail)
 
     found = compare(table, rope=ROPE).pairs.iloc[:TIMED_PAIRS]
     theirs = []

@@ -14,7 +14,7 @@ from mceval.base.errors import InputError
 from mceval.base.tolerance import TOLERANCE, Floats, tie_groups
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import Measurement
-from mceval.significance.places import places
+from mceval.significance.places import place_text, places
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,8 +62,7 @@ class DatasetTable(Table):
         means, ends = own["mean_rank"], zip(own["rank_low"], own["rank_high"], strict=True)
         marks = ["best" if len(means) > 1 and rank == means.min() else None for rank in means]
         yield ["mean rank", *(Marked(f"{r:.2f}", "", m) for r, m in zip(means, marks, strict=True))]
-        spans = (f"{low}" if low == high else f"{low} to {high}" for low, high in ends)
-        yield ["place (95%)", *(Marked(span, "", None) for span in spans)]
+        yield ["place (95%)", *(Marked(place_text(*own), "", None) for own in ends)]
         yield ["wins", *(Marked(f"{wins:,}", "", None) for wins in own["wins"])]
 
 

@@ -30,6 +30,7 @@ from mceval.significance.corrections import CORRECTIONS
 from mceval.significance.signed_rank import Zeros
 
 PlotKind = Literal["diagram", "matrix", "posterior", "profile"]
+Layout = Literal["rows", "classic"]
 
 
 def _option(usage: str, text: str) -> Any:
@@ -80,6 +81,10 @@ def compare(
     seed: Annotated[int, _option("seed S", "Seeds the draws and permutations.")] = 0,
     plot: Annotated[Path | None, _option("plot FILE", "Draw to a .png, .pdf or .svg.")] = None,
     plot_kind: Annotated[PlotKind | None, typer.Option(help="Default: diagram.")] = None,
+    plot_layout: Annotated[
+        Layout | None,
+        typer.Option(help="Of the diagram: a row for each candidate, or Demšar's two sides."),
+    ] = None,
     methods: Annotated[
         bool, typer.Option("--methods", help="Print only the methods paragraph for a paper.")
     ] = False,
@@ -98,8 +103,10 @@ def compare(
 
         picture_format(plot)
         refuse_to_overwrite(plot, [*reading.results, *filter(None, [criteria])])
-    elif plot_kind is not None:
-        raise InputError("--plot-kind needs --plot FILE to draw to.")
+    elif plot_kind or plot_layout:
+        raise InputError("--plot-kind and --plot-layout need --plot FILE to draw to.")
+    if plot_layout and plot_kind not in (None, "diagram"):
+        raise InputError(f"--plot-layout is for the diagram, not the {plot_kind}. Leave one out.")
     stated = None if criteria is None else load(criteria)
     settings = reading.settings(
         stated, design=design, test_fraction=test_fraction, threshold=thresholds_given(threshold)
@@ -132,7 +139,7 @@ def compare(
         threshold=settings.get("threshold"),
     )
     if plot is not None:
-        _draw(comparison, plot_kind or "diagram", plot)
+        _draw(comparison, plot_kind or "diagram", plot_layout or "rows", plot)
     if methods:
         sys.stdout.write(methods_text(comparison, form))
         for note in comparison.notes:
@@ -159,24 +166,21 @@ def _criterion(criteria: Iterable[Criterion], metric: str | None) -> Criterion |
     )
 
 
-def _draw(comparison: significance.Comparison, kind: PlotKind, path: Path) -> None:
-    from mceval.plots.critical_difference import critical_difference
+def _draw(comparison: significance.Comparison, kind: PlotKind, layout: Layout, path: Path) -> None:
+    from mceval import plots
     from mceval.plots.export import draw_to
-    from mceval.plots.pairwise import pairwise_matrix
-    from mceval.plots.posteriors import posterior, posterior_bars
-    from mceval.plots.profiles import performance_profiles
 
     def draw() -> None:
         if kind == "diagram":
-            critical_difference(comparison)
+            plots.critical_difference(comparison, layout=layout)
         elif kind == "profile":
-            performance_profiles(comparison)
+            plots.performance_profiles(comparison)
         elif kind == "matrix":
-            pairwise_matrix(comparison)
+            plots.pairwise_matrix(comparison)
         elif len(comparison.pairs) == 1:
-            posterior(comparison, *comparison.pairs.index[0])
+            plots.posterior(comparison, *comparison.pairs.index[0])
         else:
-            posterior_bars(comparison)
+            plots.posterior_bars(comparison)
 
     draw_to(path, draw)
     tell(f"Wrote {path}")

@@ -6,7 +6,6 @@ from mceval.plots.decision import cef_intervals, first_places, rank_probabilitie
 from mceval.plots.evolution import diversity, intervals, population, progress
 from mceval.plots.niche import budget_map, niche_map, scale_up
 from mceval.plots.pairwise import pairwise_matrix
-from mceval.plots.plan import plan_curve
 from mceval.plots.posteriors import posterior, posterior_bars
 from mceval.plots.profiles import performance_profiles
 from mceval.plots.region import acceptable_region, against_limit
@@ -14,7 +13,7 @@ from mceval.plots.repeated_runs import false_positive_curves, run_dots
 from mceval.plots.resampling import scatter_of_estimates, split_diagram
 from mceval.plots.rules import against_a_limit, leads, rule_regions, search_progress
 from mceval.plots.scoring import dea_frontier, rank_moves, score_shares
-from mceval.plots.stopping import pvalue_paths, race_lanes
+from mceval.plots.stopping import plan_curve, pvalue_paths, race_lanes
 from mceval.plots.thresholds import cef_by_threshold, roc, value_by_threshold
 
 __all__ = [

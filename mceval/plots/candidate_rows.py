@@ -29,12 +29,19 @@ def short_name(name: str) -> str:
     return "\n".join(map(plain, lines))
 
 
-def check_rows(count: int) -> None:
-    """Refuse a figure that nobody could read."""
-    if count > MOST_ROWS:
+def row_labels(names: Iterable[str], row: float) -> tuple[list[str], float, float]:
+    """The names as labels, the width of the widest in inches, and a row of at least this height."""
+    names = list(names)
+    if len(names) > MOST_ROWS:
         raise InputError(
-            f"A figure has room for {MOST_ROWS} candidates, not {count:,}. Draw a shortlist."
+            f"A figure has room for {MOST_ROWS} candidates, not {len(names):,}. Draw a shortlist."
         )
+    labels = [short_name(name) for name in names]
+    if len(set(labels)) < len(set(names)):  # they differ only in what was cut
+        labels = [short_name(label) for label in map(Labels.of(names).in_figure, names)]
+    longest = max(len(line) for label in labels for line in label.split("\n"))
+    lines = max(label.count("\n") + 1 for label in labels)
+    return labels, LETTER * longest, max(row, 0.05 + LINE_HEIGHT * lines)
 
 
 def row_axes(
@@ -50,14 +57,8 @@ def row_axes(
     A new figure leaves `width` inches beside the names, at least `row` inches for each row, and
     `margin` inches for what stands above and below them.
     """
-    names = list(names)
-    labels = [short_name(name) for name in names]
-    if len(set(labels)) < len(set(names)):  # they differ only in what was cut
-        labels = [short_name(label) for label in map(Labels.of(names).in_figure, names)]
-    check_rows(len(labels))
-    longest = max(len(line) for label in labels for line in label.split("\n"))
-    row = max(row, 0.05 + LINE_HEIGHT * max(label.count("\n") + 1 for label in labels))
-    ax = axes(ax, margin + row * len(labels), max(WIDTH, width + LETTER * longest))
+    labels, widest, row = row_labels(names, row)
+    ax = axes(ax, margin + row * len(labels), max(WIDTH, width + widest))
     ax.set_yticks(range(len(labels)), labels)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
@@ -72,11 +73,11 @@ def entitle(ax: Axes, *lines: str) -> None:
     ax.set_title("\n".join(map(plain, wrapped)), loc="left", fontsize=9)
 
 
-def key_below(ax: Axes, handles: Sequence[Artist], *, columns: int, drop: float) -> None:
+def key_below(ax: Axes, handles: Sequence[Artist] = (), *, columns: int, drop: float = 36) -> None:
     """A legend that starts `drop` points under the axes, however tall they are."""
     below = ax.transAxes + ScaledTranslation(0, -drop / 72, ax.figure.dpi_scale_trans)
     ax.legend(
-        handles=handles,
+        handles=handles or ax.get_legend_handles_labels()[0],
         loc="upper left",
         bbox_to_anchor=(0, 0),
         bbox_transform=below,

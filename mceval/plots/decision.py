@@ -41,9 +41,8 @@ def cef_intervals(decision: Decision, ax: Axes | None = None) -> Axes:
     out = np.zeros(len(frame)) if across else 1 - frame["p_feasible"].to_numpy()
     ax.barh(rows, (high - low).clip(lower=0.004), 0.8 * (1 - out), low, color=SKY, linewidth=0)
     ax.barh(rows, 0.03, 0.8 * out, -0.03, color=BAD, linewidth=0)
-    key: list[Artist] = [
-        Patch(color=SKY, label="95% interval" + ", if it qualifies" * (not across))
-    ]
+    interval = "95% interval" if across else "95% interval, if it qualifies"
+    key: list[Artist] = [Patch(color=SKY, label=interval)]
     key += [Patch(color=BAD, label="breaks a limit")] if out.any() else []
     key += ax.plot(frame["expected_cef"], rows, "D", color=INK, ms=4.5, label="expected CEF")
     key += ax.plot(frame["cef"], rows, "o", mfc="none", mec=INK, ms=7, label="observed CEF")
@@ -56,7 +55,7 @@ def cef_intervals(decision: Decision, ax: Axes | None = None) -> Axes:
     for x, column in zip((1.16, 1.36), printed.filter(list(titles)), strict=False):
         for row, text in enumerate([titles[str(column)], *printed[column]], start=-1):
             ax.text(x, row, str(text), ha="right", va="center", size=8)
-    key_below(ax, key, columns=2, drop=36)
+    key_below(ax, key, columns=2)
     return ax
 
 
@@ -113,7 +112,7 @@ def weight_sweep(decision: Decision, criterion: str, ax: Axes | None = None) -> 
     score = "expected CEF" if decision.design else "CEF"
     ax.set(xlim=(0, 1), xlabel=f"weight of {plain(criterion)}", ylabel=score)
     widest = max(len(line) for entry in key for line in str(entry.get_label()).split("\n"))
-    key_below(ax, key, columns=3 if widest < 28 else 2, drop=36)
+    key_below(ax, key, columns=3 if widest < 28 else 2)
     return ax
 
 
@@ -128,5 +127,5 @@ def first_places(shares: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.bar_label(bars, fmt="{:.0%}", padding=2, size=8)
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set_xlabel("probability of being best")
-    key_below(ax, ax.get_legend_handles_labels()[0], columns=count, drop=36)
+    key_below(ax, columns=count)
     return ax

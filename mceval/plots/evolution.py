@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mceval.base.errors import choose
 from mceval.evolution import Measures, estimates
-from mceval.plots.style import BLUE, GREEN, INK, ORANGE, PALETTE, PINK, axes, plain
+from mceval.plots.style import BLUE, GREEN, INK, ORANGE, PALETTE, PINK, axes, moved_apart, plain
 
 SHARE = "share of the optimum"
 
@@ -139,9 +139,7 @@ def label_ends(
     heights = {name: to_axes.transform((1, y))[1] for name, y in ends.items() if np.isfinite(y)}
     names = sorted(heights, key=heights.__getitem__)
     gap = 12 / 72 * ax.figure.dpi / ax.bbox.height  # one line of text
-    steps = gap * np.arange(len(names))
-    wanted = np.array([heights[name] for name in names]) - steps
-    placed = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2 + steps
+    placed = moved_apart(np.array([heights[name] for name in names]), gap)
     edge = ax.get_yaxis_transform()  # in data units, so that a later change of limits does no harm
     for name, height in zip(names, placed, strict=True):
         y = to_axes.inverted().transform((1, height))[1]

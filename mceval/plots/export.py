@@ -34,14 +34,9 @@ def picture(figure: Figure, kind: str) -> bytes:
     return buffer.getvalue()
 
 
-def save(figure: Figure, path: PathLike) -> None:
-    """Write the figure in the format that the file's name asks for."""
-    write_atomically(path, picture(figure, picture_format(path)))
-
-
 def draw_to(path: PathLike, draw: Callable[[], object]) -> None:
     """Draw one figure in the study's look, and write it."""
     with plt.rc_context(STYLE):
         draw()
-        save(plt.gcf(), path)
+        write_atomically(path, picture(plt.gcf(), picture_format(path)))
         plt.close()

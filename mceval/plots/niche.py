@@ -61,10 +61,8 @@ def budget_map(
     `niches` comes from a table with budgets. The colours are those of `niche_map`.
     """
     tiles = niches.reset_index()
-    cells, budgets = (
-        sorted(set(zip(tiles["k"], tiles["n"], strict=True))),
-        sorted({*tiles["budget"]}),
-    )
+    cells = sorted(set(zip(tiles["k"], tiles["n"], strict=True)))
+    budgets = sorted(set(tiles["budget"]))
     ax = axes(ax, height=1 + 0.19 * len(cells))
     scale = _scale(ax, tiles["lead"], largest, form)
     for n, k, budget, lead, verdict in tiles[["n", "k", "budget", "lead", "verdict"]].to_numpy():

@@ -3,15 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from matplotlib.lines import Line2D
 
 from mceval.base.words import number
-from mceval.plots.candidate_rows import check_rows, entitle, key_below, row_axes
+from mceval.plots.candidate_rows import entitle, key_below, row_axes
 from mceval.plots.style import BAD, GOOD, INK, PALE
 from mceval.significance import Comparison
 from mceval.significance.wording import caption
-
-__all__ = ["pairwise_matrix"]
 
 MOST_WITH_NUMBERS = 16
 
@@ -26,16 +23,14 @@ def pairwise_matrix(comparison: Comparison, ax: Axes | None = None) -> Axes:
     """
     names = list(comparison.candidates.index)
     k, place = len(names), {name: i for i, name in enumerate(names)}
-    check_rows(k)
-    verdicts, adjusted = np.full((2, k, k), np.nan)
-    pairs = comparison.pairs.reset_index()
-    for a, b, better, p in pairs[["a", "b", "better", "adjusted"]].to_numpy():
-        i, j = place[a], place[b]
-        verdicts[i, j] = (better == a) - (better == b)
-        verdicts[j, i], adjusted[i, j], adjusted[j, i] = -verdicts[i, j], p, p
     cell = 0.38 if k <= MOST_WITH_NUMBERS else max(0.17, 5.5 / k)
     numbered = [f"{name} ({i + 1})" for i, name in enumerate(names)]
     ax = row_axes(ax, numbered, width=cell * k + 0.6, row=cell, margin=1.2)
+    verdicts, adjusted = np.full((2, k, k), np.nan)
+    for a, b, better, p in comparison.pairs[["better", "adjusted"]].reset_index().to_numpy():
+        i, j = place[a], place[b]
+        verdicts[i, j] = (better == a) - (better == b)
+        verdicts[j, i], adjusted[i, j], adjusted[j, i] = -verdicts[i, j], p, p
     edges = np.arange(k + 1) - 0.5
     colours = ListedColormap([BAD, PALE, GOOD])
     ax.pcolormesh(edges, edges, verdicts, cmap=colours, vmin=-1, vmax=1, edgecolor="white", lw=0.5)
@@ -56,13 +51,11 @@ def pairwise_matrix(comparison: Comparison, ax: Axes | None = None) -> Axes:
     shown = "\ncells give the adjusted p-value, unless it is 1" if k <= MOST_WITH_NUMBERS else ""
     ax.set_xlabel(f"candidate, numbered as in the rows{shown}", loc="left")
     entitle(ax, *caption(comparison))
-    key = [
-        ("^", GOOD, f"row is {comparison.settings.words.better}"),
-        ("v", BAD, f"row is {comparison.settings.words.worse}"),
-        ("s", PALE, "not shown to differ"),
-    ]
-    handles = [Line2D([], [], marker=m, color=c, linestyle="", label=text) for m, c, text in key]
-    key_below(ax, handles, columns=3, drop=43 if shown else 32)
+    better, worse, _ = comparison.settings.words
+    key = [("^", GOOD, f"row is {better}"), ("v", BAD, f"row is {worse}")]
+    for marker, colour, label in [*key, ("s", PALE, "not shown to differ")]:
+        ax.plot([], [], marker, color=colour, label=label)
+    key_below(ax, columns=3, drop=43 if shown else 32)
     return ax
 
 

@@ -14,11 +14,9 @@ from mceval.plots.candidate_rows import entitle, key_below, row_axes, short_name
 from mceval.plots.style import BAD, GOOD, INK, NEUTRAL, PALE, axes, plain
 from mceval.significance import Comparison
 from mceval.significance.bayes import signed_rank_draws
-from mceval.significance.comparison import CHANCES
 from mceval.significance.differences import Difference, Recovered
+from mceval.significance.pairs import CHANCES
 from mceval.significance.wording import caption
-
-__all__ = ["posterior", "posterior_bars"]
 
 MOST_DOTS = 5000
 _CORNERS = np.array([[0, 0], [0.5, math.sqrt(3) / 2], [1, 0]])
@@ -43,11 +41,8 @@ def posterior(comparison: Comparison, a: str, b: str, ax: Axes | None = None) ->
     if not isinstance(found, tuple):
         ax = axes(ax, 3.2)
         _density(ax, found, rope, colours)
-        ax.set_xlabel(
-            plain(
-                f"difference in {settings.subject or settings.metric}, first candidate less second"
-            )
-        )
+        subject = plain(settings.subject or settings.metric)
+        ax.set_xlabel(f"difference in {subject}, first candidate less second")
     else:
         ax = axes(ax, 4.4, 5.0)
         draws = signed_rank_draws(*found, rope, draws=settings.draws, seed=settings.seed)
@@ -75,7 +70,7 @@ def posterior_bars(comparison: Comparison, ax: Axes | None = None) -> Axes:
     ax.set(xlim=(0, 1), xlabel="posterior probability")
     subject = caption(comparison)[0].removesuffix(f", against {reference}")
     entitle(ax, f"Each candidate against {reference}", f"{subject}, rope ±{number(rope)}")
-    key_below(ax, ax.get_legend_handles_labels()[0], columns=3, drop=36)
+    key_below(ax, columns=3)
     return ax
 
 
@@ -115,9 +110,8 @@ def _triangle(ax: Axes, draws: Floats, colours: list[str], better: str) -> None:
     ax.scatter(x, y, s=5, c=shades, alpha=0.4, linewidths=0, rasterized=True, zorder=3)
     ax.plot(*_CORNERS[[0, 1, 2, 0]].T, color=INK, linewidth=0.8)
     for corner, other, colour in zip(_CORNERS, np.roll(_CORNERS, 1, axis=0), colours, strict=True):
-        ax.plot(
-            *np.array([(corner + other) / 2, _CORNERS.mean(axis=0)]).T, color=INK, linewidth=0.5
-        )
+        border = np.array([(corner + other) / 2, _CORNERS.mean(axis=0)])
+        ax.plot(*border.T, color=INK, linewidth=0.5)
         word = {GOOD: f"first {better}", NEUTRAL: "equivalent", BAD: f"second {better}"}[colour]
         offset = (0, 9 if corner[1] else -9)
         ax.annotate(word, corner, offset, textcoords="offset points", ha="center", va="center")

@@ -24,5 +24,5 @@ def performance_profiles(comparison: Comparison, *, ax: Axes | None = None) -> A
     side = "below" if settings.minimize else "above"
     ax.set(xlabel=plain(settings.metric), ylabel=f"share of runs {side} that", ylim=(0, 1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    key_below(ax, ax.get_lines(), columns=2, drop=36)
+    key_below(ax, columns=2)
     return ax

@@ -18,11 +18,7 @@ _MARKS = {True: ("o", GOOD), False: ("X", BAD)}
 
 
 def acceptable_region(
-    means: pd.DataFrame,
-    criteria: Sequence[Criterion],
-    x: str,
-    y: str,
-    ax: Axes | None = None,
+    means: pd.DataFrame, criteria: Sequence[Criterion], x: str, y: str, ax: Axes | None = None
 ) -> Axes:
     """The candidates in the plane of two criteria. Their marks tell of every limit, not just these.
 
@@ -36,15 +32,12 @@ def acceptable_region(
         for limit in by_name[name].sides.values():
             line(limit, color=BAD, linewidth=0.8, linestyle="--")
     ax.margins(0.12)
-    ax.set(
-        xlim=ax.get_xlim(), ylim=ax.get_ylim(), xlabel=_title(by_name[x]), ylabel=_title(by_name[y])
-    )
-    (left, right), (bottom, top) = (
-        _span(by_name[x], ax.get_xlim()),
-        _span(by_name[y], ax.get_ylim()),
-    )
+    ax.set(xlim=ax.get_xlim(), xlabel=_title(by_name[x]))
+    ax.set(ylim=ax.get_ylim(), ylabel=_title(by_name[y]))
+    left, right = _span(by_name[x], ax.get_xlim())
+    bottom, top = _span(by_name[y], ax.get_ylim())
     ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, color=REGION, zorder=0))
-    key_below(ax, _key("qualifies", "breaks a limit"), columns=3, drop=36)
+    key_below(ax, _key("qualifies", "breaks a limit"), columns=3)
     label_points(ax, list(means.index), list(means[x]), list(means[y]))
     return ax
 
@@ -57,10 +50,8 @@ def against_limit(means: "pd.Series[float]", criterion: Criterion, ax: Axes | No
     names = list(means.index.unique())
     ax = row_axes(ax, names, margin=1.1)
     rows = pd.Index(names).get_indexer(means.index)
-    meets, several = (
-        _qualifies(means.to_frame(criterion.name), [criterion]),
-        len(means) > len(names),
-    )
+    meets = _qualifies(means.to_frame(criterion.name), [criterion])
+    several = len(means) > len(names)
     for passes, (marker, colour) in _MARKS.items():
         chosen, size, alpha = meets == passes, 4 if several else 6, 0.5 if several else 1
         ax.plot(means[chosen], rows[chosen], marker, color=colour, ms=size, alpha=alpha, mew=0)
@@ -78,7 +69,7 @@ def against_limit(means: "pd.Series[float]", criterion: Criterion, ax: Axes | No
         ax.axvspan(*_span(criterion, ax.get_xlim()), color=REGION, zorder=0)
     ax.set_xlabel(_title(criterion))
     if key:
-        key_below(ax, key, columns=4, drop=36)
+        key_below(ax, key, columns=4)
     return ax
 
 

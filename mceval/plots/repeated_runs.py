@@ -22,7 +22,7 @@ def run_dots(runs: pd.DataFrame, label: str, ax: Axes | None = None) -> Axes:
     ax.plot(values.mean(axis=0), range(values.shape[1]), "|", color=INK, ms=12, label="mean")
     ax.set_xlabel(plain(label))
     ax.grid(axis="y", linewidth=0.3)
-    key_below(ax, ax.get_legend_handles_labels()[0], columns=3, drop=36)
+    key_below(ax, columns=3)
     return ax
 
 

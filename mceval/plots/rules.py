@@ -98,17 +98,12 @@ def against_a_limit(
         heights = row + 0.09 * (np.arange(len(runs)) % 5 - 2)  # equal values stay apart
         ax.scatter(runs, heights, s=14, color=[GOOD if v >= limit else BAD for v in runs])
         ax.plot([runs.mean()] * 2, [row - 0.32, row + 0.32], color=INK, lw=2)
-    ax.axvline(limit, color=BAD, linestyle="--", lw=1)
-    handles = [
-        *(
-            ax.scatter([], [], s=14, color=colour, label=text)
-            for colour, text in ((GOOD, "meets the limit"), (BAD, "breaks it"))
-        ),
-        ax.scatter([], [], s=90, color=INK, marker="|", linewidths=2, label="mean"),
-        *ax.plot([], [], color=BAD, linestyle="--", lw=1, label=f"limit {limit:g}"),
-    ]
+    ax.scatter([], [], s=14, color=GOOD, label="meets the limit")
+    ax.scatter([], [], s=14, color=BAD, label="breaks it")
+    ax.scatter([], [], s=90, color=INK, marker="|", linewidths=2, label="mean")
+    ax.axvline(limit, color=BAD, linestyle="--", lw=1, label=f"limit {limit:g}")
     ax.set_xlabel(plain(label))
-    key_below(ax, handles, columns=4, drop=34)
+    key_below(ax, columns=4, drop=34)
     return ax
 
 

@@ -32,7 +32,7 @@ def score_shares(shares: pd.DataFrame, ax: Axes | None = None) -> Axes:
     for row, total in enumerate(totals):
         ax.text(total + 0.01, row, f"{total:.3f}", va="center", size=8)
     ax.set(xlim=(0, 1.08), xlabel="CEF, and what each criterion adds to it")
-    key_below(ax, key, columns=4 if max(map(len, shares.columns)) < 16 else 2, drop=36)
+    key_below(ax, key, columns=4 if max(map(len, shares.columns)) < 16 else 2)
     return ax
 
 
@@ -79,9 +79,8 @@ def dea_frontier(means: pd.DataFrame, x: str, y: str, example: str, ax: Axes | N
     measured = f"{plain(example)} would need only {made / slope / used:.0%} of its input there"
     ax.plot([made / slope, used], [made, made], ":", color=INK, linewidth=1, label=measured)
     ax.plot(inputs, outputs, "o", color=INK, markersize=4)
-    ax.set(
-        xlim=(0, right), ylim=(0, top), xlabel=f"input: {plain(x)}", ylabel=f"output: {plain(y)}"
-    )
+    ax.set(xlim=(0, right), xlabel=f"input: {plain(x)}")
+    ax.set(ylim=(0, top), ylabel=f"output: {plain(y)}")
     ax.legend(loc="lower right")
     names = [name if name in (*hull.index, example) else "" for name in means.index]
     label_points(ax, names, list(means[x]), list(means[y]))

@@ -3,21 +3,17 @@
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 
+from mceval.base.tolerance import Floats
 from mceval.base.words import printable
 from mceval.plots.naming import labels_in_use
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, PINK, SKY, RED = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-)
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+PINK, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
 GREY, PALE, INK = "#8A8A8A", "#E4E4E4", "#222222"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, INK, GREY)
 
@@ -56,6 +52,14 @@ def axes(ax: Axes | None, height: float = 3.8, width: float = WIDTH) -> Axes:
 def plain(text: object) -> str:
     """A user's text as matplotlib must be given it, so that dollar signs start no formula."""
     return printable(labels_in_use().in_figure(str(text))).replace("$", r"\$")
+
+
+def moved_apart(rising: Floats, gap: float) -> Floats:
+    """Positions near these that are at least `gap` apart."""
+    steps = gap * np.arange(len(rising))
+    rest = rising - steps
+    pushed_up, pushed_down = np.maximum.accumulate(rest), np.minimum.accumulate(rest[::-1])[::-1]
+    return np.asarray((pushed_up + pushed_down) / 2 + steps)
 
 
 def signed(value: float, form: str = "{:.3g}") -> str:

@@ -5,7 +5,6 @@ probabilities: that a − b lies below it, within it and above it.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -21,16 +20,24 @@ PRIOR = 0.5  # the weight of the imagined block, with a difference of 0, that is
 CHUNK = 125  # draws at a time: few enough for the products to stay in the processor's cache
 MOST_TERMS = 1_000_000  # pairs × blocks at a time, to bound the memory
 
+Chances = tuple[float, float, float]  # that a − b is below, within and above the rope
 Singles = NDArray[np.float32]
 Pair = tuple[ArrayLike, ArrayLike]
+Posterior = Difference | tuple[Floats, Floats]  # of a − b; or the values for the signed-rank test
 
 
-class Chances(NamedTuple):
-    """The posterior probabilities that a − b is below, within and above the rope."""
-
-    below: float
-    within: float
-    above: float
+def all_chances(posteriors: list[Posterior], rope: float, draws: int, seed: int) -> list[Chances]:
+    """Each pair's, by its own kind of test. Signed-rank tests of one size share their draws."""
+    chances, by_size = {}, dict[int, dict[int, Pair]]()
+    for i, posterior in enumerate(posteriors):
+        if isinstance(posterior, tuple):
+            by_size.setdefault(len(posterior[0]), {})[i] = posterior
+        else:
+            chances[i] = t_chances(posterior, rope)
+    for batch in by_size.values():
+        found = signed_rank_chances([*batch.values()], rope, draws=draws, seed=seed)
+        chances.update(zip(batch, found, strict=True))
+    return [chances[i] for i in range(len(posteriors))]
 
 
 def t_chances(found: Difference, rope: float) -> Chances:
@@ -38,8 +45,8 @@ def t_chances(found: Difference, rope: float) -> Chances:
 
     With the corrected standard error this is the correlated t-test of Corani and Benavoli (2015).
     """
-    below, above = found.below(-rope), found.above(rope)
-    return Chances(below, max(0.0, 1 - below - above) if rope else 0.0, above)
+    below, above = found.below(-rope), (-found).below(-rope)
+    return below, max(0.0, 1 - below - above) if rope else 0.0, above
 
 
 def signed_rank_chances(
@@ -63,9 +70,7 @@ def signed_rank_chances(
         # Symmetric differences favour neither side, whatever the luck of the draws.
         even = [_leaning(*differences(a, b)) == 0 for a, b in batch]
         wins[:, even] = wins[:, even].mean(axis=0)
-        chances += [
-            Chances(x / draws, (draws - x - y) / draws, y / draws) for x, y in wins.T.tolist()
-        ]
+        chances += [(x / draws, (draws - x - y) / draws, y / draws) for x, y in wins.T.tolist()]
     return chances
 
 

@@ -17,8 +17,7 @@ from mceval.results.cases import has_cases
 from mceval.results.direction import Direction
 from mceval.significance.catalogue import OMNIBUS_TESTS, ON_MEAN_RANKS, PAIRED_OMNIBUS, TESTS
 from mceval.significance.outcome import Outcome
-from mceval.significance.pairs import corrected, takes_t_posterior, winners_and_losers
-from mceval.significance.samples import Samples
+from mceval.significance.pairs import Samples, corrected, favoured
 from mceval.significance.settings import Settings
 from mceval.significance.wording import capital, p_text
 
@@ -48,7 +47,7 @@ def about_settings(settings: Settings, evidence: Evidence, pairs: int) -> Iterat
     if naive and design.overlap:
         yield (
             f"The splits overlap, and {listing(naive)} cannot allow for that: expect many more "
-            "false verdicts than α promises. The corrected resampled t-test does allow for it."
+            "Type I errors than α allows. The corrected resampled t-test does allow for it."
         )
     unpaired = [title for title, (paired, _) in chosen.items() if not paired]
     if unpaired and design.paired and not design.overlap:
@@ -78,15 +77,11 @@ def about_settings(settings: Settings, evidence: Evidence, pairs: int) -> Iterat
 def about_corrections(settings: Settings, pairs: int) -> Iterator[str]:
     """Where many pairs go uncorrected."""
     if settings.correction == "none" and pairs > 1:
-        yield f"With no correction, each of the {pairs:,} pairs may give a false verdict."
+        yield f"With no correction, each of the {pairs:,} pairs may give a Type I error."
 
 
 def about_pairs(
-    pairs: pd.DataFrame,
-    candidates: pd.DataFrame,
-    samples: Samples,
-    outcomes: list[Outcome],
-    settings: Settings,
+    pairs: pd.DataFrame, samples: Samples, outcomes: list[Outcome], settings: Settings
 ) -> Iterator[str]:
     """Pairs that are degenerate, or approximate."""
     identical = (pairs["wins"] == pairs["losses"]).to_numpy(copy=True)
@@ -98,19 +93,20 @@ def about_pairs(
     elif identical.any():
         yield f"Identical values, so p = 1: {_named(pairs.index[identical])}."
     if not identical.all():
-        yield from _too_few(outcomes, len(candidates), int(candidates["n"].min()), settings)
-    if (swapped := pairs["test"] != settings.test).any():
+        yield from _too_few(outcomes, len(samples), min(map(len, samples.values())), settings)
+    swapped = np.array([outcome.test != settings.test for outcome in outcomes])
+    computed = np.array([outcome.computed for outcome in outcomes])
+    if swapped.any():
         blind = ", though it cannot allow for overlapping splits" if settings.design.overlap else ""
         yield (
             f"The difference does not vary for {_named(pairs.index[swapped])}, so "
             f"{settings.pair_test.title} is undefined there and "
-            f"{TESTS[pairs['test'][swapped].iloc[0]].title} took its place{blind}. "
-            "Check that the runs "
-            "are real repetitions: copies of one run prove nothing."
+            f"{TESTS[outcomes[swapped.argmax()].test].title} took its place{blind}. Check that "
+            "the runs are real repetitions: copies of one run prove nothing."
         )
-    if (undefined := pairs["computed"] == "undefined").any():
+    if (undefined := computed == "undefined").any():
         yield f"A candidate that never varies leaves no test for {_named(pairs.index[undefined])}."
-    if settings.test not in ON_MEAN_RANKS and (rough := pairs["computed"] == "approximate").any():
+    if settings.test not in ON_MEAN_RANKS and (rough := computed == "approximate").any():
         yield (
             "There are too many values to count exactly, so the normal approximation gave the "
             f"p-value for {counted(int(rough.sum()), 'pair')}."
@@ -124,7 +120,7 @@ def about_omnibus(omnibus: Outcome, pairs: pd.DataFrame, settings: Settings) -> 
         yield f"{title} replaces {OMNIBUS_TESTS[settings.omnibus]}, as nothing varies between runs."
     significant = bool(at_least(settings.alpha, omnibus.pvalue))
     if significant and not found:
-        yield f"{title} finds that some candidates differ, but no pair tested is shown to."
+        yield f"{title} finds that some candidates differ, but no pair is significant."
     if found and not significant:
         guarded = settings.correction != "none" or len(pairs) == 1
         yield (
@@ -143,36 +139,51 @@ def about_omnibus(omnibus: Outcome, pairs: pd.DataFrame, settings: Settings) -> 
 
 def against_the_means(
     pairs: pd.DataFrame, candidates: pd.DataFrame, settings: Settings
-) -> tuple[list[str], list[str]]:
-    """Where a rank test's rope or interval denies the means: for the verdict, and for the notes."""
+) -> tuple[tuple[str, ...], list[str]]:
+    """Where the tests point away from the means or the ranks: for the verdict, and for notes."""
+    if settings.test == "variance-f":
+        return (), []
+    place = {name: i for i, name in enumerate(candidates.index)}
+    first, second = np.array([(place[a], place[b]) for a, b in pairs.index]).T
+    means, mean_ranks = candidates["mean"].to_numpy(), candidates["rank"].to_numpy()
+    gaps = difference(means[first], means[second])
+    # 1 where a is the better, and −1 where b is.
+    winners = np.array([place.get(name, -1) for name in pairs["better"]])
+    won = 1 * (winners == first) - (winners == second)
+    leads = {
+        "mean": -gaps if settings.minimize else gaps,
+        "mean rank": difference(mean_ranks[second], mean_ranks[first]),
+    }
+    warnings = [
+        f"The test favours {favoured(pairs[won * lead < 0])}, although the {name} points the "
+        f"other way: ranks go by who wins most {settings.unit}s, and a mean by how much."
+        for name, lead in leads.items()
+        if (won * lead < 0).any()
+    ]
     if settings.pair_test.measure != "rank" or settings.by_means:
-        return [], []
-    first, second = (candidates["mean"][pairs.index.get_level_values(side)] for side in "ab")
-    gaps, rope = difference(first, second), settings.rope
+        return tuple(warnings), []
 
     def cases(chosen: Flags) -> str:
-        pair_gaps = zip(pairs.index[chosen], gaps[chosen], strict=True)
+        pair_gaps = zip(compress(pairs.index, chosen), gaps[chosen], strict=True)
         return listing((f"{number(gap)} for {a} less {b}" for (a, b), gap in pair_gaps), most=3)
 
-    test = option("test", "paired-t" if settings.design.paired else "welch")
-    why = f"speaks of the typical {settings.unit}. If the mean is what matters, use {test}."
-    warnings, notes = [], []
-    if rope is not None and not takes_t_posterior(settings):
-        hidden = (pairs["p_equivalent"] > 0.5).to_numpy() & ~at_least(rope, abs(gaps))
+    why, notes = f"speaks of the typical {settings.unit}.", []
+    if not settings.fixed:
+        test = option("test", "paired-t" if settings.design.paired else "welch")
+        why += f" If the mean is what matters, use {test}."
+    if settings.rope is not None and not settings.takes_t_posterior:
+        hidden = (pairs["p_equivalent"] > 0.5).to_numpy() & ~at_least(settings.rope, abs(gaps))
         if hidden.any():
-            warnings.append(
-                f"The means differ by more than the rope, {cases(hidden)}: the test of "
-                f"equivalence {why}"
-            )
+            more = f"The means differ by more than the rope, {cases(hidden)}"
+            warnings.insert(0, f"{more}: the test of equivalence {why}")
     if (outside := ~(at_least(gaps, pairs["low"]) & at_least(pairs["high"], gaps))).any():
         notes.append(f"The mean difference, {cases(outside)}, is outside the interval, which {why}")
-    return warnings, notes
+    return tuple(warnings), notes
 
 
-def about_rope(samples: Samples, rope: float) -> Iterator[str]:
+def about_rope(samples: Samples, rope: float | None) -> Iterator[str]:
     """A rope in the wrong units makes everything look equivalent."""
-    values = np.concatenate(list(samples.values()))
-    if 0 < (span := float(np.ptp(values))) <= rope:
+    if rope and 0 < (span := float(np.ptp(np.concatenate(list(samples.values()))))) <= rope:
         yield (
             f"The rope, {number(rope)}, covers the whole range of the values, {number(span)}. "
             "Check that it is in the metric's units."
@@ -201,27 +212,6 @@ def _too_few(outcomes: list[Outcome], k: int, n: int, settings: Settings) -> Ite
         needed = fewest_units(level, settings.pair_test.paired)
         note += f" It takes at least {needed} {settings.unit}s, not counting those that tie."
     yield Note(note, Kind.TOO_FEW)
-
-
-def against_the_table(
-    pairs: pd.DataFrame, candidates: pd.DataFrame, settings: Settings
-) -> Iterator[str]:
-    """For the verdict: where a significant difference goes against the means or the mean ranks."""
-    if settings.test == "variance-f":
-        return
-    sides = winners_and_losers(pairs)
-    place = {name: i for i, name in enumerate(candidates.index)}
-    winners, losers = ([place[pair[side]] for pair in sides] for side in (0, 1))
-    upwards = -1 if settings.minimize else 1
-    for column, name, sign in ("mean", "mean", upwards), ("rank", "mean rank", -1):
-        values = candidates[column].to_numpy()
-        lead = sign * difference(values[winners], values[losers])
-        if (odd := lead < 0).any():
-            cases = (f"{x} over {y}" for x, y in compress(sides, odd))
-            yield (
-                f"The test favours {listing(cases, most=3)}, although the {name} points the other "
-                f"way: ranks go by who wins most {settings.unit}s, and a mean by how much."
-            )
 
 
 def _named(pairs: Iterable[Any]) -> str:

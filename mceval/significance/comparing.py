@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from typing import get_args
 
-import numpy as np
 import pandas as pd
 
 from mceval.base.errors import InputError, choose
@@ -31,27 +30,19 @@ from mceval.significance import cautions
 from mceval.significance.bayes import DRAWS
 from mceval.significance.catalogue import TESTS
 from mceval.significance.comparison import Comparison
-from mceval.significance.doubts import withholding_doubted
-from mceval.significance.f_tests import anova, repeated_measures_anova
-from mceval.significance.friedman import friedman, iman_davenport
-from mceval.significance.on_estimates import Differences
-from mceval.significance.outcome import Outcome
-from mceval.significance.pairs import allowing_for_ties, judge_pairs, takes_t_posterior
-from mceval.significance.rank_sum import kruskal_wallis
-from mceval.significance.samples import Samples, check_five_by_two, standings
+from mceval.significance.on_estimates import Differences, withholding_doubted
+from mceval.significance.on_runs import by_named_test
 from mceval.significance.settings import (
     Settings,
     check_numbers,
     choose_correction,
     choose_omnibus,
     choose_test,
-    tests_estimates,
 )
 from mceval.significance.signed_rank import Zeros
 
 MOST_CANDIDATES = 300
 MOST_AGAINST_BASELINE = 10_000
-MOST_BAYESIAN_BLOCKS = 5000
 
 
 def compare(
@@ -140,7 +131,7 @@ def compare(
             f"how much it varies. Compare {listing(standard_errors(table), last='or')}."
         )
     differences = Differences(evidence, chosen, 0)
-    default = _default_test(differences)
+    default = differences.default_test
     test = choose_test(test, chosen, baseline is not None, rope is not None, default)
     settings = Settings(
         metric=metric,
@@ -160,8 +151,8 @@ def compare(
         subject="" if criterion.is_mean else criterion.title,
     )
     found = _compared(differences, settings)
-    notes = (*evidence.notes, *found.notes, *cautions.about_direction(settings, way))
-    return replace(found, notes=notes)
+    notes = (*evidence.notes, *found._notes, *cautions.about_direction(settings, way))
+    return replace(found, _notes=notes)
 
 
 def usual_comparison(
@@ -169,87 +160,27 @@ def usual_comparison(
 ) -> Comparison:
     """What `compare` finds of one criterion, where nothing else is asked for."""
     differences, c = Differences(evidence, design, column), evidence.criteria[column]
-    test = _default_test(differences)
+    test = differences.default_test
     omnibus = choose_omnibus(None, test, design, len(evidence.candidates))
     subject = "" if c.title == c.name else c.title
     usual = Settings(c.name, c.goal == "min", design, test, omnibus, "holm", baseline=baseline)
-    return _compared(differences, replace(usual, statistic=c.statistic, subject=subject))
-
-
-def _has_named_test(differences: Differences) -> bool:
-    """The textbook's tests take one value from each run or data set."""
-    one_each = differences.criterion.is_mean or differences.evidence.by_dataset
-    return one_each and not tests_estimates(differences.design)
-
-
-def _default_test(differences: Differences) -> str:
-    return differences.design.default_test if _has_named_test(differences) else differences.test
+    usual = replace(usual, statistic=c.statistic, subject=subject, fixed=True)
+    return _compared(differences, usual)
 
 
 def _compared(differences: Differences, settings: Settings) -> Comparison:
-    return withholding_doubted(_tested(differences, settings), differences)
-
-
-def _tested(differences: Differences, settings: Settings) -> Comparison:
-    if not _has_named_test(differences):
-        if (settings.test, settings.omnibus) == (differences.test, "none"):
-            return differences.compared(settings)
-        if not differences.is_plain:
-            raise InputError(
-                f"{option('test')} and {option('omnibus')} choose among tests of a plain mean over "
-                "independent cases, which this is not. Leave them out, for "
-                f"{TESTS[differences.test].title}."
-            )
-    return _by_named_test(differences.samples, settings, differences.evidence)
-
-
-def _by_named_test(samples: Samples, settings: Settings, evidence: Evidence) -> Comparison:
-    if settings.test.startswith("5x2cv"):
-        check_five_by_two(evidence.grid.table, settings.test)
-    settings = allowing_for_ties(samples, settings)
-    candidates = standings(samples, settings)
-    samples = {name: samples[name] for name in candidates.index}
-    blocks = int(candidates["n"].min())
-    if (
-        settings.rope is not None
-        and not takes_t_posterior(settings)
-        and blocks > MOST_BAYESIAN_BLOCKS
-    ):
+    named = differences.has_named_test
+    if not named and (settings.test, settings.omnibus) == (differences.test, "none"):
+        found = differences.compared(settings)
+    elif named or differences.is_plain:
+        found = by_named_test(differences.samples, settings, differences.evidence)
+    else:
         raise InputError(
-            f"The Bayesian signed-rank test takes up to {MOST_BAYESIAN_BLOCKS:,} {settings.unit}s, "
-            f"not {blocks:,}. Add {option('test', 'paired-t')} for a Bayesian t-test, or leave "
-            f"{option('rope')} out."
+            f"{option('test')} and {option('omnibus')} choose among tests of a plain mean over "
+            "independent cases, which this is not. Leave them out, for "
+            f"{TESTS[differences.test].title}."
         )
-    pairs, outcomes = judge_pairs(
-        samples, dict(zip(samples, candidates["rank"], strict=True)), settings
-    )
-    omnibus = _omnibus(samples, settings)
-    warnings, odd = cautions.against_the_means(pairs, candidates, settings)
-    warnings += cautions.against_the_table(pairs, candidates, settings)
-    notes = (
-        *(evidence.estimate_notes if settings.subject else ()),
-        *cautions.about_settings(settings, evidence, len(pairs)),
-        *cautions.about_pairs(pairs, candidates, samples, outcomes, settings),
-        *odd,
-        *(cautions.about_omnibus(omnibus, pairs, settings) if omnibus else ()),
-        *(cautions.about_rope(samples, settings.rope) if settings.rope else ()),
-    )
-    treatment = evidence.grid.treatment
-    return Comparison(
-        settings, omnibus, candidates, pairs, samples, notes, treatment, {}, tuple(warnings)
-    )
-
-
-def _omnibus(samples: Samples, settings: Settings) -> Outcome | None:
-    if settings.omnibus == "none":
-        return None
-    if unpaired := {"kruskal-wallis": kruskal_wallis, "anova": anova}.get(settings.omnibus):
-        return unpaired(samples.values(), seed=settings.seed)
-    table = np.column_stack(list(samples.values()))
-    if settings.omnibus == "rm-anova":
-        return repeated_measures_anova(table, seed=settings.seed)
-    ranked = friedman if settings.omnibus == "friedman" else iman_davenport
-    return ranked(table, seed=settings.seed)
+    return withholding_doubted(found, differences)
 
 
 def _only_metric(table: pd.DataFrame) -> str:

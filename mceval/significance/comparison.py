@@ -5,31 +5,31 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from mceval.base.answer import Answer
 from mceval.base.errors import InputError, choose
 from mceval.base.options import in_either, option
-from mceval.base.tolerance import Floats
 from mceval.base.words import chance, number
 from mceval.estimates.designs.design import Design
+from mceval.results.grid import Grid
 from mceval.significance import wording
+from mceval.significance.bayes import Posterior
 from mceval.significance.catalogue import SELF_CORRECTING
-from mceval.significance.differences import Difference
 from mceval.significance.friedman import critical_difference
 from mceval.significance.outcome import Outcome
-from mceval.significance.pairs import posterior_of
-from mceval.significance.samples import Samples
+from mceval.significance.pairs import CHANCES, Samples
+from mceval.significance.places import place_text, places
 from mceval.significance.settings import Settings
 
-CHANCES = ["p_a_better", "p_equivalent", "p_b_better"]
 MOST_SHOWN = 10  # past this many pairs, the tables keep to those of the leader
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(Answer):
-    """Which candidates are shown to differ on one metric, and by how much.
+    """Which candidates differ significantly on one metric, and by how much.
 
     Attributes:
         settings: The metric, design, test, correction, alpha, baseline and rope that were used.
@@ -44,7 +44,6 @@ class Comparison(Answer):
             ``p_a_better``, ``p_equivalent`` and ``p_b_better``. On a suite, also ``p_improvement``,
             with ``p_improvement_low`` and ``p_improvement_high``.
         samples: The values that were tested, by candidate.
-        notes: What a reader should know before relying on the result.
     """
 
     settings: Settings
@@ -52,10 +51,10 @@ class Comparison(Answer):
     candidates: pd.DataFrame
     pairs: pd.DataFrame
     samples: Samples
-    notes: tuple[str, ...]
-    _treatment: str  # what was done about gaps
-    _differences: Mapping[tuple[str, str], Difference]  # of estimates; runs have none
-    _warnings: tuple[str, ...]  # what the verdict must add
+    _notes: tuple[str, ...]
+    _warnings: tuple[str, ...]  # what the verdict adds, as far as it has room
+    _grid: Grid
+    _posteriors: Mapping[tuple[str, str], Posterior]
     _profiles: Callable[[ArrayLike | None, float], pd.DataFrame] | None = None
 
     @property
@@ -70,13 +69,27 @@ class Comparison(Answer):
 
     @property
     def verdict(self) -> str:
-        """Who is better than whom, and by which test."""
-        return wording.verdict(self, self._warnings)
+        """Who is better than whom, by which test and how robustly, in at most 90 words."""
+        return self._said[0]
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+        """What a reader should know before relying on the result."""
+        return (*self._said[1], *self._notes)
 
     @property
     def methods(self) -> str:
-        """A paragraph for a paper that names the test, why it was chosen, n and the correction."""
-        return f"{wording.methods(self)} {self._treatment}".strip()
+        """A paragraph for a paper: the runs, the tests and why, their sources, and our version."""
+        return wording.methods(self, self._grid)
+
+    @cached_property
+    def places(self) -> pd.DataFrame | None:
+        """Across data sets, the ranks and their intervals as `table` has them; else None."""
+        if not self.design.by_dataset or self.settings.test == "variance-f":
+            return None
+        values = np.column_stack(list(self.samples.values()))
+        losses = values if self.settings.minimize else -values
+        return places(losses, list(self.samples), self.settings.seed)
 
     @cached_property
     def critical_difference(self) -> float | None:
@@ -93,8 +106,8 @@ class Comparison(Answer):
         return self.pairs.iloc[self._row(a, b)]
 
     def better(self, a: str, b: str) -> str | None:
-        """The better of two candidates, or None if they are not shown to differ."""
-        winner: str | None = self._winners[self._row(a, b)]
+        """The better of two candidates, or None if the difference is not significant."""
+        winner: str | None = self.pairs["better"].array[self._row(a, b)]
         return winner
 
     def profiles(self, thresholds: ArrayLike | None = None) -> pd.DataFrame:
@@ -107,12 +120,13 @@ class Comparison(Answer):
             raise InputError(f"Performance profiles are for {option('design', 'suite')}.")
         return self._profiles(thresholds, self.settings.alpha).loc[list(self.candidates.index)]
 
-    def _posterior(self, a: str, b: str) -> Difference | tuple[Floats, Floats]:
-        """The posterior of a − b; or else the values for the Bayesian signed-rank test."""
-        if not self._differences:
-            return posterior_of(self.samples[a], self.samples[b], self.settings)
+    def _posterior(self, a: str, b: str) -> Posterior:
+        """That of a − b, whichever of them the table has first."""
         self._row(a, b)
-        return self._differences.get((a, b)) or -self._differences[b, a]
+        if (a, b) in self._posteriors:
+            return self._posteriors[a, b]
+        mirrored = self._posteriors[b, a]
+        return mirrored[::-1] if isinstance(mirrored, tuple) else -mirrored
 
     def to_frame(self) -> pd.DataFrame:
         """The table of pairs."""
@@ -124,7 +138,8 @@ class Comparison(Answer):
         if self.omnibus:
             fields = ("test", "statistic", "pvalue", "computed")
             omnibus = {key: getattr(self.omnibus, key) for key in fields} | self.omnibus.details
-        stated = {k: v for k, v in asdict(settings).items() if k not in ("whole", "subject")}
+        inner = ("whole", "subject", "fixed")
+        stated = {key: value for key, value in asdict(settings).items() if key not in inner}
         return stated | {
             "design": settings.design.name,
             "reason": settings.design.reason,
@@ -134,6 +149,7 @@ class Comparison(Answer):
             "critical_difference": self.critical_difference,
             "candidates": self.candidates.reset_index().to_dict("records"),
             "pairs": self.pairs.reset_index().to_dict("records"),
+            "places": None if self.places is None else self.places.reset_index().to_dict("records"),
             "verdict": self.verdict,
             "methods": self.methods,
             "notes": list(self.notes),
@@ -153,39 +169,29 @@ class Comparison(Answer):
                 f"pairs, use {everything}."
             )
             pairs = pairs[pairs["a"] == leader].copy()
-        pairs["W/T/L"] = [
-            f"{w}/{t}/{x}" for w, t, x in pairs[["wins", "ties", "losses"]].to_numpy()
-        ]
         size, how = ("ratio", "a / b") if settings.test == "variance-f" else ("difference", "a − b")
-        shown = [
-            "a",
-            "b",
-            "difference",
-            "low",
-            "high",
-            "effect",
-            "W/T/L",
-            "pvalue",
-            "adjusted",
-            "better",
-        ]
-        effect, tallied = settings.pair_test.effect, bool(pairs["wins"].notna().any())
-        shown = [c for c in shown if (effect or c != "effect") and (tallied or c != "W/T/L")]
-        kind = f"as the {settings.estimate}, " * (settings.estimate != "difference")
-        title = (
-            f"{which} The {size} is {how}, {kind}with its {wording.interval_name(self)}. "
-            + f"The effect is {effect}. " * bool(effect)
-            + "W/T/L counts a's wins, ties and losses. " * tallied
-            + f"A dash under {settings.words.better} means not shown to differ."
-        )
+        kind = "" if settings.estimate == "difference" else f"as the {settings.estimate}, "
+        title = f"{which} The {size} is {how}, {kind}with its {wording.interval_name(self)}. "
+        shown, better = ["a", "b", "difference", "low", "high"], settings.words.better
+        if effect := settings.pair_test.effect:
+            title += f"The effect is {effect}. "
+            shown.append("effect")
+        if pairs["wins"].notna().any():
+            pairs["W/T/L"] = pairs[["wins", "ties", "losses"]].astype(str).agg("/".join, axis=1)
+            title += "W/T/L counts a's wins, ties and losses. "
+            shown.append("W/T/L")
+        title += f"A dash under {better} means not statistically significant."
         candidates = self.candidates.rename(columns={"rank": "mean rank"})
         if "estimate" in candidates:
-            candidates = candidates[["estimate", "low", "high", *["n"] * (self.n > 1)]]
-        better = settings.words.better
+            candidates = candidates[["estimate", "low", "high", *(["n"] if self.n > 1 else [])]]
+        order = f"Candidates, {settings.words.best} first. {wording.overall(self)}"
+        if self.places is not None:
+            ends = zip(self.places["rank_low"], self.places["rank_high"], strict=True)
+            candidates["place (95%)"] = [place_text(low, high) for low, high in ends]
         headings = {"difference": size, "pvalue": "p", "better": better}
         tables = {
-            f"Candidates, {settings.words.best} first.": candidates.reset_index(),
-            title: pairs[shown].rename(columns=headings),
+            order.strip(): candidates.reset_index(),
+            title: pairs[[*shown, "pvalue", "adjusted", "better"]].rename(columns=headings),
         }
         if "p_improvement" in pairs:
             title = (
@@ -206,12 +212,12 @@ class Comparison(Answer):
         return tables
 
     @cached_property
-    def _rows(self) -> dict[frozenset[str], int]:
-        return {frozenset(pair): row for row, pair in enumerate(self.pairs.index)}
+    def _said(self) -> tuple[str, list[str]]:
+        return wording.verdict(self, self._warnings)
 
     @cached_property
-    def _winners(self) -> list[str | None]:
-        return list(self.pairs["better"])
+    def _rows(self) -> dict[frozenset[str], int]:
+        return {frozenset(pair): row for row, pair in enumerate(self.pairs.index)}
 
     def _row(self, a: str, b: str) -> int:
         pair = frozenset(

@@ -1,7 +1,7 @@
 """Corrections for testing many pairs at once.
 
-All but Benjamini–Hochberg hold the chance of even one false verdict to α. That one holds the
-expected share of false verdicts among all verdicts to α.
+All but Benjamini–Hochberg hold the family-wise Type I error rate to α. That one holds the
+expected share of such errors among the significant results to α.
 """
 
 import math
@@ -41,18 +41,13 @@ def adjust(pvalues: ArrayLike, correction: str = "holm") -> Floats:
     if p.ndim != 1 or not ((p >= 0) & (p <= 1)).all():
         raise InputError("A correction needs a flat list of p-values between 0 and 1.")
     order, m = np.argsort(p, kind="stable"), len(p)
-    rising, left = p[order], np.arange(m, 0, -1)
-    match correction:
-        case "holm":
-            rising = np.maximum.accumulate(rising * left)
-        case "shaffer":
-            rising = np.maximum.accumulate(rising * _could_be_true(m))
-        case "hochberg":
-            rising = np.minimum.accumulate((rising * left)[::-1])[::-1]
-        case "bh":
-            rising = np.minimum.accumulate((rising * m / left[::-1])[::-1])[::-1]
-        case "bonferroni":
-            rising = rising * m
+    left = np.arange(m, 0, -1)
+    factors = {"bh": m / left[::-1], "bonferroni": m, "none": 1}.get(correction, left)
+    scaled = p[order] * (_could_be_true(m) if correction == "shaffer" else factors)
+    if correction in ("hochberg", "bh"):  # step up, from the largest p-value
+        rising = np.minimum.accumulate(scaled[::-1])[::-1]
+    else:
+        rising = np.maximum.accumulate(scaled)
     return np.asarray(np.minimum(rising, 1.0)[np.argsort(order)])
 
 

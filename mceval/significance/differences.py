@@ -9,7 +9,7 @@ import scipy
 from mceval.base.tolerance import Floats, difference
 from mceval.estimates.estimate import Estimate, Z, p_below
 from mceval.significance.outcome import Outcome, sign_of
-from mceval.significance.t_tests import MeanDifference
+from mceval.significance.t_tests import MeanDifference, unrelated
 
 
 def robust_difference(a: Estimate, b: Estimate) -> MeanDifference:
@@ -30,10 +30,7 @@ def robust_difference(a: Estimate, b: Estimate) -> MeanDifference:
             error = math.hypot(*a.influence.tolist()) / math.sqrt(len(a.influence) or 1)
         return MeanDifference(gap, max(error, math.sqrt(2) * unseen), df)
     of_a, of_b = (math.hypot(*e.influence.tolist(), e.own) for e in (a, b))
-    error = math.hypot(of_a, of_b)
-    share = (of_a / error) ** 2 if error else 0.5
-    inverse = share**2 / df_a + (1 - share) ** 2 / df_b  # Welch and Satterthwaite
-    return MeanDifference(gap, error, 1 / inverse if inverse else math.inf)
+    return unrelated(gap, (of_a, of_b), (df_a, df_b))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +68,9 @@ class Recovered:
         """The probability that the difference is less than this."""
         return p_below(self.quantiles, value)
 
-    def above(self, value: float) -> float:
-        """The probability that it is more."""
-        return (-self).below(-value)
-
     def test(self, name: str) -> Outcome:
         """The α at which the interval would just reach 0."""
-        across = 1 - (self.above(0) if self.mean > 0 else self.below(0)) if self.mean else 0.5
+        across = 1 - (-self if self.mean > 0 else self).below(0) if self.mean else 0.5
         pvalue = float(np.clip(2 * across, 2 * scipy.special.ndtr(Z[0]), 1))
         z = -sign_of(self.mean) * float(scipy.special.ndtri(pvalue / 2)) + 0.0
         return Outcome(name, z, pvalue, "approximate", sign_of(self.mean))

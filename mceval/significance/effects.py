@@ -12,14 +12,10 @@ import numpy as np
 import scipy
 
 from mceval.base.tolerance import Floats, difference, tie_groups
-from mceval.significance.ranks import Integers, denoised, differences, doubled_ranks
+from mceval.significance import t_tests
+from mceval.significance.ranks import Integers, denoised, differences
 from mceval.significance.signed_rank import critical_sum
-from mceval.significance.t_tests import (
-    MeanDifference,
-    paired_difference,
-    spread,
-    unpaired_difference,
-)
+from mceval.significance.t_tests import MeanDifference, spread
 
 # Past this many averages or differences of two values, bisection finds the wanted ones.
 MOST_LISTED = 2_000_000
@@ -36,44 +32,43 @@ class Size(NamedTuple):
 
 def mean_size(a: Floats, b: Floats, alpha: float, overlap: float = 0.0) -> Size:
     """The mean of the paired differences, its t interval, and Cohen's d_z."""
-    found, deviation = paired_difference(a, b, overlap), spread(*differences(a, b))
+    found, deviation = t_tests.paired_difference(a, b, overlap), spread(*differences(a, b))
     return Size(found.mean, *found.interval(alpha), _ratio(found.mean, deviation))
 
 
 def welch_size(a: Floats, b: Floats, alpha: float) -> Size:
     """The difference of the means, Welch's interval, and Hedges' g."""
-    found, df = unpaired_difference(a, b), len(a) + len(b) - 2
+    found, df = t_tests.unpaired_difference(a, b), len(a) + len(b) - 2
     pooled = math.hypot(*(spread(x) * math.sqrt((len(x) - 1) / df) for x in (a, b)))
     g = _ratio(found.mean, pooled) * (1 - 3 / (4 * df - 1))
     return Size(found.mean, *found.interval(alpha), g)
 
 
-def signed_rank_size(a: Floats, b: Floats, alpha: float, balance: float | None = None) -> Size:
-    """Hodges and Lehmann's estimate and interval, and the rank-biserial correlation.
+def signed_rank_sizes(d: Floats, scale: Floats, signed: Integers, alpha: float) -> list[Size]:
+    """For each row of differences: Hodges and Lehmann's estimate, its interval, and the effect.
 
-    The estimate is the median of the averages of any two differences, zeros included. The
-    correlation is (W₊ − W₋) / (W₊ + W₋); pass it as `balance` if a test has found it already.
+    The estimate is the median of the averages of any two differences, zeros included. The effect
+    is the rank-biserial correlation of the `signed` ranks, (W₊ − W₋) / (W₊ + W₋).
     """
-    d, scale = differences(a, b)
-    if balance is None:
-        signs = np.sign(d[d != 0])
-        twice = doubled_ranks(np.abs(d[d != 0]), scale[d != 0]) if len(signs) else np.ones(0)
-        balance = _ratio(float(twice @ signs), float(twice.sum()))
-    n, cut = len(d), critical_sum(len(d), alpha)
+    n = d.shape[1]
+    cut = critical_sum(n, alpha)
     places = _places(n * (n + 1) // 2, cut)
     if n * n <= MOST_LISTED:
-        i, j = _upper_triangle(n)
-        found = np.sort(d.take(i) + d.take(j))[places] / 2
+        i, j = np.triu_indices(n)
+        found = [np.sort(half.take(i) + half.take(j))[places] for half in d / 2]
     else:
-        found = _nth_sums(np.sort(d) / 2, np.sort(d) / 2, np.arange(n), places)
-    return Size(*_estimate(found, cut, scale), balance)
+        found = [_nth_sums(half, half, np.arange(n), places) for half in np.sort(d) / 2]
+    balance = signed.sum(axis=1) / np.abs(signed).sum(axis=1).clip(min=1)
+    sizes = np.column_stack([_estimate(np.array(found), cut, scale), balance])
+    return list(map(Size._make, sizes.tolist()))
 
 
 def sign_size(a: Floats, b: Floats, alpha: float) -> Size:
     """The median difference, its exact interval, and Cohen's g: the share of wins less ½."""
     d, scale = differences(a, b)
     cut = int(np.sum(scipy.special.bdtr(np.arange(len(d)), len(d), 0.5) <= alpha / 2))
-    return Size(*_estimate(np.sort(d)[_places(len(d), cut)], cut, scale), _cohen_g(d))
+    found = _estimate(np.sort(d)[_places(len(d), cut)], cut, scale)
+    return Size._make([*found.tolist(), _cohen_g(d)])
 
 
 def whole_of(*samples: Floats) -> float:
@@ -98,13 +93,11 @@ def share_difference(a: Floats, b: Floats, whole: float, paired: bool) -> MeanDi
     return MeanDifference(whole * (p - q), abs(whole) * math.sqrt(variance), math.inf)
 
 
-def proportion_size(
-    a: Floats, b: Floats, alpha: float, whole: float = 1.0, paired: bool = True
-) -> Size:
-    """The difference of two shares, its interval, and Cohen's g if they are paired."""
-    low, high = share_difference(a, b, whole, paired).interval(alpha)
-    gap, effect = ((a - b).mean(), _cohen_g(a - b)) if paired else (a.mean() - b.mean(), math.nan)
-    return Size(float(gap), max(-abs(whole), low), min(abs(whole), high), effect)
+def proportion_size(a: Floats, b: Floats, alpha: float, whole: float = 1.0) -> Size:
+    """The difference of two paired shares, its interval, and Cohen's g."""
+    low, high = share_difference(a, b, whole, paired=True).interval(alpha)
+    most, d = abs(whole), a - b
+    return Size(float(d.mean()), max(-most, low), min(most, high), _cohen_g(d))
 
 
 def shift_size(a: Floats, b: Floats, alpha: float) -> Size:
@@ -115,7 +108,8 @@ def shift_size(a: Floats, b: Floats, alpha: float) -> Size:
     else:
         found = _nth_sums(a, np.sort(-b), np.zeros(len(a), dtype=np.intp), _places(total, cut))
     above, _, below = tally(a, b, paired=False)
-    return Size(*_estimate(found, cut, np.abs(np.concatenate([a, b]))), (above - below) / total)
+    found = _estimate(found, cut, np.abs(np.concatenate([a, b])))
+    return Size._make([*found.tolist(), (above - below) / total])
 
 
 def spread_size(a: Floats, b: Floats, alpha: float) -> Size:
@@ -154,17 +148,11 @@ def _places(count: int, cut: int) -> list[int]:
     return [(count - 1) // 2, count // 2, max(cut, 1) - 1, count - max(cut, 1)]
 
 
-def _estimate(found: Floats, cut: int, scale: Floats) -> tuple[float, float, float]:
+def _estimate(found: Floats, cut: int, scale: Floats) -> Floats:
     """The median and its interval, which has no ends if there are too few runs to cut any off."""
-    typical = np.sort(scale)[(len(scale) - 1) // 2]
-    median, low, high = denoised([(found[0] + found[1]) / 2, *found[2:]], typical).tolist()
-    return (median, low, high) if cut else (median, -math.inf, math.inf)
-
-
-@lru_cache(maxsize=2)
-def _upper_triangle(n: int) -> tuple[Integers, Integers]:
-    i, j = np.triu_indices(n)
-    return i, j
+    typical = np.sort(scale)[..., [(scale.shape[-1] - 1) // 2]]
+    ends = found[..., 2:] if cut else np.zeros_like(found[..., 2:]) + np.array([-np.inf, np.inf])
+    return denoised(np.concatenate([found[..., :2].mean(-1, keepdims=True), ends], -1), typical)
 
 
 def _nth_sums(x: Floats, y: Floats, first: Integers, places: list[int]) -> Floats:

@@ -55,15 +55,9 @@ def repeated_measures_anova(values: ArrayLike, *, seed: int = 0) -> Outcome:
     df, df_error = k - 1, (k - 1) * (n - 1)
     f = (n * float(effects @ effects) / df) / (error / df_error)
     epsilon = 1 / (df * float(np.sum((np.linalg.svdvals(residuals) ** 2 / error) ** 2)))
-    details = {
-        "df": df,
-        "df_error": df_error,
-        "epsilon": epsilon,
-        "greenhouse_geisser_pvalue": float(
-            scipy.special.fdtrc(epsilon * df, epsilon * df_error, f)
-        ),
-    }
-    pvalue = float(scipy.special.fdtrc(df, df_error, f))
+    pvalue, robust = (float(scipy.special.fdtrc(e * df, e * df_error, f)) for e in (1, epsilon))
+    details = {"df": df, "df_error": df_error, "epsilon": epsilon}
+    details["greenhouse_geisser_pvalue"] = robust
     return Outcome("rm-anova", f, pvalue, "parametric", details=details)
 
 
@@ -77,9 +71,7 @@ def variance_f(a: ArrayLike, b: ArrayLike) -> Outcome:
     if not (of_x and of_y):
         return Outcome("variance-f", math.nan, 1.0, "undefined")
     f, df, df_error = (of_x / of_y) ** 2, len(x) - 1, len(y) - 1
-    below, above = scipy.special.fdtr(df, df_error, f), scipy.special.fdtrc(df, df_error, f)
-    pvalue = min(1.0, 2 * float(min(below, above)))
+    below, above = (float(p(df, df_error, f)) for p in (scipy.special.fdtr, scipy.special.fdtrc))
+    pvalue = min(1.0, 2 * min(below, above))
     details = {"df": float(df), "df_error": float(df_error)}
-    return Outcome(
-        "variance-f", f, pvalue, "parametric", sign_of(float(below - above)), details=details
-    )
+    return Outcome("variance-f", f, pvalue, "parametric", sign_of(below - above), details=details)

@@ -13,11 +13,10 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mceval.base.tolerance import Floats
-from mceval.significance.outcome import Computed, Outcome, sign_of
+from mceval.significance.outcome import PERMUTATIONS, Computed, Outcome, sign_of
 from mceval.significance.ranks import Integers, blocks, doubled_ranks, in_fixed_order
 
 FEW_BLOCKS = 10  # with fewer blocks that are not all tied, χ² is too rough
-PERMUTATIONS = 19_999
 MOST_STATES = 200_000
 MOST_PERMUTED = 300  # candidates; with more, χ² is close however few the blocks
 
@@ -72,11 +71,11 @@ def rank_error(k: int, n: int) -> float:
     return math.sqrt(k * (k + 1) / (6 * n))
 
 
-def mean_rank_z(gap: float, k: int, n: int) -> Outcome:
+def mean_rank_z(name: str, gap: float, k: int, n: int) -> Outcome:
     """The z-test of a difference in mean rank, before any correction."""
     z, largest = gap / rank_error(k, n), (k - 1) / rank_error(k, n)
     pvalue, floor = (2 * scipy.special.ndtr([-abs(z), -largest])).tolist()
-    return Outcome("mean-ranks", z, pvalue, "approximate", sign_of(z), floor)
+    return Outcome(name, z, pvalue, "approximate", sign_of(z), floor)
 
 
 def nemenyi(pvalues: ArrayLike, k: int) -> Floats:

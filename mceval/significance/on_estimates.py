@@ -1,4 +1,4 @@
-"""A comparison by the differences of estimates, where no textbook test fits the statistic."""
+"""The differences of estimates: the test where no textbook's fits, and a check on any other."""
 
 import math
 from collections.abc import Iterator
@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from mceval.base.tolerance import Floats, tie_groups
+from mceval.base.tolerance import Flags, Floats, at_least, tie_groups
 from mceval.base.words import listing
 from mceval.estimates.designs.design import Design
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.evidence import Evidence
+from mceval.estimates.readings import second_readings
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.significance import cautions, effects
@@ -22,9 +23,8 @@ from mceval.significance.differences import Difference, Recovered, robust_differ
 from mceval.significance.effects import Size
 from mceval.significance.on_suite import SuiteRuns
 from mceval.significance.outcome import Outcome, sign_of
-from mceval.significance.pairs import Row, named_pairs, pair_table
+from mceval.significance.pairs import Row, Samples, corrected, favoured, named_pairs, pair_table
 from mceval.significance.ranks import ranks
-from mceval.significance.samples import Samples
 from mceval.significance.settings import Settings, tests_estimates
 from mceval.significance.signed_rank import mcnemar
 from mceval.significance.t_tests import MeanDifference
@@ -52,6 +52,16 @@ class Differences:
             return False
         gaps = [np.isnan(own) for own in self.values.values()]
         return not self.design.paired or all((own == gaps[0]).all() for own in gaps)
+
+    @property
+    def has_named_test(self) -> bool:
+        """The textbook's tests take one value from each run or data set."""
+        one_each = self.criterion.is_mean or self.evidence.by_dataset
+        return one_each and not tests_estimates(self.design)
+
+    @property
+    def default_test(self) -> str:
+        return self.design.default_test if self.has_named_test else self.test
 
     @cached_property
     def test(self) -> str:
@@ -85,24 +95,22 @@ class Differences:
 
     def compared(self, settings: Settings) -> Comparison:
         """Every pair, by `test`."""
-        candidates, samples = self._standings(settings), self.samples
-        names = named_pairs(list(candidates.index), settings.baseline)
-        found = {(a, b): self.between(a, b) for a, b in names}
-        rows = [self._row(a, b, found[a, b], settings) for a, b in names]
-        rope = settings.rope
+        candidates, rope = self._standings(settings), settings.rope
+        samples = {name: self.samples[name] for name in candidates.index}
+        found = {pair: self.between(*pair) for pair in named_pairs([*samples], settings.baseline)}
+        rows = [self._row(a, b, each, settings) for (a, b), each in found.items()]
         chances = [] if rope is None else [t_chances(each, rope) for each in found.values()]
-        pairs = pair_table(names, rows, chances, len(candidates), settings)
+        pairs, grid = pair_table([*samples], rows, chances, settings), self.evidence.grid
         notes = (
             *self.evidence.estimate_notes,
             *self.design.cautions(int(candidates["n"].min())),
             *cautions.about_corrections(settings, len(pairs)),
-            *(cautions.about_rope(samples, rope) if rope and self.values else ()),
+            *cautions.about_rope(samples, rope if self.values else None),
         )
-        ordered = {name: samples[name] for name in candidates.index}
-        treatment = f"{self.evidence.labelling.method} {self.evidence.grid.treatment}".strip()
-        warnings = tuple(self._warnings(list(candidates.index)))
+        grid = replace(grid, treatment=f"{self.evidence.labelling.method} {grid.treatment}".strip())
+        warnings = tuple(self._warnings([*samples]))
         comparison = Comparison(
-            settings, None, candidates, pairs, ordered, notes, treatment, found, warnings
+            settings, None, candidates, pairs, samples, notes, warnings, grid, found
         )
         return self.suite.added_to(comparison) if self.suite else comparison
 
@@ -146,7 +154,11 @@ class Differences:
             size = effects.proportion_size(x, y, settings.alpha, self.whole)
             return Row(mcnemar(x > 0, y > 0), size, tally)
         if isinstance(found, MeanDifference) and not found.error:
-            return Row(_unvarying(self.estimates[a], found, settings), _point(found.mean), tally)
+            # The same difference in every unit gets the sign test's p-value, as t would be x/0.
+            gap = found.mean
+            pvalue = min(1.0, 2 * 0.5 ** len(self.estimates[a].influence)) if gap else 1.0
+            outcome = Outcome(settings.test, math.nan, pvalue, "exact", sign_of(gap))
+            return Row(outcome, Size(gap, gap, gap, math.nan), tally)
         low, high = found.interval(settings.alpha)
         if ends := self.estimates[a].ends:
             low, high = max(low, ends[0] - ends[1]), min(high, ends[1] - ends[0])
@@ -162,19 +174,42 @@ class Differences:
                 yield "Each pair is tested on the cases where both worked, if they have such."
 
 
+def withholding_doubted(found: Comparison, differences: Differences) -> Comparison:
+    """Without the winners that a second reading, or their own estimate, puts in doubt."""
+    if found.pairs["better"].isna().all():
+        return found
+    settings, column = found.settings, differences.column
+    for reading in second_readings(differences.evidence):
+        second, pvalues = Differences(reading.evidence, differences.design, column), []
+        for (a, b), pvalue in zip(found.pairs.index, found.pairs["pvalue"], strict=True):
+            grouped = pvalue <= settings.alpha and reading.matters(column, a, b)
+            pvalues.append(max(pvalue, second.between(a, b).test("").pvalue if grouped else 0))
+        adjusted = corrected(np.array(pvalues), len(found.candidates), settings)
+        why = f"if {reading.grouping.condition}. {reading.grouping.remedy}"
+        found = _withheld(found, ~at_least(settings.alpha, adjusted), why, adjusted)
+    if settings.pair_test.measure != "estimate":
+        return found
+    # The interval of a percentile allows for its unseen tail already.
+    doubted = [n for n, e in differences.estimates.items() if e.doubt and not e.growth_needed]
+    return _withheld(found, found.pairs["better"].isin(doubted).to_numpy(), "with that doubt.")
+
+
+def _withheld(
+    found: Comparison, lost: Flags, why: str, adjusted: Floats | None = None
+) -> Comparison:
+    pairs = found.pairs.copy()
+    if not (lost := lost & pairs["better"].notna().to_numpy()).any():
+        return found
+    warning = f"The lead of {favoured(pairs[lost])} would be significant, but is not {why}"
+    winners = [None if gone else name for gone, name in zip(lost, pairs["better"], strict=True)]
+    pairs["better"] = pd.Series(winners, pairs.index, dtype=object)
+    if adjusted is not None:
+        pairs["adjusted"] = np.where(lost, adjusted, pairs["adjusted"])
+    return replace(found, pairs=pairs, _warnings=(*found._warnings, warning))
+
+
 def _tally(a: Floats, b: Floats, paired: bool) -> tuple[int, int, int]:
     has_a, has_b = ~np.isnan(a), ~np.isnan(b)
     if paired:
         has_a = has_b = has_a & has_b
     return effects.tally(a[has_a], b[has_b], paired=paired)
-
-
-def _unvarying(a: Estimate, found: MeanDifference, settings: Settings) -> Outcome:
-    """The same difference in every unit: the sign test's p-value, as t would be x/0."""
-    units = len(a.influence) if found.mean else 0
-    outcome = Outcome(settings.test, math.nan, min(1.0, 2 * 0.5**units), "exact")
-    return replace(outcome, direction=sign_of(found.mean))
-
-
-def _point(value: float) -> Size:
-    return Size(value, value, value, math.nan)

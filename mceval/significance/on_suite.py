@@ -18,7 +18,7 @@ from mceval.estimates.measurement import Measurement
 from mceval.estimates.sample import Spread
 from mceval.estimates.strata import Strata
 from mceval.significance.comparison import Comparison
-from mceval.significance.samples import Samples
+from mceval.significance.pairs import Samples
 
 THRESHOLDS, SHOWN = 81, 0.95  # in a profile; the share of all runs that they span
 
@@ -83,8 +83,7 @@ class SuiteRuns:
         for name, own in self.runs.items():
             for threshold in np.unique(np.asarray(thresholds, dtype=float)).tolist():
                 share, spread = own.sample.mean((own.gains > sign * threshold).astype(float))
-                rows.append(
-                    (name, threshold, share, *rate_estimate(share, spread).interval(1 - alpha))
-                )
+                low, high = rate_estimate(share, spread).interval(1 - alpha)
+                rows.append((name, threshold, share, low, high))
         columns = ["candidate", "threshold", "share", "low", "high"]
         return pd.DataFrame(rows, columns=columns).set_index(columns[:2])

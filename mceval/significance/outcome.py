@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+PERMUTATIONS = 19_999
 Computed = Literal["exact", "permutation", "approximate", "parametric", "undefined"]
 
 

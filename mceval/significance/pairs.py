@@ -1,36 +1,22 @@
-"""Testing each pair of candidates, and correcting for their number."""
+"""The table of pairs: each one's test and size, corrected for their number."""
 
-from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mceval.base.tolerance import Floats, at_least, difference
-from mceval.significance import effects
-from mceval.significance.bayes import Chances, signed_rank_chances, t_chances
+from mceval.base.tolerance import Floats, at_least
+from mceval.base.words import listing
+from mceval.significance.bayes import Chances
 from mceval.significance.corrections import adjust
 from mceval.significance.effects import Size
-from mceval.significance.f_tests import variance_f
-from mceval.significance.friedman import mean_rank_z, nemenyi
+from mceval.significance.friedman import nemenyi
 from mceval.significance.outcome import Outcome
-from mceval.significance.rank_sum import mann_whitney
-from mceval.significance.samples import Samples
 from mceval.significance.settings import Settings
-from mceval.significance.signed_rank import mcnemar, sign_test, wilcoxon
-from mceval.significance.t_tests import (
-    MeanDifference,
-    corrected_t,
-    five_by_two_f,
-    five_by_two_t,
-    paired_difference,
-    paired_t,
-    unpaired_difference,
-    welch_t,
-)
 
-MANY_TIES = 1 / 3
+CHANCES = ["p_a_better", "p_equivalent", "p_b_better"]
+Samples = dict[str, Floats]
 
 
 class Row(NamedTuple):
@@ -48,85 +34,28 @@ def named_pairs(names: list[str], baseline: str | None) -> list[tuple[str, str]]
     return [(name, baseline) for name in names if name != baseline]
 
 
-def judge_pairs(
-    samples: Samples, mean_ranks: dict[str, float], settings: Settings
-) -> tuple[pd.DataFrame, list[Outcome]]:
-    """The table of pairs, and the outcome behind each row. `samples` lists the best first."""
-    names, k = named_pairs(list(samples), settings.baseline), len(samples)
-    paired, sign = settings.design.paired, -1 if settings.minimize else 1
-    rows = []
-    for a, b in names:
-        x, y = samples[a], samples[b]
-        outcome, size = _judge(x, y, sign * (mean_ranks[b] - mean_ranks[a]), k, settings)
-        if settings.by_means:
-            size = _size_of_means(x, y, settings)._replace(effect=size.effect)
-        rows.append(Row(outcome, size, effects.tally(x, y, paired=paired)))
-    rope, values = settings.rope, [(samples[a], samples[b]) for a, b in names]
-    chances = [] if rope is None else _chances(values, rope, settings)
-    return pair_table(names, rows, chances, k, settings), [row.outcome for row in rows]
-
-
 def pair_table(
-    names: list[tuple[str, str]],
-    rows: list[Row],
-    chances: list[Chances],
-    candidates: int,
-    settings: Settings,
+    candidates: list[str], rows: list[Row], chances: list[Chances], settings: Settings
 ) -> pd.DataFrame:
-    """A row for each pair, with the p-values corrected and the better one named."""
-    outcomes, sign = [row.outcome for row in rows], -1 if settings.minimize else 1
-    adjusted = corrected(np.array([outcome.pvalue for outcome in outcomes]), candidates, settings)
-    better = [
-        pair[(outcome.direction > 0) == settings.lower_wins]
-        if shown and outcome.direction
-        else None
-        for pair, outcome, shown in zip(
-            names, outcomes, at_least(settings.alpha, adjusted), strict=True
-        )
-    ]
+    """A row for each of the `named_pairs`, with the p-values corrected and the better one named."""
+    names, sign = named_pairs(candidates, settings.baseline), -1 if settings.minimize else 1
     columns: dict[str, Any] = {
-        field: [getattr(outcome, field) for outcome in outcomes]
+        field: [getattr(row.outcome, field) for row in rows]
         for field in ("test", "computed", "statistic", "pvalue")
     }
-    columns |= {"adjusted": adjusted, "better": pd.Series(better, dtype=object)}
-    numbers = ((*row.size, *(row.tally[::sign] or [np.nan] * 3)) for row in rows)
-    titles = (*Size._fields, "wins", "ties", "losses")
-    columns |= zip(titles, zip(*numbers, strict=True), strict=True)
+    columns["adjusted"] = corrected(np.array(columns["pvalue"]), len(candidates), settings)
+    ways = [row.outcome.direction for row in rows] * at_least(settings.alpha, columns["adjusted"])
+    better = [
+        pair[int(way > 0) == settings.lower_wins] if way else None
+        for pair, way in zip(names, ways, strict=True)
+    ]
+    columns["better"] = pd.Series(better, dtype=object)
+    columns |= zip(Size._fields, np.array([row.size for row in rows]).T, strict=True)
+    tallies = np.array([row.tally[::sign] or [np.nan] * 3 for row in rows])
+    columns |= zip(("wins", "ties", "losses"), tallies.T, strict=True)
     if chances:
-        regions = np.array(chances).T[::sign]
-        columns |= {"p_a_better": regions[2], "p_equivalent": regions[1], "p_b_better": regions[0]}
+        columns |= zip(CHANCES, np.array(chances).T[::-sign], strict=True)
     return pd.DataFrame(columns).set_axis(pd.MultiIndex.from_tuples(names, names=["a", "b"]))
-
-
-def allowing_for_ties(samples: Samples, settings: Settings) -> Settings:
-    """Turn to the means where a median of differences would only say that most of them are 0.
-
-    That is so for right and wrong answers, and where ties put a mean outside that interval.
-    """
-    test, paired = settings.pair_test, settings.design.paired
-    if test.measure != "rank" and settings.test != "mcnemar":
-        return settings
-    if whole := effects.whole_of(*samples.values()) or settings.test == "mcnemar":
-        return replace(
-            settings, by_means=True, whole=0.0 if settings.design.overlap else float(whole)
-        )
-    for a, b in named_pairs(list(samples), settings.baseline):
-        x, y = samples[a], samples[b]
-        counts = effects.tally(x, y, paired=paired)
-        if counts[1] >= MANY_TIES * sum(counts):
-            size = _judge(x, y, 0.0, len(samples), settings)[1]
-            if not size.low <= difference(x.mean(), y.mean()) <= size.high:
-                return replace(settings, by_means=True)
-    return settings
-
-
-def _size_of_means(x: Floats, y: Floats, settings: Settings) -> Size:
-    design, alpha = settings.design, settings.alpha
-    if settings.whole:
-        return effects.proportion_size(x, y, alpha, settings.whole, design.paired)
-    if design.paired:
-        return effects.mean_size(x, y, alpha, design.overlap)
-    return effects.welch_size(x, y, alpha)
 
 
 def corrected(pvalues: Floats, candidates: int, settings: Settings) -> Floats:
@@ -137,80 +66,11 @@ def corrected(pvalues: Floats, candidates: int, settings: Settings) -> Floats:
 
 
 def winners_and_losers(pairs: pd.DataFrame) -> list[tuple[str, str]]:
-    """The pairs that are shown to differ, the better candidate first."""
+    """The pairs that differ significantly, the better candidate first."""
     verdicts = zip(pairs.index, pairs["better"], strict=True)
     return [(a, b) if better == a else (b, a) for (a, b), better in verdicts if better is not None]
 
 
-def takes_t_posterior(settings: Settings) -> bool:
-    """Whether the Bayesian test is a t-test. It is the signed-rank test on independent blocks."""
-    of_means = settings.test == "paired-t" or settings.pair_test.measure == "estimate"
-    return bool(settings.design.bayesian_t) or of_means or settings.by_means
-
-
-def posterior_of(
-    x: Floats, y: Floats, settings: Settings
-) -> MeanDifference | tuple[Floats, Floats]:
-    """One pair's Student posterior; or else the values to give the Bayesian signed-rank test.
-
-    That test also takes over where nothing varies, as Student's posterior would claim certainty.
-    """
-    if takes_t_posterior(settings):
-        if settings.whole:
-            found = effects.share_difference(x, y, settings.whole, settings.design.paired)
-        elif settings.design.paired:
-            found = paired_difference(x, y, settings.design.overlap)
-        else:
-            found = unpaired_difference(x, y)
-        if found.error:
-            return found
-    n = min(len(x), len(y))
-    return x[:n], y[:n]
-
-
-def _chances(pairs: list[tuple[Floats, Floats]], rope: float, settings: Settings) -> list[Chances]:
-    chances: dict[int, Chances] = {}
-    by_size: dict[int, dict[int, tuple[Floats, Floats]]] = {}
-    for i, (x, y) in enumerate(pairs):
-        posterior = posterior_of(x, y, settings)
-        if isinstance(posterior, MeanDifference):
-            chances[i] = t_chances(posterior, rope)
-        else:
-            by_size.setdefault(len(posterior[0]), {})[i] = posterior
-    for batch in by_size.values():
-        found = signed_rank_chances(
-            [*batch.values()], rope, draws=settings.draws, seed=settings.seed
-        )
-        chances.update(zip(batch, found, strict=True))
-    return [chances[i] for i in range(len(pairs))]
-
-
-def _judge(x: Floats, y: Floats, gap: float, k: int, settings: Settings) -> tuple[Outcome, Size]:
-    """One pair's test and size. `gap` is how far x's mean rank is above y's, counting upwards."""
-    alpha, overlap = settings.alpha, settings.design.overlap
-    match settings.test:
-        case "wilcoxon":
-            outcome = wilcoxon(x, y, zeros=settings.zeros)
-            plus, minus = (outcome.details.get(side, 1.0) for side in ("positive", "negative"))
-            return outcome, effects.signed_rank_size(x, y, alpha, (plus - minus) / (plus + minus))
-        case "sign":
-            return sign_test(x, y), effects.sign_size(x, y, alpha)
-        case "mcnemar":
-            return mcnemar(x, y), effects.proportion_size(x, y, alpha)
-        case "paired-t":
-            return paired_t(x, y), effects.mean_size(x, y, alpha)
-        case "corrected-t":
-            return corrected_t(x, y, overlap), effects.mean_size(x, y, alpha, overlap)
-        case "5x2cv":
-            return five_by_two_t(x, y), effects.mean_size(x, y, alpha, overlap)
-        case "5x2cv-f":
-            return five_by_two_f(x, y), effects.mean_size(x, y, alpha, overlap)
-        case "mann-whitney":
-            return mann_whitney(x, y), effects.shift_size(x, y, alpha)
-        case "welch":
-            return welch_t(x, y), effects.welch_size(x, y, alpha)
-        case "variance-f":
-            return variance_f(x, y), effects.spread_size(x, y, alpha)
-        case _:
-            outcome = replace(mean_rank_z(gap, k, len(x)), test=settings.test)
-            return outcome, effects.signed_rank_size(x, y, alpha)
+def favoured(pairs: pd.DataFrame) -> str:
+    """The first few of those in words: 'A over B and A over C'."""
+    return listing((f"{a} over {b}" for a, b in winners_and_losers(pairs)), most=3)

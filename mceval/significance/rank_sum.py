@@ -13,12 +13,11 @@ from numpy.typing import ArrayLike
 
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats, at_least
-from mceval.significance.outcome import Computed, Outcome, sign_of
+from mceval.significance.outcome import PERMUTATIONS, Computed, Outcome, sign_of
 from mceval.significance.ranks import Integers, doubled_ranks, in_fixed_order, sample
 
 # Additions spent on one exact p-value: enough for 52 runs against 52, or more with many ties.
 MOST_WORK = 5e7
-PERMUTATIONS = 19_999
 FEW_RUNS = 5
 MOST_PERMUTED = 1000
 

@@ -37,9 +37,6 @@ def doubled_ranks(values: ArrayLike, scale: ArrayLike | None = None) -> Integers
     """Twice the rank along the last axis. Ties share their mean rank, so twice it is whole."""
     groups = tie_groups(values, scale)
     n = groups.shape[-1]
-    if groups.ndim == 1:  # every pair of candidates comes this way, so spare it the reshaping
-        counts = np.bincount(groups)
-        return np.asarray((2 * counts.cumsum() - counts + 1)[groups])
     rows = groups.reshape(-1, n)
     rows = rows + n * np.arange(len(rows))[:, None]
     counts = np.bincount(rows.ravel(), minlength=rows.size).reshape(-1, n)

@@ -50,6 +50,7 @@ class Settings:
     by_means: bool = False  # ties are so many that a rank test's own estimate would mislead
     whole: float = 0.0  # with `by_means`, the value of a right answer if a wrong one is 0
     subject: str = ""  # the statistic and the metric in words, if not the metric's mean
+    fixed: bool = False  # made for a command that offers no choice of test
 
     @property
     def estimate(self) -> str:
@@ -78,6 +79,12 @@ class Settings:
     def lower_wins(self) -> bool:
         """Whether the smaller side of the tested statistic is the better one."""
         return self.minimize or self.test == "variance-f"
+
+    @property
+    def takes_t_posterior(self) -> bool:
+        """Whether the Bayesian test is a t-test. On independent blocks it is one of ranks."""
+        of_means = self.test == "paired-t" or self.pair_test.measure == "estimate"
+        return bool(self.design.bayesian_t) or of_means or self.by_means
 
 
 def tests_estimates(design: Design) -> bool:

@@ -11,6 +11,7 @@ from typing import Literal, get_args
 
 import numpy as np
 import scipy
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from mceval.base.errors import InputError, choose
@@ -23,6 +24,7 @@ Zeros = Literal["drop", "pratt", "split"]
 
 # Counting takes time in n³. Past this many differences the normal curve is close.
 MOST_EXACT = 300
+TOGETHER = 32  # pairs at a time: few enough for their counts to stay in the processor's cache
 
 
 def wilcoxon(a: ArrayLike, b: ArrayLike, *, zeros: str = "drop") -> Outcome:
@@ -39,28 +41,31 @@ def wilcoxon(a: ArrayLike, b: ArrayLike, *, zeros: str = "drop") -> Outcome:
     """
     zeros = choose(zeros, get_args(Zeros), "way to treat zero differences called")
     d, scale = differences(a, b)
-    signed = d != 0
-    if not signed.any():
-        split = len(d) * (len(d) + 1) / 4 if zeros == "split" else 0.0
-        return Outcome("wilcoxon", split, 1.0, "exact", floor=1.0)
-    twice = doubled_ranks(np.abs(d[signed]), scale[signed])
-    n_zero = len(d) - len(twice)
-    if zeros != "drop":
-        twice += 2 * n_zero
-    positive = int(twice[d[signed] > 0].sum())
-    negative = int(twice.sum()) - positive
-    smaller = min(positive, negative)
-    tail, computed = _lower_tail(twice, smaller)
-    statistic = smaller / 2 + (n_zero * (n_zero + 1) / 4 if zeros == "split" else 0)
-    return Outcome(
-        "wilcoxon",
-        statistic,
-        min(1.0, 2 * tail),
-        computed,
-        sign_of(positive - negative),
-        floor=2.0 ** (1 - len(twice)),
-        details={"positive": positive / 2, "negative": negative / 2},
-    )
+    return wilcoxon_of_ranks(signed_ranks(d[None], scale[None], zeros), zeros)[0]
+
+
+def signed_ranks(d: Floats, scale: Floats, zeros: str = "drop") -> Integers:
+    """Twice the rank of each difference by its size, with its sign. A row is one pair."""
+    twice = doubled_ranks(np.where(d == 0, -np.inf, np.abs(d)), scale)
+    if zeros == "drop":
+        twice -= 2 * (d == 0).sum(axis=1, keepdims=True)
+    return np.sign(d).astype(np.intp) * twice
+
+
+def wilcoxon_of_ranks(signed: Integers, zeros: str) -> list[Outcome]:
+    """Wilcoxon's test of each row of `signed_ranks`."""
+    twice = np.sort(np.abs(signed))
+    positive, negative = signed.clip(min=0).sum(axis=1), -signed.clip(max=0).sum(axis=1)
+    tails = _lower_tails(twice, np.minimum(positive, negative))
+    sums, outcomes = np.array([positive, negative]).T / 2, []
+    for (plus, minus), tail, row in zip(sums.tolist(), tails.tolist(), twice, strict=True):
+        n = int(np.count_nonzero(row))
+        split = math.comb(len(row) - n + 1, 2) / 2 if zeros == "split" else 0
+        computed: Computed = "exact" if n <= MOST_EXACT or row[-n] == row[-1] else "approximate"
+        found = min(plus, minus) + split, min(1.0, 2 * tail), computed, sign_of(plus - minus)
+        details = {"positive": plus, "negative": minus}
+        outcomes.append(Outcome("wilcoxon", *found, min(1.0, 2.0 ** (1 - n)), details))
+    return outcomes
 
 
 def sign_test(a: ArrayLike, b: ArrayLike) -> Outcome:
@@ -108,39 +113,49 @@ def critical_sum(n: int, alpha: float) -> int:
     if n > MOST_EXACT:
         spread = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
         return max(0, int(n * (n + 1) / 4 + scipy.special.ndtri(alpha / 2) * spread + 0.5))
-    chances = _subset_counts(tuple(range(1, n + 1))).cumsum() / 2.0**n
+    chances = _subset_counts(np.arange(1, n + 1)[None], n * n)[0].cumsum() / 2.0**n
     return int(np.searchsorted(chances, alpha / 2, side="right"))
 
 
-def _lower_tail(twice: Integers, total: int) -> tuple[float, Computed]:
-    """The chance that a random subset of the ranks sums to at most `total`."""
-    unit = int(np.gcd.reduce(twice))
-    steps, total = (np.sort(twice) // unit).tolist(), total // unit
-    if steps[-1] == 1:
-        return _binomial_tail(total, len(steps)), "exact"
-    if len(steps) > MOST_EXACT:
-        spread = math.sqrt(sum(step * step for step in steps)) / 2
-        return float(scipy.special.ndtr((total - sum(steps) / 2) / spread)), "approximate"
-    # Two tables of half the length are quicker to fill than one, and a dot product joins them.
-    first, second = _subset_counts(tuple(steps[::2])), _subset_counts(tuple(steps[1::2]))
-    first = first[: total + 1]
-    at_most = second.cumsum().take(total - np.arange(len(first)), mode="clip")
-    return float(first @ at_most) / 2.0 ** len(steps), "exact"
+def _lower_tails(twice: Integers, totals: Integers) -> Floats:
+    """For each row of rising ranks, the chance that a random subset sums to at most its total."""
+    unit = np.gcd.reduce(twice, axis=1).clip(min=1)
+    steps, totals, sizes = twice // unit[:, None], totals // unit, np.count_nonzero(twice, axis=1)
+    steps, tails = np.pad(steps, ((0, 0), (1, 0))), np.empty(len(steps))  # no half may be empty
+    for row in np.flatnonzero(sizes > MOST_EXACT):
+        own = steps[row].astype(float)
+        if own[-1] == 1:
+            tails[row] = _binomial_tail(totals[row], sizes[row])
+        else:
+            tails[row] = scipy.special.ndtr((2 * totals[row] - own.sum()) / math.sqrt(own @ own))
+    # Rows with like totals go together, as no larger sum needs counting.
+    exact = sorted(np.flatnonzero(sizes <= MOST_EXACT), key=totals.__getitem__)
+    for start in range(0, len(exact), TOGETHER):
+        rows = exact[start : start + TOGETHER]
+        own, most = steps[rows, -max(2, sizes[rows].max()) :], totals[rows].max()
+        # Two tables of half the ranks are quicker to fill than one, and a dot product joins them.
+        first, second = _subset_counts(own[:, ::2], most), _subset_counts(own[:, 1::2], most)
+        for row, counts, at_most in zip(rows, first, second.cumsum(axis=1), strict=True):
+            left = np.arange(totals[row], max(-1, totals[row] - len(counts)), -1)
+            tails[row] = counts[: len(left)] @ at_most.take(left, mode="clip") / 2.0 ** own.shape[1]
+    return tails
 
 
-@lru_cache(maxsize=64)
-def _subset_counts(steps: tuple[int, ...]) -> Floats:
-    """How many subsets have each sum: the coefficients of the product of all (1 + x^step)."""
-    margin = steps[-1]  # zeros in front, so that a shifted copy is a plain slice
-    size = sum(steps) + 1
-    half = margin + (size + 1) // 2  # the counts are symmetric, so the rest is a mirror image
-    counts, spare = np.zeros((2, half))
-    counts[margin], end = 1.0, margin + 1
-    for step in steps:
-        end = end + step if end + step < half else half
-        np.add(counts[margin:end], counts[margin - step : end - step], spare[margin:end])
-        counts, spare = spare, counts
-    return np.concatenate([counts[margin:], counts[margin : margin + size // 2][::-1]])
+def _subset_counts(steps: Integers, most: int) -> Floats:
+    """How many subsets of each row have each sum, up to `most`.
+
+    They are the coefficients of the product of all (1 + x^step), so a step adds a shifted copy.
+    """
+    if len(steps) > 1 and (steps == steps[0]).all():  # as without ties
+        return _subset_counts(steps[:1], most).repeat(len(steps), axis=0)
+    ends = np.minimum(steps.cumsum(axis=1).max(axis=0), most) + 1
+    margin, rows = steps.max(), np.arange(len(steps))  # zeros in front, to shift in
+    counts = np.zeros((len(steps), margin + ends[-1]))
+    counts[:, margin] = 1.0
+    shifted = sliding_window_view(counts, ends[-1], axis=1)
+    for start, end in zip(margin - steps.T, ends.tolist(), strict=True):
+        counts[:, margin : margin + end] += shifted[rows, start, :end]
+    return counts[:, margin:]
 
 
 def _binomial_tail(k: int, n: int) -> float:

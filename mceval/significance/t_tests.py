@@ -43,10 +43,6 @@ class MeanDifference:
             return float(self.mean < value)
         return float(scipy.special.stdtr(self.df, (value - self.mean) / self.error))
 
-    def above(self, value: float) -> float:
-        """That it is more."""
-        return (-self).below(-value)
-
     def test(self, name: str) -> Outcome:
         """The two-sided t-test against a difference of 0."""
         t = self.mean / self.error if self.mean else 0.0
@@ -64,13 +60,18 @@ def paired_difference(a: ArrayLike, b: ArrayLike, overlap: float = 0.0) -> MeanD
 
 
 def unpaired_difference(a: ArrayLike, b: ArrayLike) -> MeanDifference:
-    """The difference of two means, with Welch and Satterthwaite's degrees of freedom."""
+    """The difference of the means of two unrelated samples."""
     x, y = sample(a, least=2), sample(b, least=2)
-    of_x, of_y = spread(x) / math.sqrt(len(x)), spread(y) / math.sqrt(len(y))
-    error = math.hypot(of_x, of_y)
-    share = (of_x / error) ** 2 if error else 0.5
-    df = 1 / (share**2 / (len(x) - 1) + (1 - share) ** 2 / (len(y) - 1))
-    return MeanDifference(float(difference(x.mean(), y.mean())), error, df)
+    errors = spread(x) / math.sqrt(len(x)), spread(y) / math.sqrt(len(y))
+    return unrelated(float(difference(x.mean(), y.mean())), errors, (len(x) - 1, len(y) - 1))
+
+
+def unrelated(gap: float, errors: tuple[float, float], df: tuple[float, float]) -> MeanDifference:
+    """The difference of two unrelated estimates, with Welch and Satterthwaite's df."""
+    error = math.hypot(*errors)
+    share = (errors[0] / error) ** 2 if error else 0.5
+    inverse = share**2 / df[0] + (1 - share) ** 2 / df[1]
+    return MeanDifference(gap, error, 1 / inverse if inverse else math.inf)
 
 
 def spread(values: Floats, scale: Floats | None = None) -> float:

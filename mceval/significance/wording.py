@@ -4,28 +4,50 @@ A test can fail to find a difference but cannot show that there is none, so noth
 candidates the same. Only a Bayesian test with a rope can call them practically equivalent.
 """
 
+from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from mceval.base.tolerance import at_least, equal
 from mceval.base.words import counted, distinct_numbers, listing, number, percent
 from mceval.estimates.designs.design import Design
+from mceval.results.grid import Grid
 from mceval.significance.catalogue import OMNIBUS_TESTS, TESTS
 from mceval.significance.corrections import CORRECTIONS
-from mceval.significance.friedman import PERMUTATIONS
-from mceval.significance.outcome import Outcome
-from mceval.significance.pairs import takes_t_posterior, winners_and_losers
+from mceval.significance.outcome import PERMUTATIONS
+from mceval.significance.pairs import favoured, winners_and_losers
+from mceval.significance.places import FEWEST_DATASETS
 from mceval.significance.settings import tests_estimates
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from mceval.significance.comparison import Comparison
 
+MOST_WORDS = 90
 _SOURCES = {
+    "wilcoxon": "Wilcoxon, 1945",
+    "sign": "Dixon and Mood, 1946",
+    "paired-t": "Student, 1908",
+    "mcnemar": "McNemar, 1947",
+    "nemenyi": "Nemenyi, 1963",
+    "bonferroni-dunn": "Dunn, 1961",
+    "mean-ranks": "Demšar, 2006",
+    "mann-whitney": "Mann and Whitney, 1947",
+    "welch": "Welch, 1947",
     "corrected-t": "Nadeau and Bengio, 2003",
     "cluster-t": "a jackknife variance, with the degrees of freedom of Bell and McCaffrey, 2002",
     "stratified-t": "the variance within each data set, and Satterthwaite's degrees of freedom",
     "mover": "Zou and Donner, 2008",
     "5x2cv": "Dietterich, 1998",
     "5x2cv-f": "Alpaydin, 1999",
+    "friedman": "Friedman, 1937",
+    "iman-davenport": "Iman and Davenport, 1980",
+    "kruskal-wallis": "Kruskal and Wallis, 1952",
+    "holm": "Holm, 1979",
+    "shaffer": "Shaffer, 1986",
+    "hochberg": "Hochberg, 1988",
+    "bh": "Benjamini and Hochberg, 1995",
+    "bonferroni": "Dunn, 1961",
 }
 _ZEROS = {
     "drop": "zero differences dropped",
@@ -50,92 +72,90 @@ def p_text(pvalue: float, alpha: float = 0.05) -> str:
     return f"p = {distinct_numbers(pvalue, alpha)[0]}"
 
 
-def verdict(comparison: "Comparison", warnings: tuple[str, ...]) -> str:
-    """Who is better than whom, and by which test."""
-    settings, pairs = comparison.settings, comparison.pairs
-    subject = _subject(comparison)
-    if len(pairs) == 1:
-        (a, b), winner = pairs.index[0], pairs["better"].iloc[0]
-        finding = f"{a} and {b} are not shown to differ"
-        if winner is not None:
-            finding = f"{winner} is {settings.words.better} than {b if winner == a else a}"
-        parts = [f"{finding} in {subject}: {p_text(pairs['adjusted'].iloc[0], settings.alpha)}."]
-    else:
-        found = int(pairs["better"].notna().sum())
-        parts = [
-            f"{f'{found:,}' if found else 'None'} of {len(pairs):,} pairs "
-            f"{'are' if found > 1 else 'is'} shown to differ in {subject} "
-            f"at α = {number(settings.alpha)}.",
-            _standing(comparison),
-        ]
-    parts += [*_too_small(comparison), *warnings]
-    if comparison.omnibus:
-        parts.append(f"Over all candidates, {_omnibus(comparison.omnibus, settings.alpha)}.")
-    parts.append(
-        f"The design is {settings.design.name}, because {settings.design.reason}; pairs were "
-        f"tested with {settings.pair_test.title}{_correction(comparison, ' and ')}."
-    )
-    return " ".join(parts)
+def verdict(comparison: "Comparison", warnings: tuple[str, ...]) -> tuple[str, list[str]]:
+    """Who is better than whom, and by which test; and the warnings that it has no room for.
+
+    The finding, the leader and the robustness are always said. The warnings have the first claim
+    to what room is left, and then how the leader fares, and the design.
+    """
+    design, more = comparison.design, "See also the notes."
+    finding, leader, robust = _finding(comparison), _leader(comparison), _robustness(comparison)
+    room = MOST_WORDS - len(f"{finding} {leader} {robust}".split())
+
+    def fitting(*versions: str) -> str:
+        nonlocal room
+        chosen = next((text for text in versions if len(text.split()) <= room), "")
+        room -= len(chosen.split())
+        return chosen
+
+    given = [*_too_small(comparison), *warnings]
+    pointer = fitting(more) if len(" ".join(given).split()) > room else ""
+    said = [text for text in given if fitting(text)]
+    fares = fitting(*(_fares(comparison, most) for most in (5, 3, 1, 0)))
+    why = fitting(f"The design is {design.name}, because {design.reason}.")
+    text = " ".join(filter(None, [finding, leader, fares, *said, robust, why, pointer]))
+    return text, [capital(text.removeprefix("But ")) for text in given if text not in said]
 
 
-def methods(comparison: "Comparison") -> str:
+def methods(comparison: "Comparison", grid: Grid) -> str:
     """What was done and why, in the past tense and with no results but the omnibus test's."""
     settings, design, test = comparison.settings, comparison.design, comparison.settings.pair_test
-    sizes = sorted({int(comparison.candidates["n"].min()), int(comparison.candidates["n"].max())})
-    n = f"n = {' to '.join(f'{size:,}' for size in sizes)} {settings.unit}s"
+    n = f", over n = {_span(comparison.candidates['n'], settings.unit)}"
+    over = "" if comparison.n == 1 else n if design.paired else f"{n} each"
     parts = [
-        f"We compared {counted(len(comparison.candidates), 'candidate')} on "
-        f"{_subject(comparison)}"
-        + f", over {n}{'' if design.paired else ' each'}" * (comparison.n > 1)
-        + ".",
+        f"With mceval {version('mceval')}, we compared "
+        f"{counted(len(comparison.candidates), 'candidate')} on {_subject(comparison)}{over}."
     ]
+    rows = grid.table
+    cells = rows.groupby([key for key in ("candidate", "dataset") if key in rows])
+    runs = " of ".join(_span(cells[key].nunique(), key) for key in ("run", "fold") if key in rows)
+    if len(grid.datasets) > 1 and (runs or design.by_dataset):
+        parts.append(f"Each candidate had {runs or 'one result'} on each data set.")
+    elif runs and ("fold" in rows or settings.unit not in ("run", "split")):
+        parts.append(f"Each candidate had {runs}.")
     default = design.default_test
     own = tests_estimates(design) and (test.measure == "estimate" or settings.test == "mcnemar")
     if settings.test == default or test.allows_overlap or own:
-        parts.append(f"Because {design.reason}, {design.why_that_test}.")
-    elif test.measure == "estimate":
-        parts.append(f"{capital(design.reason)}.")
+        advice = " (Demšar, 2006)" if design.by_dataset else ""
+        parts.append(f"Because {design.reason}, {design.why_that_test}{advice}.")
     else:
-        parts.append(
-            f"{capital(design.reason)}. We chose {test.title} in place of "
-            f"{TESTS[default].title}, the default for such a design."
-        )
-    if comparison.omnibus:
-        parts.append(f"Over all candidates, {_omnibus(comparison.omnibus, settings.alpha)}.")
+        parts.append(f"{capital(design.reason)}.")
+        if test.measure != "estimate":
+            usual = f"{TESTS[default].title}, the default for such a design"
+            parts.append(f"We chose {test.title} in place of {usual}.")
+    parts.append(overall(comparison))
     who = f"all {len(comparison.pairs):,} pairs" if len(comparison.pairs) > 1 else "the pair"
     if settings.baseline is not None:
         who = f"each other candidate against the baseline {settings.baseline}"
+    correction = _correction(comparison, ", with ")
     parts.append(
         f"We tested {who} with {test.title}{_variant(comparison)}, two-sided at "
-        f"α = {number(settings.alpha)}{_correction(comparison, ', with ')}."
+        f"α = {number(settings.alpha)}{correction}{correction and _cited(settings.correction)}."
     )
     if len(swapped := comparison.pairs["test"][comparison.pairs["test"] != settings.test]):
         parts.append(
             f"For {counted(len(swapped), 'pair')} whose difference did not vary, we used "
             f"{TESTS[swapped.iloc[0]].title} instead."
         )
-    effect = f", and {test.effect}" * bool(test.effect)
+    effect = test.effect and f", and {test.effect}"
     parts.append(f"We report the {settings.estimate} with its {interval_name(comparison)}{effect}.")
     if settings.rope is not None:
         parts.append(
             f"We also ran {bayesian_test(comparison)}, with a region of practical equivalence of "
             f"±{number(settings.rope)}."
         )
-        if len(swapped) and takes_t_posterior(settings):
+        if len(swapped) and settings.takes_t_posterior:
             parts.append("Where a difference did not vary, it was the Bayesian signed-rank test.")
-    return " ".join(parts)
+    return " ".join(filter(None, [*parts, grid.treatment]))
 
 
 def caption(comparison: "Comparison") -> tuple[str, str]:
     """Two lines for the top of a figure: what was compared, and how."""
     settings = comparison.settings
     against = "" if settings.baseline is None else f", against {settings.baseline}"
-    size = f", {counted(comparison.n, settings.unit)}" * (comparison.n > 1)
-    test = capital(settings.pair_test.title.removeprefix("the "))
-    return (
-        f"{_subject(comparison)}{size}{against}",
-        f"{test}{_correction(comparison, ', ')}, α = {number(settings.alpha)}",
-    )
+    size = f", {counted(comparison.n, settings.unit)}" if comparison.n > 1 else ""
+    how = f"{capital(_test(comparison))}, α = {number(settings.alpha)}"
+    return f"{_subject(comparison)}{size}{against}", how
 
 
 def how_tested(comparison: "Comparison") -> str:
@@ -144,7 +164,7 @@ def how_tested(comparison: "Comparison") -> str:
     correction = _correction(comparison, " with ")
     if settings.baseline is not None:
         correction = f" with {CORRECTIONS['bonferroni']}"
-    over = f"{correction} over all pairs" * bool(correction)
+    over = correction and f"{correction} over all pairs"
     return f"{settings.pair_test.title} at α = {number(settings.alpha)}{over}"
 
 
@@ -157,7 +177,7 @@ def interval_name(comparison: "Comparison") -> str:
 def bayesian_test(comparison: "Comparison") -> str:
     """The name of the Bayesian test that the design calls for."""
     settings = comparison.settings
-    if not takes_t_posterior(settings):
+    if not settings.takes_t_posterior:
         return (
             f"the Bayesian signed-rank test (Benavoli et al., 2017; prior weight 0.5, "
             f"{settings.draws:,} draws, seed {settings.seed})"
@@ -175,36 +195,79 @@ def _subject(comparison: "Comparison") -> str:
     return subject if settings.assumed else f"{subject} ({way} is better)"
 
 
-def _standing(comparison: "Comparison") -> str:
-    """How the baseline, or else the leader, fares against the others."""
-    settings, table = comparison.settings, comparison.candidates
-    name = table.index[0] if settings.baseline is None else settings.baseline
-    winners = {other: comparison.better(name, other) for other in table.index if other != name}
-    words = settings.words
-    groups = {
-        f"{words.better} than": [other for other, winner in winners.items() if winner == name],
-        f"{words.worse} than": [other for other, winner in winners.items() if winner == other],
-        "not shown to differ from": [other for other, winner in winners.items() if winner is None],
-    }
-    fares = "; it is ".join(
-        f"{how} {listing(names, most=5)}" for how, names in groups.items() if names
+def _finding(comparison: "Comparison") -> str:
+    settings, pairs, subject = comparison.settings, comparison.pairs, _subject(comparison)
+    test, alpha = _test(comparison), number(settings.alpha)
+    if len(pairs) == 1:
+        how = f"({test}, {p_text(pairs['adjusted'].iloc[0], settings.alpha)})"
+        for winner, loser in winners_and_losers(pairs):
+            return (
+                f"{winner} is {settings.words.better} than {loser} in {subject}: the "
+                f"difference is statistically significant {how}."
+            )
+        a, b = pairs.index[0]
+        return f"The difference of {a} and {b} in {subject} is not statistically significant {how}."
+    rate = {"bh": "false discovery rate", "none": "Type I error rate for each pair"}.get(
+        settings.correction, "family-wise Type I error rate"
     )
-    if settings.baseline is not None:
-        return f"The baseline {name} is {fares}."
-    measure = settings.pair_test.measure
-    best = {
+    found = int(pairs["better"].notna().sum())
+    return (
+        f"The difference in {subject} is statistically significant for "
+        f"{f'{found:,}' if found else 'none'} of {len(pairs):,} pairs ({test}, {rate} {alpha})."
+    )
+
+
+def _leader(comparison: "Comparison") -> str:
+    settings, table = comparison.settings, comparison.candidates
+    if len(table) == 2 or settings.baseline is not None:
+        return ""
+    measure, best = settings.pair_test.measure, settings.words.best
+    top = {
         "rank": "top mean rank" if settings.assumed else "best mean rank",
-        "mean": f"{words.best} mean",
+        "mean": f"{best} mean",
         "sd": "lowest variance",
-    }.get(measure, f"{words.best} value")
-    has = "shares" if equal(*table[measure].iloc[:2]) else "has"
-    rest = [
-        f"{a} is {words.better} than {b}"
-        for a, b in winners_and_losers(comparison.pairs)
-        if name not in (a, b)
-    ]
-    others = f" Among the others, {listing(rest)}." if 0 < len(rest) <= 3 else ""
-    return f"{name} {has} the {best}. It is {fares}.{others}"
+    }.get(measure, f"{best} value")
+    return f"{table.index[0]} {'shares' if equal(*table[measure].iloc[:2]) else 'has'} the {top}."
+
+
+def _fares(comparison: "Comparison", most: int) -> str:
+    """How the baseline, or else the leader, fares. Of more than `most` rivals, they are counted."""
+    settings, names = comparison.settings, list(comparison.candidates.index)
+    if len(names) == 2:
+        return ""
+    name, (better, worse, _) = settings.baseline or names[0], settings.words
+    winners = {other: comparison.better(name, other) for other in names if other != name}
+    groups = {
+        f"significantly {better} than": [c for c, winner in winners.items() if winner == name],
+        f"significantly {worse} than": [c for c, winner in winners.items() if winner == c],
+        "not significantly different from": [c for c, winner in winners.items() if winner is None],
+    }
+    fares = ", and ".join(
+        f"{how} {listing(own, most) if most else counted(len(own), 'other')}"
+        for how, own in groups.items()
+        if own
+    )
+    rest = [pair for pair in winners_and_losers(comparison.pairs) if name not in pair]
+    also = listing(f"{a} is {better} than {b}" for a, b in rest if len(rest) <= min(most, 3))
+    who = "It" if settings.baseline is None else f"The baseline {name}"
+    return f"{who} is {fares}.{also and f' Among the others, {also}.'}"
+
+
+def _robustness(comparison: "Comparison") -> str:
+    """Whether the ranking would hold on other data sets like these."""
+    if (places := comparison.places) is None:
+        return ""
+    if comparison.n < FEWEST_DATASETS:
+        return f"{comparison.n} data sets are too few to tell whether the ranking is robust."
+    first = str(places["mean_rank"].idxmin())
+    if (last := places["rank_high"][first]) > 1:
+        return (
+            f"The ranking is not robust: over resampled data sets, {first} places "
+            f"{places['rank_low'][first]} to {last} (95% interval)."
+        )
+    if (places["rank_low"] == places["rank_high"]).all():
+        return "The ranking by mean rank is robust to resampling the data sets."
+    return f"Over resampled data sets, {first}'s first place is robust, but not the whole ranking."
 
 
 def _too_small(comparison: "Comparison") -> list[str]:
@@ -218,34 +281,38 @@ def _too_small(comparison: "Comparison") -> list[str]:
     least = float(small["p_equivalent"].min())
     how = "" if at_least(least, 1 - settings.alpha) else "probably "
     within = f"practically equivalent, within ±{number(settings.rope)}, with probability"
-    if len(pairs) == 1:
-        return [
-            f"But the difference is {how}too small to matter: they are {within} {percent(least)}."
-        ]
-    named = listing((f"{a} over {b}" for a, b in winners_and_losers(small)), most=3)
-    lead, bound = (
-        (f"lead of {named} is", "") if len(small) == 1 else (f"leads of {named} are", " or more")
-    )
-    bound = "" if least > 0.99 else bound
-    return [f"But the {lead} {how}too small to matter: {within} {percent(least)}{bound}."]
+    what = "difference" if len(pairs) == 1 else f"lead of {favoured(small)}"
+    bound = " or more" if len(small) > 1 and least <= 0.99 else ""
+    return [f"But the {what} is {how}too small to matter: {within} {percent(least)}{bound}."]
 
 
-def _omnibus(outcome: Outcome, alpha: float) -> str:
-    df = ", ".join(
-        f"{outcome.details[key]:.0f}" for key in ("df", "df_error") if key in outcome.details
-    )
-    facts = [
-        f"{_SYMBOLS.get(outcome.test, 'F')}({df}) = {number(outcome.statistic).replace('inf', '∞')}"
-    ]
-    how = {"exact": "exact ", "permutation": "permutation "}.get(outcome.computed, "")
-    facts.append(how + p_text(outcome.pvalue, alpha))
+def overall(comparison: "Comparison") -> str:
+    """A sentence on the test of all candidates at once, if there was one."""
+    if (outcome := comparison.omnibus) is None:
+        return ""
+    alpha = comparison.settings.alpha
+    df = [f"{outcome.details[key]:.0f}" for key in ("df", "df_error") if key in outcome.details]
+    size = number(outcome.statistic).replace("inf", "∞")
+    how = f"{outcome.computed} " if outcome.computed in ("exact", "permutation") else ""
+    facts = f"({', '.join(df)}) = {size}, {how}{p_text(outcome.pvalue, alpha)}"
     if outcome.computed == "permutation":
-        facts[-1] += f" from {PERMUTATIONS:,} draws"
-    if outcome.test == "friedman" and outcome.computed == "approximate":
-        f, p = outcome.details["iman_davenport"], outcome.details["iman_davenport_pvalue"]
-        facts[-1] += f"; Iman–Davenport F = {number(f)}, {p_text(p, alpha)}" if p >= 0 else ""
+        facts += f" from {PERMUTATIONS:,} draws"
+    if not how and (p := outcome.details.get("iman_davenport_pvalue", -1)) >= 0:
+        f = number(outcome.details["iman_davenport"])
+        facts += f"; Iman–Davenport F = {f}, {p_text(p, alpha)}"
     finds = "found a difference" if at_least(alpha, outcome.pvalue) else "was not significant"
-    return f"{OMNIBUS_TESTS[outcome.test]} {finds} ({', '.join(facts)})"
+    test = f"{OMNIBUS_TESTS[outcome.test]}{_cited(outcome.test)}"
+    return f"Over all candidates, {test} {finds} ({_SYMBOLS.get(outcome.test, 'F')}{facts})."
+
+
+def _cited(name: str) -> str:
+    return f" ({_SOURCES[name]})" if name in _SOURCES else ""
+
+
+def _span(counts: "pd.Series[int]", noun: str) -> str:
+    """'10 runs', or '8 to 10 runs'."""
+    most = counted(int(counts.max()), noun)
+    return most if counts.min() == counts.max() else f"{counts.min():,} to {most}"
 
 
 def _variant(comparison: "Comparison") -> str:
@@ -257,13 +324,15 @@ def _variant(comparison: "Comparison") -> str:
     if settings.test in ("wilcoxon", "mann-whitney", "sign", "mcnemar"):
         ways = {"exact": "exact", "approximate": "normal approximation"}
         facts.append(" or, for large samples, ".join(ways[way] for way in ways if way in computed))
-    if settings.test == "wilcoxon":
-        facts.append(_ZEROS[settings.zeros])
-    if settings.test == "sign":
-        facts.append("ties dropped")
+    if settings.test in ("wilcoxon", "sign"):
+        facts.append(_ZEROS[settings.zeros if settings.test == "wilcoxon" else "drop"])
     if (gap := comparison.critical_difference) is not None:
         facts.append(f"critical difference {number(gap, 3)}")
     return f" ({'; '.join(facts)})" if facts else ""
+
+
+def _test(comparison: "Comparison") -> str:
+    return comparison.settings.pair_test.title.removeprefix("the ") + _correction(comparison, ", ")
 
 
 def _correction(comparison: "Comparison", joint: str) -> str:

@@ -8,6 +8,8 @@ import subprocess
 import pandas as pd
 import pytest
 
+import mceval
+
 NAMES = ["a_b & 50%", "cost $5_$", "=1+1"]
 
 
@@ -36,8 +38,9 @@ def test_json_has_the_documented_fields(cli, results):
 
 def test_the_methods_paragraph_names_test_reason_n_and_correction(cli, results):
     text = " ".join(cli("compare", results, "--methods").out.split())
-    for fact in "Wilcoxon", "Because the results cover 8 data sets", "n = 8", "Holm":
+    for fact in "Wilcoxon", "Because the results cover 8 data sets", "n = 8", "Holm, 1979":
         assert fact in text
+    assert f"mceval {mceval.__version__}" in text
     assert text in " ".join(cli("compare", results, "--details").out.split())
 
 
@@ -62,7 +65,16 @@ def test_plots_are_written(cli, results, tmp_path, kind):
     assert (tmp_path / "x.pdf").read_bytes().startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("flags", [("--plot", "x.bmp"), ("--plot-kind", "matrix"), ("--alpha", 2)])
+def test_the_diagram_has_a_classic_layout(cli, results, tmp_path):
+    for layout in "rows", "classic":
+        cli("compare", results, "--plot", tmp_path / f"{layout}.png", "--plot-layout", layout)
+    assert (tmp_path / "rows.png").read_bytes() != (tmp_path / "classic.png").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [("--plot", "x.bmp"), ("--plot-kind", "matrix"), ("--plot-layout", "classic"), ("--alpha", 2)],
+)
 def test_bad_flags_exit_2_and_print_no_result(cli, results, flags):
     done = cli("compare", results, *flags)
     assert (done.code, done.out) == (2, "")

@@ -1,6 +1,6 @@
 """The figures of a comparison say what its tests say, and their labels do not collide."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,32 @@ def test_no_bar_covers_a_pair_that_differs():
     assert [(line.get_gid(), list(line.get_ydata())) for line in drawn] == [("link", [0, 2])]
     cells = pairwise_matrix(found).collections[0].get_array().filled(9)
     assert cells.tolist() == [[9, 1, 0], [-1, 9, 1], [0, -1, 9]]
+
+
+@pytest.mark.parametrize("minimize", [False, True])
+def test_the_classic_layout_joins_the_same_candidates_with_the_best_on_the_right(minimize):
+    # A and B take turns, and so do C and D: their mean ranks are 1.5 and 3.5.
+    rows = np.array([[5, 6, 1, 2], [6, 5, 2, 1]] * 15) * (-1 if minimize else 1)
+    found = compared(rows, list("ABCD"), test="nemenyi", minimize=minimize)
+    ax = critical_difference(found, layout="classic")
+    bars = [line.get_xdata() for line in ax.lines if line.get_gid() == "bar"]
+    assert [np.mean(bar) for bar in bars] == pytest.approx([1.5, 3.5])
+    assert all(np.ptp(bar) > 0 for bar in bars)
+    assert ax.xaxis_inverted()
+    at = {text.get_text(): text.get_position()[0] for text in ax.texts}
+    assert max(at["A"], at["B"]) < 1 < 4 < min(at["C"], at["D"])
+    assert "CD = 0.856" in at  # Demšar's q for 4 candidates is 2.569, times √(4 × 5 / (6 × 30))
+
+
+@pytest.mark.parametrize("k", [3, 20])
+def test_long_names_stay_apart_in_the_classic_layout(k):
+    names = [f"cost $5_$ <b>{i}</b> " + "a long list of options " * 3 for i in range(k)]
+    values = np.random.default_rng(0).normal(np.arange(k) / 4, 1, (20, k))
+    ax = critical_difference(compared(values, names, test="nemenyi"), layout="classic")
+    ax.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in (*ax.texts, ax.xaxis.label)]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert all(0 <= box.x0 < box.x1 <= ax.figure.bbox.x1 for box in boxes)
 
 
 def test_the_matrix_prints_no_p_value_of_one():

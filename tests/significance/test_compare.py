@@ -8,10 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
-from mceval import InputError, read_results
+from mceval import Criterion, InputError, read_results
+from mceval import table as paper_table
+from mceval.decision.marks import tested as usual_test
+from mceval.estimates.gathering import gather
+from mceval.plots.critical_difference import undecided_groups
 from mceval.significance import adjust, compare
 from mceval.significance.friedman import iman_davenport
-from mceval.significance.groups import undecided_groups
 
 CHANCES = ["p_a_better", "p_equivalent", "p_b_better"]
 FOLDS = np.array([0.03, 0.01, 0.02, -0.01, 0.04, 0, 0.02, 0.01, 0.03, 0])
@@ -133,7 +136,7 @@ def test_a_constant_difference_gets_an_exact_test_and_not_p_zero():
 def test_notes_on_too_few_blocks_and_on_an_omnibus_test_that_disagrees():
     notes = " ".join(compare(table("dataset", A=[3] * 5, B=[2] * 5, C=[1] * 5)).notes)
     assert "at least 7 data sets" in notes  # 3 × 2/2⁷ ≤ 0.05 < 3 × 2/2⁶
-    assert "no pair tested is shown to" in notes
+    assert "no pair is significant" in notes
     a = np.arange(10.0)
     found = compare(table("dataset", A=a + 0.01, B=a, C=a + np.tile([5, -5], 5)))
     assert found.omnibus.pvalue > 0.05
@@ -264,6 +267,56 @@ def test_the_verdict_names_a_decided_pair_that_the_leader_is_not_in():
     found = compare(table("dataset", A=[9] * 7 + [-9] * 3, B=[2] * 10, C=[1] * 10))
     assert "A has the best mean rank" in found.verdict
     assert "B is better than C" in found.verdict
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        ({"A": [3] * 8, "B": [2] * 8, "C": [1] * 8}, "ranking by mean rank is robust"),
+        ({"A": [3] * 8, "B": [1, 2] * 4, "C": [2, 1] * 4}, "A's first place is robust, but not"),
+        ({"A": [3, 2] * 4, "B": [2, 3] * 4, "C": [1] * 8}, "A places 1 to 2"),
+        ({"A": [3] * 5, "B": [2] * 5}, "too few to tell whether the ranking is robust"),
+    ],
+)
+def test_the_verdict_says_whether_the_ranking_is_robust(values, said):
+    assert said in compare(table("dataset", **values)).verdict
+    assert "robust" not in compare(table(**values), design="paired").verdict
+
+
+def test_the_places_are_those_of_the_table():
+    values = np.random.default_rng(0).normal(np.arange(12) / 4, 1, (15, 12))
+    results = table("dataset", **dict(zip("abcdefghijkl", values.T, strict=True)))
+    ranks = paper_table(results, Criterion("score", "max"), by="dataset", seed=3).ranks
+    found = compare(results, seed=3).places
+    pd.testing.assert_frame_equal(found.sort_index(), ranks.droplevel("criterion"))
+
+
+@pytest.mark.parametrize("words", [1, 6])
+def test_what_the_verdict_has_no_room_for_goes_to_the_notes(words):
+    """Each beats the next on 19 of 20 data sets, and loses far more on the last."""
+    values = {"long " * (words - 1) + f"m{k}": [-k / 100] * 19 + [50 * k] for k in range(8)}
+    found = compare(table("dataset", **values), minimize=False, rope=1, draws=1000)
+    assert len(found.verdict.split()) <= 90
+    for term in "statistically significant", "family-wise Type I error", "robust", "the notes":
+        assert term in found.verdict
+    said = " ".join([found.verdict, *found.notes])
+    for warning in "too small to matter", "more than the rope", "points the other way":
+        assert said.count(warning) == 1
+
+
+def test_only_compare_advises_another_test():
+    results = table("dataset", A=[*range(1, 12), -900], B=[0] * 12)
+    assert 'use test="paired-t"' in repr(compare(results))
+    elsewhere = repr(usual_test(gather(results, [Criterion("score", "max")]), 0, "A"))
+    assert "outside the interval" in elsewhere
+    assert "paired-t" not in elsewhere
+
+
+def test_the_methods_paragraph_counts_the_runs_and_cites_the_tests():
+    one = table(A=[1, 2, 3], B=[2, 4, 7], C=[3, 1, 1])
+    results = pd.concat([one.assign(dataset="x"), one.assign(dataset="y")[:-1]])
+    for fact in "2 to 3 runs on each data set", "Wilcoxon, 1945", "Friedman, 1937", "Demšar, 2006":
+        assert fact in compare(results).methods
 
 
 def test_the_methods_paragraph_tells_of_gaps():

@@ -1,9 +1,10 @@
 """Estimates and effect sizes, worked by hand."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from mceval.significance import effects
+from mceval.significance import compare, effects
 
 
 def test_standard_effect_sizes_by_hand():
@@ -15,6 +16,10 @@ def test_standard_effect_sizes_by_hand():
 def test_estimates_and_effects_by_hand():
     a, zeros = np.array([1.0, 2, -3, 8]), np.zeros(4)
     # The averages of two are −3, −1, −0.5, 1, 1.5, 2, 2.5, 4.5, 5 and 8; W₊ = 7 and W₋ = 3.
-    assert effects.signed_rank_size(a, zeros, 0.05) == (1.75, -np.inf, np.inf, 0.4)
+    results = pd.DataFrame(
+        {"candidate": [*"aaaabbbb"], "dataset": [*"wxyz"] * 2, "x": [*a, *zeros]}
+    )
+    found = compare(results, "x").pairs[list(effects.Size._fields)]
+    assert found.to_numpy().tolist() == [[1.75, -np.inf, np.inf, 0.4]]
     assert effects.sign_size(a, zeros, 0.05) == (1.5, -np.inf, np.inf, 0.25)
     assert effects.shift_size(a, zeros, 0.05).effect == (12 - 4) / 16

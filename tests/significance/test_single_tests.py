@@ -21,9 +21,14 @@ from mceval.significance.f_tests import anova, repeated_measures_anova, variance
 from mceval.significance.friedman import critical_difference, friedman, iman_davenport
 from mceval.significance.null import equal_learners
 from mceval.significance.rank_sum import kruskal_wallis, mann_whitney
-from mceval.significance.signed_rank import sign_test, wilcoxon
+from mceval.significance.signed_rank import sign_test, signed_ranks, wilcoxon
 
 small = st.integers(-4, 4)
+
+
+def signed_rank_size(a, b, alpha):
+    d, scale = (a - b)[None], np.maximum(abs(a), abs(b))[None]
+    return effects.signed_rank_sizes(d, scale, signed_ranks(d, scale), alpha)[0]
 
 
 def normal(seed, *shape):
@@ -154,7 +159,7 @@ def test_holm_and_shaffer_multipliers():
 def test_rank_intervals_end_where_scipys_tests_change_their_verdict():
     a, b = normal(3, 2, 14)
     for size, p in [
-        (effects.signed_rank_size, lambda shift: stats.wilcoxon(a - shift, b).pvalue),
+        (signed_rank_size, lambda shift: stats.wilcoxon(a - shift, b).pvalue),
         (effects.shift_size, lambda shift: stats.mannwhitneyu(a - shift, b, method="exact").pvalue),
         (effects.sign_size, lambda shift: stats.binomtest(int(sum(a - shift > b)), 14).pvalue),
     ]:
@@ -162,7 +167,7 @@ def test_rank_intervals_end_where_scipys_tests_change_their_verdict():
         assert max(p(low - 1e-9), p(high + 1e-9)) <= 0.05 < min(p(low + 1e-9), p(high - 1e-9))
 
 
-@pytest.mark.parametrize("size", [effects.signed_rank_size, effects.shift_size])
+@pytest.mark.parametrize("size", [signed_rank_size, effects.shift_size])
 def test_bisection_finds_what_sorting_does(size, monkeypatch):
     a, b = normal(4, 2, 40)
     expected = size(a, b, 0.05)
