@@ -7,13 +7,12 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.files import PathLike
-from mceval.results.cases import CASE
 from mceval.results.reader import evidence
 from mceval.results.reader.advice import UnclearError
 from mceval.results.reader.finishing import needs_no_reading, table_of
-from mceval.results.reader.layout import COLUMN_FLAGS, Layout, listed
+from mceval.results.reader.layout import COLUMN_FLAGS, Layout
 from mceval.results.reader.sheet import Sheet
-from mceval.results.reader.sources import Wanted, load
+from mceval.results.reader.sources import load
 from mceval.results.reader.trials import tried
 
 OneSource = pd.DataFrame | PathLike | Mapping[str, Any] | IO[Any]
@@ -138,8 +137,7 @@ def as_table(source: Source, metric: str | None = None, design: str | None = Non
 
 def _loaded(source: Source, options: Mapping[str, Any]) -> list[Sheet]:
     layout = Layout().given(options)
-    wanted = Wanted(listed(options.get("sheet")), layout.cases or CASE in layout.flags, layout.keep)
     try:
-        return load(source, wanted)
+        return load(source, layout)
     except UnclearError as question:
         raise tried(question, [], layout) from None

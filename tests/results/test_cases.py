@@ -106,6 +106,15 @@ def test_a_slip_or_a_total_leaves_them_cases(read):
     assert len(read(text + "Total,,12\n")) == 24
 
 
+def test_a_total_of_every_column_is_asked_about(refusal):
+    text = rows("model,request,latency", lambda m, i: f"{m},{i},{i}.5")
+    assert "'Total' could be a candidate" in refusal(text + "Total,12,16\n")
+
+
+def test_an_id_that_was_saved_as_a_float(read):
+    assert list(read("model,item,correct\na,7,1\na,07,0\nb,7.0,1")["case"]) == ["7", "07", "7"]
+
+
 def test_two_columns_that_could_be_the_case(read, refusal):
     text = rows("model,prompt,doc_id,correct", lambda m, i: f"{m},p{i % 2},{i // 2},1", 8)
     assert 'case="doc_id", candidate=["model", "prompt"]' in refusal(text)

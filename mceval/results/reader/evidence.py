@@ -220,7 +220,7 @@ def _require_same_candidates(tables: list[pd.DataFrame], excluded: Sequence[str]
             continue
         problem = f"The candidate {lacking[0]!r} is in {holders[lacking[0]]}, but not in {source}."
         odd = {folded(name): name for name in own if name not in shared}
-        for near in get_close_matches(folded(lacking[0]), odd, n=1, cutoff=0.3):
+        for near in get_close_matches(folded(lacking[0]), odd, n=1, cutoff=0.4):
             problem += f" If it is {odd[near]!r} there, spell them alike."
         problem += " Every file must hold the same candidates."
         if shared:

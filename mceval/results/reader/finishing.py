@@ -12,7 +12,6 @@ from mceval.base.words import listing
 from mceval.results.cases import CASE, PREDICTION, TRUTH, has_predictions
 from mceval.results.facts import Facts, Goal, as_read, facts_of, kinds_of
 from mceval.results.reader.advice import UnclearError
-from mceval.results.reader.joining import Joined
 from mceval.results.reader.layout import COLUMN_FLAGS, Layout
 from mceval.results.reader.measures import meaning, stated_goal
 from mceval.results.reader.overview import summarize
@@ -40,16 +39,16 @@ def table_of(
     first, *others = placed(sheets)
     sheets = [replace(first, texts=(*first.texts, *_descriptions(earlier))), *others]
     try:
-        joined = read_sheets(sheets, layout)
+        sheet = read_sheets(sheets, layout)
     except UnclearError as question:
         raise with_columns(tried(question, sheets, layout), sheets) from None
-    table, facts = _finished(joined, earlier)
+    table, facts = _finished(sheet, earlier)
     # One way of a doubt is the one that was taken.
-    if joined.sheet.doubt and (doubt := tried(joined.sheet.doubt, sheets, layout)).ways[1:]:
+    if sheet.doubt and (doubt := tried(sheet.doubt, sheets, layout)).ways[1:]:
         if certain:
             raise with_columns(doubt, sheets)
         facts = replace(facts, doubt=doubt.as_note(), notes=[*facts.notes, doubt.as_note()])
-    if joined.sheet.hint and (hint := tried(joined.sheet.hint, sheets, layout)).ways:
+    if sheet.hint and (hint := tried(sheet.hint, sheets, layout)).ways:
         facts = replace(facts, hint=hint.as_note(), notes=[*facts.notes, hint.as_note()])
     if is_partial and frame is None:
         facts = replace(facts, source=listing(dict.fromkeys(s.name for s in sheets), most=3))
@@ -60,7 +59,7 @@ def table_of(
 def needs_no_reading(table: pd.DataFrame, options: Mapping[str, Any]) -> bool:
     """Whether it was read already, and the settings say nothing more about its columns or rows."""
     layout = Layout().given(options)
-    is_open = replace(layout, metric=None, cases=False, by_dataset=False) == Layout()
+    is_open = replace(layout, metric=None, pages=(), cases=False, by_dataset=False) == Layout()
     return is_open and (CASE in table or not layout.cases) and _is_read(table)
 
 
@@ -86,19 +85,19 @@ def _descriptions(earlier: Facts) -> list[str]:
     return [name for name in texts if name not in settled] if CASE in texts else []
 
 
-def _finished(joined: Joined, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
+def _finished(sheet: Sheet, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
     """The plain DataFrame. What an earlier reading knew of the file stands while it is true."""
-    sheet, cells, found = joined.sheet, joined.sheet.cells, joined.numbers
+    cells = sheet.cells
     numeric = {name for name, dtype in cells.dtypes.items() if dtype.kind == "f"}
     table = pd.DataFrame(
         {name: cells[name].array if name in numeric else _text(cells[name]) for name in cells},
         copy=False,
     )
-    faults = {name: [fault.cell, fault.message] for name, fault in found.faults.items()}
+    faults = {name: [fault.cell, fault.message] for name, fault in sheet.faults.items()}
     for name, (cell, message) in earlier.faults.items():
         if name in faults and (table[name] == cell).any():
             faults[name] = [cell, message]
-    unread = {name: faults.pop(name) for name, fault in found.faults.items() if fault.damaged}
+    unread = {name: faults.pop(name) for name, fault in sheet.faults.items() if fault.damaged}
     notes = [
         *doubtful_names(cells),
         *sheet.notes,
@@ -108,17 +107,17 @@ def _finished(joined: Joined, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
     has_seeds = any("seed" in name.casefold() for name in sheet.origins.get("run", ()))
     return table, Facts(
         source=earlier.source or sheet.name,
-        summary=summarize(joined),
+        summary=summarize(sheet),
         notes=list(dict.fromkeys(notes)),
-        units={**earlier.units, **{name: unit for name, unit in found.units.items() if unit}},
-        converted={**earlier.converted, **found.converted},
+        units={**earlier.units, **sheet.units},
+        converted={**earlier.converted, **sheet.converted},
         asides=[name for name in (*earlier.asides, *sheet.asides) if name in table],
         design=(earlier.design or sheet.design) if is_repeated else "",
         goals={**earlier.goals, **_goals(sheet)},
-        excluded=[*earlier.excluded, *joined.excluded],
+        excluded=[*earlier.excluded, *sheet.excluded],
         unread=unread,
         texts=faults,
-        places=_places(joined, earlier.places),
+        places=_places(sheet, earlier.places),
         seeded=CASE in table and "run" in table and (has_seeds or earlier.seeded),
         keyless=CASE in table and (earlier.keyless or "a case a row" in sheet.remarks),
         positive=sheet.positive if has_predictions(table) else "",
@@ -141,13 +140,13 @@ def _text(column: "pd.Series[Any]") -> Any:
     return (names.where(names != "") if "" in names else names).array.take(spelled.array.codes)
 
 
-def _places(joined: Joined, earlier: Mapping[str, str]) -> dict[str, str]:
-    cells, places = joined.sheet.cells, {}
+def _places(sheet: Sheet, earlier: Mapping[str, str]) -> dict[str, str]:
+    cells, places = sheet.cells, {}
     for metric in metrics_of(cells):
         values = cells[metric].to_numpy()
         for bad in () if np.isfinite(values).all() else (np.isnan(values), np.isinf(values)):
             if bad.any():
                 cell = cell_id(cells.iloc[int(bad.argmax())], metric)
-                place = joined.sheet.where(cells.index[int(bad.argmax())], metric)
+                place = sheet.where(cells.index[int(bad.argmax())], metric)
                 places[cell] = earlier.get(cell, place)
     return places

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,21 +17,14 @@ from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.clusters import told_apart
 from mceval.results.reader.columns import count_distinct, sample
 from mceval.results.reader.names import is_chosen_before, plain
-from mceval.results.reader.numbers import Fault, Numbers, read_numbers
+from mceval.results.reader.numbers import read_numbers
 from mceval.results.reader.repeats import refuse_repeats
 from mceval.results.reader.rows import with_keys, without_names
-from mceval.results.reader.sheet import Sheet, labels
+from mceval.results.reader.sheet import Fault, Sheet, labels
 from mceval.results.reader.unit_columns import apply_unit_columns
 from mceval.results.table import NOUNS, count_groups, group_codes, keys_of, metrics_of
 
-
-@dataclass(frozen=True, eq=False)
-class Joined:
-    """One sheet for all. Its `where` names the file too, as each row has its own."""
-
-    sheet: Sheet
-    numbers: Numbers
-    excluded: Sequence[str] = ()  # as they were typed
+Excluded = dict[str, tuple[str, str]]  # for each name as it was typed, its key and its spelling
 
 
 def with_spare_keys(sheets: list[Sheet]) -> list[Sheet]:
@@ -71,55 +64,48 @@ def refuse_pooled_settings(sheets: list[Sheet], keep: Sequence[str], by_path: bo
         )
 
 
-def held_by(sheets: list[Sheet], typed: Sequence[str]) -> list[str]:
-    """Those of the names that some row has as a key."""
-    columns = [sheet.cells[key] for sheet in sheets if typed for key in keys_of(sheet.cells)]
-    known = {name.casefold() for column in columns for name in column.cat.categories}
-    return [name for name in typed if name.casefold() in known]
-
-
-def spelled_as_read(sheets: list[Sheet], typed: Sequence[str]) -> list[tuple[str, str]]:
-    """The key and the name that each typed name stands for: a candidate, if there is one."""
+def spelled_as_read(sheets: list[Sheet], typed: Sequence[str], is_partial: bool) -> Excluded:
+    """A name is a candidate's, if one has it. A table that `is_partial` need not have it."""
     known = {
         key: dict.fromkeys(name for sheet in sheets for name in sheet.cells[key].cat.categories)
         for key in (keys_of(sheets[0].cells) if typed else ())
     }
-    found = []
+    found = {}
     for name in typed:
         having = [key for key in known if name.casefold() in map(str.casefold, known[key])]
         if having[1:] and having[0] != "candidate":
             nouns = listing((f"a {NOUNS[key]}" for key in having), last="or")
             raise InputError(f"{name!r} could be {nouns}. Delete those rows from the file instead.")
-        key = having[0] if having else "candidate"
-        found.append((key, choose(name, known[key], NOUNS[key])))
-    return list(dict.fromkeys(found))
+        if having or not is_partial:
+            key = having[0] if having else "candidate"
+            found[name] = key, choose(name, known[key], NOUNS[key])
+    return found
 
 
-def exclude_from(sheets: list[Sheet], excluded: Sequence[tuple[str, str]]) -> list[Sheet]:
+def exclude_from(sheets: list[Sheet], excluded: Excluded) -> list[Sheet]:
     """The sheets without the rows of these names, whose cells are then never looked at."""
-    for key, name in excluded:
-        sheets = [sheet for sheet in sheets if (sheet.cells[key] != name).any()]
-        sheets = [without_names(sheet, key, [name]) for sheet in sheets]
+    for key, name in excluded.values():
+        sheets = [without_names(s, key, [name]) for s in sheets if (s.cells[key] != name).any()]
         if not sheets:
             raise InputError(f"{option('exclude')} leaves no {NOUNS[key]}. Exclude fewer.")
-    names = listing((name for _, name in excluded), most=20)
-    return [sheet.noting(f"Left out as asked: {names}.") for sheet in sheets] if names else sheets
+    names = listing(dict.fromkeys(name for _, name in excluded.values()), most=20)
+    first = replace(sheets[0], excluded=list(excluded))
+    return [first.noting(f"Left out as asked: {names}." if names else ""), *sheets[1:]]
 
 
-def join(sheets: list[Sheet], decimal: str | None) -> Joined:
+def join(sheets: list[Sheet], decimal: str | None) -> Sheet:
     """Read each sheet's numbers by its own conventions, stack them, and check the keys."""
     read = [read_numbers(sheet, decimal) for sheet in sheets]
-    faults = {name: fault for numbers in read[::-1] for name, fault in numbers.faults.items()}
+    faults = {name: fault for own in read[::-1] for name, fault in own.faults.items()}
     units = _common_units(sheets, read, faults)
     parts = []
-    for sheet, numbers in zip(sheets, read, strict=True):
-        columns = {name: getattr(c, "array", c) for name, c in numbers.columns.items()}
-        for name in columns.keys() & sheet.columns:
-            if name in faults:
-                columns[name] = labels(sheet.cells[name]).array
-            elif name in units and name not in numbers.units:
-                columns[name] = np.full(len(sheet.cells), np.nan)
-        parts.append(pd.DataFrame(columns, copy=False))
+    for sheet, own in zip(sheets, read, strict=True):
+        # A column is numbers in all files or in none, though it may be empty in some.
+        present = [name for name in sheet.columns if name in own.cells]
+        texts = {c: labels(sheet.cells[c]) for c in present if c in faults and c in own.units}
+        empty = {c: np.nan for c in present if c in units and c not in own.units}
+        part = own.cells.assign(**texts, **empty) if texts or empty else own.cells
+        parts.append(part.reset_index(drop=True))
     starts = np.cumsum([0, *map(len, parts)])
 
     def where(index: int, column: str) -> str:
@@ -128,26 +114,21 @@ def join(sheets: list[Sheet], decimal: str | None) -> Joined:
             return f"{sheets[part].name}, which has no column {column!r}"
         return sheets[part].place(sheets[part].cells.index[index - starts[part]], column)
 
-    notes = [note for s, n in zip(sheets, read, strict=True) for note in (*s.notes, *n.notes)]
-    whole = Sheet(
-        sheets[0].name if len(sheets) == 1 else "The set of files",
-        "",
-        pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0],
-        where,
-        sheets[0].origins,
-        tuple(dict.fromkeys(remark for sheet in sheets for remark in sheet.remarks)),
-        tuple(notes),
-        doubt=sheets[0].doubt,
-        hint=sheets[0].hint,
+    whole = replace(
+        sheets[0],
+        name=sheets[0].name if len(sheets) == 1 else "The set of files",
+        cells=pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0],
+        where=where,  # it names the file too, as each row has its own
+        remarks=tuple(dict.fromkeys(remark for sheet in sheets for remark in sheet.remarks)),
+        notes=tuple(note for sheet in read for note in sheet.notes),
         goals={name: goal for sheet in sheets for name, goal in sheet.goals.items()},
-        title=sheets[0].title,
-        texts=sheets[0].texts,
         asides=tuple(dict.fromkeys(name for sheet in sheets for name in sheet.asides)),
         design=sheets[0].design if len({sheet.design for sheet in sheets}) == 1 else "",
+        units={name: unit for name, unit in units.items() if unit},
+        converted={name: written for own in read for name, written in own.converted.items()},
+        faults=faults,
     )
-    converted = {name: written for numbers in read for name, written in numbers.converted.items()}
-    found = Numbers(units=units, converted=converted, faults=faults)
-    return Joined(_unique(told_apart(apply_unit_columns(whole, found)), parts), found)
+    return _unique(told_apart(apply_unit_columns(whole)), parts)
 
 
 def spelled_alike(sheets: list[Sheet]) -> list[Sheet]:
@@ -169,11 +150,11 @@ def spelled_alike(sheets: list[Sheet]) -> list[Sheet]:
 
 
 def _common_units(
-    sheets: list[Sheet], read: list[Numbers], faults: dict[str, Fault]
+    sheets: list[Sheet], read: list[Sheet], faults: dict[str, Fault]
 ) -> dict[str, str]:
     units: dict[str, tuple[str, Sheet]] = {}
-    for sheet, numbers in zip(sheets, read, strict=True):
-        for name, unit in numbers.units.items():
+    for sheet, own in zip(sheets, read, strict=True):
+        for name, unit in own.units.items():
             first, other = units.setdefault(name, (unit, sheet))
             if unit != first and name not in faults:
                 cell = sample(sheet.cells[name])[0]

@@ -162,7 +162,7 @@ def set_keys(sheet: Sheet, chosen: Chosen) -> Sheet:
     cells = sheet.cells
     made: dict[str, pd.Series[Any]] = {}
     for key in sorted(chosen, key=lambda key: ROW in chosen[key]):
-        spell = _number_label if key in ("run", "fold") else _name_label
+        spell = {"run": _number_label, "fold": _number_label, CASE: _id_label}.get(key, _name_label)
         parts = [_source(sheet, name, made, FOLDER in taken(chosen)) for name in chosen[key]]
         parts = [labels(part, label if is_whole(part) else spell) for part in parts]
         made[key] = parts[0] if len(parts) == 1 else joined(parts)
@@ -214,6 +214,12 @@ def joined(parts: Sequence["pd.Series[Any]"]) -> "pd.Series[Any]":
 
 def _name_label(cell: object) -> str:
     return unmarked(label(cell))
+
+
+def _id_label(cell: object) -> str:
+    """pandas writes the id 7 as 7.0 if its column ever had a gap."""
+    text = _name_label(cell)
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
 def _number_label(cell: object) -> str:

@@ -24,12 +24,17 @@ class Layout:
     exclude: Sequence[str] = ()
     keep: Sequence[str] = ()
     percent: Sequence[str] = ()
+    pages: Sequence[str] = ()  # of a workbook, a LaTeX file or a JSON document; or a tool's tasks
     decimal: str | None = None
     cases: bool = False
     positive: str = ""
     by_dataset: bool = False  # a design over data sets was stated
     is_regression: bool = False  # in any of the files
     is_partial: bool = False  # other tables are read beside it, and may hold what is excluded
+
+    @property
+    def says_cases(self) -> bool:
+        return self.cases or CASE in self.flags
 
     def given(self, options: Mapping[str, Any]) -> Self:
         """The same, with these arguments as well. A `design` among them says what the rows are."""
@@ -46,6 +51,7 @@ class Layout:
             exclude=_union(self.exclude, options.get("exclude")),
             keep=_union(self.keep, options.get("keep")),
             percent=_union(self.percent, options.get("percent")),
+            pages=_union((), options.get("sheet")) or self.pages,
             decimal=_mark(options["decimal"]) if options.get("decimal") else self.decimal,
             cases=bool(options.get("cases", self.cases)) or design == "cases",
             by_dataset=self.by_dataset or design in ("datasets", "suite"),

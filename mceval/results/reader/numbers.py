@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -27,7 +27,7 @@ from mceval.results.reader.numerals import (
     is_number,
     read_numeral,
 )
-from mceval.results.reader.sheet import Sheet, distinct, label, labels
+from mceval.results.reader.sheet import Fault, Sheet, distinct, label, labels
 from mceval.results.table import KEYS, SIZES
 from mceval.results.units import factor, is_duration, smallest, unit_in
 
@@ -37,32 +37,11 @@ _NUMBER_LIKE = re.compile(r"\W{0,3}\d{1,20}(:\d\d)?([.,]\d{1,20})?(\W{0,3}| [^\W
 _RESULTS_LIST = re.compile(r"\[(?: ?-?|\{.{0,200}?: -?|np\.float\d+\()\d+\.\d")
 
 
-@dataclass(frozen=True)
-class Fault:
-    """Why a column was not read. It is `damaged` if it looks meant for numbers."""
-
-    cell: str
-    message: str
-    damaged: bool = True
-
-
-@dataclass
-class Numbers:
-    """A sheet's columns as floats or as text, with each metric's unit and each fault.
-
-    `converted` holds the units that a metric's cells were written in, where its name does not
-    show that it is read in another.
-    """
-
-    columns: dict[str, Any] = field(default_factory=dict)
-    units: dict[str, str] = field(default_factory=dict)
-    converted: dict[str, list[str]] = field(default_factory=dict)
-    faults: dict[str, Fault] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-
 class _BadCellError(Exception):
-    """Carries the code of a distinct value, and what is wrong with it."""
+    """A distinct value of a column, by its code, and what is wrong with it."""
+
+    def __init__(self, code: int, problem: str, damaged: bool = True) -> None:
+        self.code, self.problem, self.damaged = code, problem, damaged
 
 
 @dataclass(frozen=True)
@@ -72,63 +51,65 @@ class _Written:
     codes: Any
     texts: list[str]
     numerals: list[Numeral | None]
+    bad: _BadCellError | None = None  # the first that is no number
 
 
-def read_numbers(sheet: Sheet, decimal: str | None) -> Numbers:
-    """Read every column but the keys. `decimal` is the decimal mark, if the user has stated it."""
-    cells, found = sheet.cells, Numbers()
+def read_numbers(sheet: Sheet, decimal: str | None) -> Sheet:
+    """With every column but the keys as floats or as text. `decimal` is the mark, if stated."""
+    cells, units, converted = sheet.cells, {}, {}
     # What put a cell in doubt may be gone by a second reading, as decimal commas beside it are.
-    found.faults = (
-        {} if decimal else {name: Fault(fault[0], fault[1]) for name, fault in sheet.unread.items()}
-    )
-    skipped = (*KEYS, *sheet.texts, *found.faults)
+    faults = {} if decimal else dict(sheet.faults)
+    skipped = (*KEYS, *sheet.texts, *faults)
     names = [c for c in sheet.columns if c not in skipped and not holds_labels(cells[c])]
     plain = {name: values for name in names if (values := _plain(cells[name])) is not None}
-    written = {name: _written(sheet, name, found) for name in names if name not in plain}
-    in_file = _marks(_all(written.values()))
-    damaged = [name for name in names if name in found.faults and found.faults[name].damaged]
+    written = {name: _written(cells[name]) for name in names if name not in plain}
+    decimals, groupings = _marks(_all(written.values()))
+    damaged = [name for name, own in written.items() if own.bad and own.bad.damaged]
     if sheet.has_commas or any(_shows(",", cells[name]) for name in damaged):
-        in_file[0].add(",")
-    if decimal == "," or "," in in_file[0] or "." in in_file[1]:
+        decimals.add(",")
+    if decimal == "," or "," in decimals or "." in groupings:
         # Beside decimal commas, even a plain 1.234 is in doubt.
         texts = [name for name in plain if cells[name].dtype.kind not in "fiubm"]
-        written |= {name: _written(sheet, name, found) for name in texts if _has_point(cells[name])}
-        in_file[0].update(_marks(_all(written.values()))[0])
-    elif not decimal and not any(in_file):
+        again = {name: _written(cells[name]) for name in texts if _has_point(cells[name])}
+        written, decimals = written | again, decimals | _marks(_all(again.values()))[0]
+    elif not (decimal or decimals or groupings):
         unsure = [name for name in names if _may_be_thousands(cells[name])]
         if unsure and not any(_shows(".", cells[name]) for name in plain):
             if sheet.separator == ";" or any(_suggests_thousands(cells[name]) for name in unsure):
-                written |= {name: _written(sheet, name, found) for name in unsure}
-                in_file[0].add(",")
+                written |= {name: _written(cells[name]) for name in unsure}
+                decimals.add(",")
             else:
-                found.notes.append(
+                sheet = sheet.noting(
                     f"The points in {listing(unsure)} are read as decimal. If they separate "
                     f"thousands, use {reading(decimal='comma')}."
                 )
+    columns: dict[str, Any] = {}
     for name in sheet.columns:
-        if column := written.get(name):
+        if (column := written.get(name)) and (column.bad or any(column.numerals)):
             try:
-                roles = _roles(_marks(_all([column])), in_file, decimal)
-                means, spreads, unit = _evaluate(name, column, roles)
-                found.columns[name], found.units[name] = means, unit or sheet.units.get(name, "")
-                if not unit_in(name):
-                    units = {n.unit for n in _all([column])} - {"", found.units[name]}
-                    found.converted |= {name: sorted(units)} if units else {}
+                roles = _roles(_marks(_all([column])), (decimals, groupings), decimal)
+                columns[name], spreads, unit = _evaluate(name, column, roles)
+                units[name] = unit or sheet.units.get(name, "")
+                others = {numeral.unit for numeral in _all([column])} - {"", units[name]}
+                if others and not unit_in(name):
+                    converted[name] = sorted(others)
                 if not np.isnan(spreads).all():
-                    spread = f"{name}_spread" if f"{name}_spread" not in cells else f"{name} ±"
-                    found.columns[spread] = spreads
+                    columns[f"{name} ±" if f"{name}_spread" in cells else f"{name}_spread"] = (
+                        spreads
+                    )
             except _BadCellError as bad:
-                found.faults[name] = _fault(sheet, name, column.codes, column.texts, *bad.args)
+                faults[name] = _fault(sheet, name, column, bad)
         elif name in plain:
-            found.columns[name], found.units[name] = plain[name], sheet.units.get(name, "")
-        if name in SIZES and name not in found.columns:
+            columns[name], units[name] = plain[name], sheet.units.get(name, "")
+        if name in SIZES and name in faults:
             # Without its split sizes, a table would quietly get another test.
-            if name in found.faults:
-                raise InputError(found.faults[name].message)
-        elif name not in found.columns:
-            found.columns[name] = cells[name] if name in KEYS else labels(cells[name])
-    found.notes += _notes(sheet, written, found)
-    return found
+            raise InputError(faults[name].message)
+        if name not in columns and name not in SIZES:
+            columns[name] = (cells[name] if name in KEYS else labels(cells[name])).array
+    notes = _notes(sheet.name, {name: own for name, own in written.items() if name in units})
+    read = pd.DataFrame(columns, index=cells.index, copy=False)
+    sheet = replace(sheet, cells=read, notes=(*sheet.notes, *notes))
+    return replace(sheet, units=units, converted=converted, faults=faults)
 
 
 def _has_point(column: "pd.Series[Any]") -> bool:
@@ -192,11 +173,9 @@ def _cast(text: Any) -> Floats:
     return np.array(pc.cast(pc.if_else(gaps, None, text), pa.float64()), dtype=float)
 
 
-def _written(sheet: Sheet, name: str, found: Numbers) -> _Written | None:
-    codes, values = distinct(sheet.cells[name])
+def _written(column: "pd.Series[Any]") -> _Written:
+    codes, values = distinct(column)
     texts = [label(value) for value in values]
-    if all(map(is_missing, texts)):
-        return None
     if all(is_missing(text) or text.casefold() in TRUTHS for text in texts):
         truths = [TRUTHS.get(text.casefold()) for text in texts]
         return _Written(codes, texts, [None if t is None else Numeral(str(t)) for t in truths])
@@ -213,22 +192,21 @@ def _written(sheet: Sheet, name: str, found: Numbers) -> _Written | None:
             some = [text for text in texts[:1000] if not is_missing(text)]
             like = sum(is_number(each) or bool(_NUMBER_LIKE.fullmatch(each)) for each in some)
             damaged = 2 * like >= len(some)
-            if _RESULTS_LIST.match(text) and not is_setting(name):
+            if _RESULTS_LIST.match(text) and not is_setting(str(column.name)):
                 problem, damaged = "is a list. Give each of its runs a row of its own.", True
-            fault = _fault(sheet, name, codes, texts, code, problem)
-            found.faults[name] = Fault(fault.cell, fault.message, damaged)
-            return None
+            return _Written(codes, texts, [], _BadCellError(code, problem, damaged))
     return _Written(codes, texts, numerals)
 
 
-def _fault(sheet: Sheet, name: str, codes: Any, texts: list[str], code: int, problem: str) -> Fault:
-    place = sheet.place(sheet.cells.index[int(np.argmax(codes == code))], name)
-    shown = texts[code] if len(texts[code]) <= 60 else f"{texts[code][:60]}…"
-    return Fault(texts[code], f"{place}: {shown!r} {problem}")
+def _fault(sheet: Sheet, name: str, column: _Written, bad: _BadCellError) -> Fault:
+    place = sheet.place(sheet.cells.index[int(np.argmax(column.codes == bad.code))], name)
+    text = column.texts[bad.code]
+    shown = text if len(text) <= 60 else f"{text[:60]}…"
+    return Fault(text, f"{place}: {shown!r} {bad.problem}", bad.damaged)
 
 
-def _all(columns: Iterable[_Written | None]) -> Iterable[Numeral]:
-    for column in filter(None, columns):
+def _all(columns: Iterable[_Written]) -> Iterable[Numeral]:
+    for column in columns:
         for numeral in filter(None, column.numerals):
             yield from filter(None, (numeral, numeral.spread))
 
@@ -255,6 +233,8 @@ def _roles(
 
 def _evaluate(name: str, column: _Written, roles: Mapping[str, bool]) -> tuple[Floats, Floats, str]:
     """The values, their spreads, and their unit."""
+    if column.bad:
+        raise column.bad
     unit = _unit(name, column)
 
     def value(code: int, numeral: Numeral | None) -> float:
@@ -305,8 +285,7 @@ def _unit(name: str, column: _Written) -> str:
     return next(iter(first), "")
 
 
-def _notes(sheet: Sheet, written: Mapping[str, _Written | None], found: Numbers) -> list[str]:
-    read = {name: column for name, column in written.items() if column and name in found.units}
+def _notes(file: str, read: Mapping[str, _Written]) -> list[str]:
     notes = []
     if spread := [name for name, column in read.items() if any(n.spread for n in _all([column]))]:
         notes.append(
@@ -316,7 +295,5 @@ def _notes(sheet: Sheet, written: Mapping[str, _Written | None], found: Numbers)
     marks = {name: _marks(_all([column]))[0] for name, column in read.items()}
     if set().union(*marks.values()) == set(MARKS):
         commas = listing(name for name in marks if "," in marks[name])
-        notes.append(
-            f"{sheet.name} has decimal points, and commas in {commas}, read as decimal too."
-        )
+        notes.append(f"{file} has decimal points, and commas in {commas}, read as decimal too.")
     return notes

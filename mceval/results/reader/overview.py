@@ -14,16 +14,14 @@ from mceval.results.cases import (
     is_regression,
     predictions_in,
 )
-from mceval.results.reader.joining import Joined
 from mceval.results.reader.names import is_setting, plain
-from mceval.results.reader.sheet import distinct
+from mceval.results.reader.sheet import Sheet, distinct
 from mceval.results.table import KEYS, NOUNS, SIZES, count_groups, keys_of, metrics_of
 from mceval.results.units import unit_in
 
 
-def summarize(joined: Joined) -> str:
+def summarize(sheet: Sheet) -> str:
     """'15 candidates × 10 data sets × 10 runs; metrics: …', and then whatever was not obvious."""
-    sheet = joined.sheet
     table = sheet.cells
     predicted = predictions_in(table) if has_predictions(table) else []
     kinds = dict.fromkeys("labels" if name == PREDICTION else "scores" for name in predicted)
@@ -31,8 +29,8 @@ def summarize(joined: Joined) -> str:
         kinds, predicted = {"values": None}, [TRUTH, PREDICTION]
     numeric = [name for name in metrics_of(table) if name not in predicted]
     settings = [name for name in numeric if is_setting(name)]
-    metrics = [_with_unit(name, joined.numbers.units) for name in numeric if name not in settings]
-    damaged = [name for name, fault in joined.numbers.faults.items() if fault.damaged]
+    metrics = [_with_unit(name, sheet.units) for name in numeric if name not in settings]
+    damaged = [name for name, fault in sheet.faults.items() if fault.damaged]
     origins = [
         f"{NOUNS[key]} from {' + '.join(columns)}"
         for key, columns in sheet.origins.items()

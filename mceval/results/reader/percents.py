@@ -16,9 +16,7 @@ from mceval.results.table import metrics_of, unit_of
 from mceval.results.units import unit_in
 
 
-def on_one_scale(
-    sheet: Sheet, with_units: Collection[str], percent: Collection[str], keep: Collection[str]
-) -> Sheet:
+def on_one_scale(sheet: Sheet, percent: Collection[str], keep: Collection[str]) -> Sheet:
     """With the columns `percent` as fractions. Raise if another seems to mix the two."""
     metrics, kept = metrics_of(sheet.cells), {name.casefold() for name in keep}
     for name in (choose(typed, metrics, "metric") for typed in percent):
@@ -26,7 +24,7 @@ def on_one_scale(
         cells = sheet.cells.assign(**{name: values.mask(values > 1, values / 100)})
         sheet = sheet.having(cells, remark=f"{name} above 1 divided by 100")
     for name in metrics:
-        is_settled = name in with_units or unit_in(name) or name.casefold() in kept
+        is_settled = name in sheet.units or unit_in(name) or name.casefold() in kept
         if not is_settled and _is_a_score(name) and _is_mixed(sheet.cells, name):
             raise _question(sheet.cells[name], lambda at: sheet.where(at, ""), percent, keep)
     return sheet

@@ -24,6 +24,15 @@ _PLAIN = (str, int, float, np.number)
 _ALIKE = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 
 
+@dataclass(frozen=True)
+class Fault:
+    """Why a column was not read. It is `damaged` if it looks meant for numbers."""
+
+    cell: str
+    message: str
+    damaged: bool = True
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """Cells under a header, of any type, and what is known about them so far.
@@ -35,10 +44,12 @@ class Sheet:
         where: The row and column that a cell had in the file, from its index and column here.
         origins: The file's own columns behind each key.
         remarks: What the summary says about the layout.
-        unread: The columns that an earlier reading refused, with the cell at fault and the error.
+        faults: The columns that could not be read as numbers, now or in an earlier reading.
+        converted: The other units that a metric's cells were written in.
+        excluded: The names that were left out as asked.
         doubt: Another way to read its shape, where the one that was taken is not certain.
         hint: The same, where the one that was taken is not wrong.
-        units: The units that its tool writes some columns in.
+        units: The unit of each column for which its tool, a row of units or its cells give one.
         asides: The columns that its tool adds to the measure itself.
         goals: Whether more or less is better, for the metrics of which its tool says so.
         title: The text above the table.
@@ -61,7 +72,9 @@ class Sheet:
     origins: Mapping[str, Sequence[str]] = field(default_factory=dict)
     remarks: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    unread: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    faults: Mapping[str, Fault] = field(default_factory=dict)
+    converted: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    excluded: Sequence[str] = ()
     doubt: UnclearError | None = None
     hint: UnclearError | None = None
     units: Mapping[str, str] = field(default_factory=dict)

@@ -3,10 +3,10 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -19,6 +19,7 @@ from mceval.results.reader.formats import eval_log, frames, latex
 from mceval.results.reader.formats.delimited import read_arff, read_delimited
 from mceval.results.reader.formats.documents import is_named_sources, is_record, read_json
 from mceval.results.reader.formats.keyed import read_keyed
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools import evaluations, lm_eval, promptfoo
 
@@ -40,37 +41,29 @@ _UNREAD = {
 }
 
 
-class Wanted(NamedTuple):
-    """What the user has said that bears on which cells are read."""
-
-    pages: Sequence[str]  # of a workbook, a LaTeX file or a JSON document; or a tool's tasks
-    cases: bool
-    keep: Sequence[str]
-
-
-def load(source: Any, wanted: Wanted) -> list[Sheet]:
+def load(source: Any, layout: Layout) -> list[Sheet]:
     """The sheets in a source."""
-    sheets = _load(source, wanted)
-    beside = [each for path in lm_eval.results_beside(sheets) for each in _load(path, wanted)]
-    return evaluations.gathered(lm_eval.joined(sheets, beside), wanted.pages, wanted.keep)
+    sheets = _load(source, layout)
+    beside = [each for path in lm_eval.results_beside(sheets) for each in _load(path, layout)]
+    return evaluations.gathered(lm_eval.joined(sheets, beside), layout.pages, layout.keep)
 
 
-def _load(source: Any, wanted: Wanted, stem: str = "", alone: bool = True) -> list[Sheet]:
+def _load(source: Any, layout: Layout, stem: str = "", alone: bool = True) -> list[Sheet]:
     """`stem` names a nameless one."""
     source = getattr(source, "cv_results_", source) if not _is_frame(source) else source
     if isinstance(source, str | os.PathLike) or (hasattr(source, "read") and not _is_frame(source)):
         is_folder = isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112
         if is_folder:
-            sheets = _load_folder(Path(source), wanted)
+            sheets = _load_folder(Path(source), layout)
         else:
-            sheets, _ = _load_file(source, wanted, alone, limits.MAX_BYTES)
+            sheets, _ = _load_file(source, layout, alone, limits.MAX_BYTES)
         return [_called(sheet, stem) for sheet in sheets] if stem else sheets
     name = f"The table {stem!r}" if stem else IN_MEMORY
-    if isinstance(source, Mapping) and (sheet := read_keyed(source, name, stem, wanted.cases)):
+    if isinstance(source, Mapping) and (sheet := read_keyed(source, name, stem, layout.says_cases)):
         return [sheet]
     if isinstance(source, Mapping) and is_named_sources(source):
         return [
-            sheet for key, part in source.items() for sheet in _load(part, wanted, str(key), False)
+            sheet for key, part in source.items() for sheet in _load(part, layout, str(key), False)
         ]
     try:
         if _is_frame(source):
@@ -88,7 +81,7 @@ def _load(source: Any, wanted: Wanted, stem: str = "", alone: bool = True) -> li
     if not parts:
         raise InputError("There are no results to read: the list of sources is empty.")
     alone = alone and len(parts) == 1
-    return [sheet for part in parts for sheet in _load(part, wanted, stem, alone)]
+    return [sheet for part in parts for sheet in _load(part, layout, stem, alone)]
 
 
 def _called(sheet: Sheet, stem: str) -> Sheet:
@@ -101,7 +94,7 @@ def _is_frame(source: object) -> bool:
     return isinstance(source, pd.DataFrame | pd.Series)
 
 
-def _load_folder(folder: Path, wanted: Wanted) -> list[Sheet]:
+def _load_folder(folder: Path, layout: Layout) -> list[Sheet]:
     try:
         paths, others = files.results_in(folder)
     except InputError as error:
@@ -109,14 +102,14 @@ def _load_folder(folder: Path, wanted: Wanted) -> list[Sheet]:
     sheets: list[Sheet] = []
     budget = limits.MAX_BYTES
     for path in paths:
-        own, size = _load_file(path, wanted, len(paths) == 1, budget)
+        own, size = _load_file(path, layout, len(paths) == 1, budget)
         sheets, budget = sheets + own, budget - size
     names = listing((path.relative_to(folder) for path in others), most=4)
     note = f"Not read in {folder}: {names}." if others else ""
     return [sheets[0].noting(note), *sheets[1:]]
 
 
-def _load_file(source: Any, wanted: Wanted, alone: bool, budget: int) -> tuple[list[Sheet], int]:
+def _load_file(source: Any, layout: Layout, alone: bool, budget: int) -> tuple[list[Sheet], int]:
     """Its sheets, and how many bytes it unpacked to, which may be at most `budget`."""
     is_path = isinstance(source, str | os.PathLike)
     if is_path and os.fspath(source) == "-":
@@ -134,7 +127,7 @@ def _load_file(source: Any, wanted: Wanted, alone: bool, budget: int) -> tuple[l
         if content[:4] == _ZIP and (found := eval_log.unpacked(content[:], budget)):
             sheets, size = tools.logs_in([found[0]], name, stem), max(size, found[1])
         else:
-            sheets = _parse(content, name, stem, wanted, alone)
+            sheets = _parse(content, name, stem, layout, alone)
     except UnclearError as unclear:
         raise UnclearError(f"{name}: {unclear.problem}", unclear.ways, unclear.otherwise) from None
     except InputError as error:
@@ -143,12 +136,12 @@ def _load_file(source: Any, wanted: Wanted, alone: bool, budget: int) -> tuple[l
 
 
 def _parse(
-    content: files.Content, name: str, stem: str, wanted: Wanted, alone: bool
+    content: files.Content, name: str, stem: str, layout: Layout, alone: bool
 ) -> list[Sheet]:
     if content[:4] == _ZIP:
         from mceval.results.reader.formats.workbook import read_workbook
 
-        return read_workbook(content[:], name, stem, wanted.pages)
+        return read_workbook(content[:], name, stem, layout.pages)
     if content[:4] == b"PAR1":
         return [frames.read_parquet(content[:], name, stem)]
     for signatures, what in _UNREAD.items():
@@ -165,8 +158,8 @@ def _parse(
         return [read_arff(text[:], name, stem)]
     if start := re.match(rb"""\s*+(?:(?:```|//|#)[^\r\n]*+\s*+)*+(?=%s)""" % _JSON, text):
         bare = b"\n" * start[0].count(b"\n") + text[start.end() :].rstrip().removesuffix(b"```")
-        return read_json(bare.decode(), name, stem, wanted.pages, alone, wanted.cases)
+        return read_json(bare.decode(), name, stem, layout.pages, alone, layout.says_cases)
     if latex.is_latex(text[: limits.MAX_LATEX_BYTES]):
-        return latex.read_latex(text[:].decode(), name, stem, wanted.pages)
+        return latex.read_latex(text[:].decode(), name, stem, layout.pages)
     promptfoo.refuse_table(text[:20_000])
     return [read_delimited(text, name, stem)]

@@ -16,7 +16,7 @@ def alike(sheets: list[Sheet]) -> list[list[Sheet]]:
     """The sheets in groups that could be stacked, in the order of their first files."""
     groups = defaultdict[Hashable, list[Sheet]](list)
     kinds = [
-        (type(s), *s.columns, s.separator, s.has_commas, s.remarks, *s.units.items(), *s.unread)
+        (type(s), *s.columns, s.separator, s.has_commas, s.remarks, *s.units.items(), *s.faults)
         for s in sheets
     ]
     for kind, sheet in zip(kinds, sheets, strict=True):

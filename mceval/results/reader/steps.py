@@ -11,9 +11,7 @@ from mceval.results.reader.candidates import refuse_votes
 from mceval.results.reader.case_keys import Flagged, with_cases
 from mceval.results.reader.clusters import grouping_note, paired_by_order, refuse_training_cases
 from mceval.results.reader.joining import (
-    Joined,
     exclude_from,
-    held_by,
     join,
     refuse_pooled_settings,
     spelled_alike,
@@ -31,7 +29,7 @@ from mceval.results.reader.summaries import without_summaries
 from mceval.results.reader.tools import adapt
 
 
-def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
+def read_sheets(sheets: list[Sheet], layout: Layout) -> Sheet:
     """From cells to numbers: the tool, the shape and keys, the rows that count, the numbers."""
     several = len(sheets) > 1
     given = [pair for group in stacking.alike(sheets) for pair in _with_flags(group, layout)]
@@ -45,22 +43,20 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
     sheets = with_spare_keys(spelled_alike(by_path or sheets))
     if "run" in sheets[0].cells and not has_runs:
         refuse_pooled_settings(sheets, layout.keep, bool(by_path))
-    typed = held_by(sheets, layout.exclude) if layout.is_partial else layout.exclude
-    excluded = spelled_as_read(sheets, typed)
+    excluded = spelled_as_read(sheets, layout.exclude, layout.is_partial)
     try:
         sheets = [without_summaries(each, layout.keep, layout.exclude) for each in sheets]
     except UnclearError as question:
         # What a row may sum up depends on the shape, so a doubt about that comes first.
         raise sheets[0].doubt or question from None
-    joined = join(exclude_from(sheets, excluded), layout.decimal)
-    sheet = failures.with_failures_told(joined.sheet)
+    sheet = failures.with_failures_told(join(exclude_from(sheets, excluded), layout.decimal))
     if CASE in sheet.cells:
         refuse_training_cases(sheet, layout.keep)
     if with_truth:
         is_keyless = flagged[0][1][CASE] == [NUMBER] and CASE not in layout.flags
         sheet = paired_by_order(sheet) if is_keyless else sheet
         if layout.is_regression:
-            sheet = truths.measured(sheet, joined.numbers, layout.positive)
+            sheet = truths.measured(sheet, layout.positive)
         else:
             sheet = truths.settled(sheet, layout.positive, layout.keep)
     elif layout.positive and not layout.is_partial:
@@ -68,9 +64,8 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Joined:
     else:
         if CASE in sheet.cells and TRUTH in sheet.cells:
             sheet = sheet.renamed({TRUTH: f"{TRUTH} (as read)"})
-        with_units = [name for name, unit in joined.numbers.units.items() if unit]
-        sheet = on_one_scale(sheet, with_units, layout.percent, layout.keep)
-    return replace(joined, sheet=sheet.noting(grouping_note(sheet)), excluded=list(typed))
+        sheet = on_one_scale(sheet, layout.percent, layout.keep)
+    return sheet.noting(grouping_note(sheet))
 
 
 def _with_flags(group: list[Sheet], layout: Layout) -> list[Flagged]:

@@ -156,7 +156,7 @@ def _named(cells: pd.DataFrame, key: str) -> Found:
         if key != "candidate":
             if is_sure or is_at_an_end or name in odd or _recurs(cells, key, name):
                 yield name, fits or _is_no_result(name, values[level], values[base])
-        elif is_sure or (is_at_an_end and CASE not in cells):
+        elif is_sure or (is_at_an_end and (CASE not in cells or (cells[key] == name).sum() == 1)):
             # An oracle really does score as the best, and a baseline may lie at the mean.
             is_known = is_sure or (fits and level > base[-1])
             yield name, is_known and not statistic_in(name, ("extreme",))

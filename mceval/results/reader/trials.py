@@ -37,7 +37,7 @@ def _fullness(way: Way, sheets: list[Sheet], layout: Layout, depth: int) -> floa
     layout = layout.given(way.options)
     try:
         sheets = way.sheets() if way.sheets else sheets
-        cells = read_sheets(sheets, layout).sheet.cells
+        cells = read_sheets(sheets, layout).cells
     except UnclearError as question:
         # It works if it leads to a question on something else, whose answer does.
         settled = way.options.keys() - {"keep", "exclude", "percent", "failed"}

@@ -14,7 +14,6 @@ from mceval.base.words import counted, listing
 from mceval.results.cases import CASE, PREDICTION, SCORE, TRUTH, predictions_in
 from mceval.results.reader.advice import Way
 from mceval.results.reader.clusters import refuse_two
-from mceval.results.reader.numbers import Numbers
 from mceval.results.reader.numerals import is_missing, is_number
 from mceval.results.reader.sheet import Sheet, class_of, labels
 from mceval.results.table import group_codes
@@ -37,14 +36,14 @@ def settled(sheet: Sheet, positive: str, keep: Collection[str]) -> Sheet:
     return sheet.having(sheet.cells, remark=remark)
 
 
-def measured(sheet: Sheet, found: Numbers, positive: str) -> Sheet:
+def measured(sheet: Sheet, positive: str) -> Sheet:
     """The joined sheet of a regression, as `cases` describes it."""
     if positive:
         raise sheet.error(f"the true values are measurements, so leave out {option('positive')}.")
     for name in (TRUTH, PREDICTION):
-        if name in found.faults:
-            raise InputError(found.faults[name].message)
-    if found.units.get(TRUTH) != found.units.get(PREDICTION):
+        if name in sheet.faults:
+            raise InputError(sheet.faults[name].message)
+    if sheet.units.get(TRUTH) != sheet.units.get(PREDICTION):
         raise sheet.error("the true values and the predictions are not in the same unit.")
     sheet = _only_with_truth(sheet, sheet.cells[TRUTH].isna().to_numpy(), "value")
     refuse_two(sheet, TRUTH, "true values")

@@ -12,7 +12,7 @@ from mceval.base.errors import InputError
 from mceval.results.facts import facts_of
 from mceval.results.reader import limits
 from mceval.results.reader.header import find_header, title_above
-from mceval.results.reader.sheet import Sheet, by_row, column_names
+from mceval.results.reader.sheet import Fault, Sheet, by_row, column_names
 from mceval.results.table import still_unread
 
 
@@ -43,7 +43,7 @@ def read_frame(frame: pd.DataFrame, name: str, stem: str) -> Sheet:
         cells,
         lambda position, column: where(numbers[position], column),
         notes=tuple(facts_of(frame).notes),
-        unread=still_unread(frame),
+        faults={name: Fault(fault[0], fault[1]) for name, fault in still_unread(frame).items()},
     )
 
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -29,6 +30,7 @@ _NO_SETTING = re.compile(
 )
 
 Row = dict[str, Any]
+_model, _task, _pair = attrgetter("model"), attrgetter("task"), attrgetter("model", "task")
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,10 +127,6 @@ def _by(logs: Sequence[Log], key: Callable[[Log], Hashable]) -> dict[Any, list[L
     return found
 
 
-def _pair(log: Log) -> tuple[str, str]:
-    return log.model, log.task
-
-
 def _told(logs: Sequence[Log]) -> str:
     names = (f"{log.model} on {log.task}" if log.task else log.model for log in logs)
     return listing(dict.fromkeys(names), most=4)
@@ -204,14 +202,6 @@ def _counting(logs: list[Log], notes: list[str]) -> list[Log]:
         alone = "it has no scores by case, and must be read without the others"
         logs = only(lambda log: log.task in tasks, alone)
     return logs
-
-
-def _model(log: Log) -> str:
-    return log.model
-
-
-def _task(log: Log) -> str:
-    return log.task
 
 
 def _filled(log: Log, rows: Sequence[Row]) -> Log:
