@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-import mceval
 from mceval.cli.options import (
     CriteriaOption,
     DesignOption,
@@ -19,7 +18,7 @@ from mceval.cli.options import (
 from mceval.cli.output import tell
 from mceval.cli.reading import Reading, reads_results
 from mceval.criteria.settings import READING
-from mceval.decision.choice import DRAWS, MIN_DRAWS
+from mceval.decision.choice import DRAWS
 from mceval.reports.formats import wrapped
 from mceval.results.table import metrics_of
 
@@ -47,18 +46,15 @@ def report(
         "weights": weights,
         "design": settings.get("design"),
         "test_fraction": settings.get("test_fraction"),
+        "draws": draws,
         "seed": seed,
         "missing": settings.get("missing", "error"),
     }
     if "threshold" in settings:
         options["threshold"] = settings["threshold"]
-    # Bad input is refused here, before a kernel starts.
-    mceval.decide(tables, stated, draws=min(draws, MIN_DRAWS), **options)
     read_with = {name: value for name, value in settings.items() if name in READING}
     if settings.get("wide"):
         read_with["metric"] = metrics_of(tables[0])[0]
-    verdict = write_report(
-        out, reading.results, tables, criteria, read_with, options | {"draws": draws}
-    )
+    verdict = write_report(out, reading.results, tables, criteria, read_with, options)
     print(wrapped(verdict))
     tell(f"Wrote {out / 'report.html'}")

@@ -12,7 +12,6 @@ from mceval.answers.verdict import Topic
 from mceval.base.words import counted
 from mceval.decision.planning.foresight import LOSS
 from mceval.decision.simulation import LEVEL
-from mceval.reports.glossary import basics
 
 OPEN = 2 / 3  # with worse odds than two to one, the choice is open
 
@@ -23,10 +22,10 @@ class Briefing:
 
     basis: str
     headline: str
+    values: str  # the rest of the headline's sentence
     details: list[str]
     warnings: list[str]
     answers: dict[str, list[str]]
-    basics: str
 
 
 def briefing(decision: Decision) -> Briefing:
@@ -36,27 +35,21 @@ def briefing(decision: Decision) -> Briefing:
         said[topic].append(text)
     warnings = [*(note for note in choice.evidence.notes if note.could_reverse), *said["warning"]]
     sure = f"How sure? {_gist(decision, warned=bool(warnings))}".strip()
-    rival = "Who is the real rival?" if len(decision.pick) == 1 else "Does it matter which?"
-    answers = {
-        sure: said["limits"],
-        rival: said["rival"],
-        "What to do next": said["next"],
-    }
-    headline, *details = said["answer"]
-    return Briefing(
-        _basis(decision),
-        headline,
-        details,
-        warnings,
-        {ask: texts for ask, texts in answers.items() if texts or ask == sure},
-        basics(by_dataset=choice.by_dataset, limited=choice.limited, sampled=bool(decision.design)),
-    )
+    rival = "Does it matter which?" if decision.pick[1:] else "Is it the best? Who is its rival?"
+    asked = {sure: said["limits"], rival: said["rival"], "What to do next": said["next"]}
+    answers = {ask: texts for ask, texts in asked.items() if texts or ask == sure}
+    over = choice.evidence.over or "with one result each"  # not always what the files held
+    basis, (first, *details) = f"{counted(len(choice.names), 'candidate')}, {over}", said["answer"]
+    return Briefing(basis, *_at_the_colon(first, decision.pick), details, warnings, answers)
 
 
-def _basis(decision: Decision) -> str:
-    """What was used, which is not always what the files held."""
-    over = decision._choice.evidence.over or "with one result each"
-    return f"{counted(len(decision._choice.names), 'candidate')}, {over}"
+def _at_the_colon(sentence: str, names: tuple[str, ...]) -> tuple[str, str]:
+    """The parts up to and after the first colon that is not in a name."""
+    masked = sentence
+    for name in sorted(names, key=len, reverse=True):
+        masked = masked.replace(name, name.replace(":", " "))
+    end = len(masked.partition(": ")[0]) + 1
+    return sentence[:end], sentence[end:].strip()
 
 
 def _gist(decision: Decision, *, warned: bool) -> str:
@@ -74,7 +67,12 @@ def _gist(decision: Decision, *, warned: bool) -> str:
     thin = thin_evidence(choice.evidence)
     # That one of those who tie is the best can be certain, while it matters which.
     if sure < OPEN or (decision.best and decision.pick[1:] and not cheap):
-        return "Not very, but it matters little." if cheap and not (warned or thin) else "Not very."
+        if cheap and not (warned or thin):
+            return "Not very, but it matters little."
+        safe = outlook and decision.best and choice.limited and outlook.p_feasible >= OPEN
+        return (
+            "Not very sure that it is the best." if safe and not decision.pick[1:] else "Not very."
+        )
     if warned:
         return "Mind the warning."
     if thin:

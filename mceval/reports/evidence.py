@@ -5,20 +5,19 @@ from dataclasses import replace
 
 import pandas as pd
 
-from mceval.answers import Decision
+from mceval.answers import Decision, Table
 from mceval.base.words import chance, number
 from mceval.criteria import Criterion
 from mceval.decision import marks
-from mceval.scoring import observed
 from mceval.scoring.methods import scores_of
+from mceval.scoring.observed import OBSERVED
 from mceval.scoring.scores import Scores
 from mceval.significance import Comparison
 
-OBSERVED = observed.OBSERVED
 MOST_PAIRED = marks.MOST_PAIRED
 MOST_DRAWN = 30  # the candidates in a diagram of their differences that a page has room for
 # The columns of a decision and of its scores, as a reader would call them.
-HEADINGS = {
+_HEADINGS = {
     "expected_cef": "expected CEF",
     "cef": "observed CEF",
     "interval": "95% interval of CEF",
@@ -29,6 +28,7 @@ HEADINGS = {
     "pareto_on": "data sets where undominated",
     "qualifies_on": "data sets where it qualifies",
 } | {method: method.upper() for method in ("mf", "sim", "bsim", "nbsim", "dea")}
+_CEFS = ("cef", "expected_cef")
 _FILES = {"reason": "why-not", "with all else as it is": "flips", "to expect": "outlook"}
 
 
@@ -38,6 +38,27 @@ def decision_tables(decision: Decision) -> dict[str, tuple[str, pd.DataFrame]]:
         "observed" if title == OBSERVED else _FILES.get(part.columns[-1], "decision"): (title, part)
         for title, part in decision.tables().items()
     }
+
+
+def called(decision: Decision) -> dict[str, str]:
+    """What the page calls each criterion: its label, unless that would not tell it apart."""
+    labels = [c.called for c in decision.criteria]
+    return {c.name: c.called if labels.count(c.called) == 1 else c.name for c in decision.criteria}
+
+
+def for_readers(table: pd.DataFrame, decision: Decision) -> pd.DataFrame:
+    """A table of scores under headings in plain words, with CEF to three places as in the notes."""
+    meets = {f"meets {name}": f"meets {label}" for name, label in called(decision).items()}
+    scores = {name: table[name].map("{:.3f}".format) for name in _CEFS if name in table}
+    return table.assign(**scores).rename(columns=_HEADINGS | meets)
+
+
+def limit_in_words(criterion: Criterion) -> str:
+    """'at least 0.7', or '-2 to 2'; '' without a limit."""
+    if len(criterion.sides) != 1:
+        return criterion.limit_text
+    [(way, end)] = criterion.sides.items()
+    return f"at {'least' if way > 0 else 'most'} {number(end, 6)}"
 
 
 def ranked(decision: Decision) -> list[str]:
@@ -59,19 +80,22 @@ def dominated(decision: Decision) -> pd.DataFrame:
 
 def requirements(decision: Decision) -> pd.DataFrame:
     """The criteria as a table, with the weights scaled to sum to 1."""
-    total = sum(criterion.weight for criterion in decision.criteria)
+    evidence, total = decision._choice.evidence, sum(c.weight for c in decision.criteria)
     rows = [
         {
-            "criterion": c.name if c.title == c.name else f"{c.name}: {c.title}",
+            "criterion": c.called if c.title == c.called else f"{c.called} ({c.title})",
             "goal": c.goal,
-            "weight": c.weight / total,
-            "range": " to ".join(map(number, c.range)) if c.range else "the candidates' own",
-            "limit": c.limit_text or None,
+            "weight": f"{number(100 * c.weight / total, 3)}%",
+            "range": " to ".join(map(number, c.range or ())) or "the candidates' own",
+            "limit": limit_in_words(c) or None,
             "target": None if c.target is None else number(c.target, 6),
         }
         for c in decision.criteria
     ]
-    return pd.DataFrame(rows).set_index("criterion")
+    table = pd.DataFrame(rows).set_index("criterion").dropna(axis=1, how="all")
+    if evidence.parts:
+        table["from"] = [evidence.on(m).source for m in range(len(table))]
+    return table
 
 
 def observed_means(decision: Decision, candidates: "pd.Index[str]") -> pd.DataFrame:
@@ -87,11 +111,6 @@ def column_criteria(decision: Decision) -> list[Criterion]:
     return [replace(c, values=None, otherwise=None) for c in decision.criteria]
 
 
-def tuned(decision: Decision) -> list[str]:
-    """The criteria that chose the candidates' thresholds."""
-    return list(decision._choice.evidence.labelling.tuned)
-
-
 def scores(decision: Decision) -> Scores:
     """Every method's score of what the decision observed."""
     return scores_of(decision._choice.evidence)
@@ -102,3 +121,9 @@ def criterion_tests(decision: Decision) -> Iterator[tuple[str, Comparison | str]
     choice, leader = decision._choice, next(iter(decision.pick), ranked(decision)[0])
     for column, criterion in enumerate(decision.criteria):
         yield criterion.name, marks.tested(choice.evidence, column, leader)
+
+
+def further_notes(decision: Decision, table: Table) -> list[str]:
+    """Those of the decision and its table, less the sentences that the first screen has."""
+    notes = dict.fromkeys([*decision.notes, *table.notes])
+    return [note for note in notes if note not in decision._verdict.notes]

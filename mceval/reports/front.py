@@ -1,20 +1,26 @@
 """The top of the report as HTML: the briefing, and the main table in the decision's order."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import pandas as pd
 
 from mceval.answers import Decision
+from mceval.answers.rival import real_rival
 from mceval.answers.table_result import Table
 from mceval.base.answer import Marked
 from mceval.base.labels import Labels
 from mceval.base.typable import typed
-from mceval.base.words import printable
+from mceval.base.words import number, printable
 from mceval.decision.simulation import LEVEL
 from mceval.reports.briefing import briefing
+from mceval.reports.evidence import limit_in_words
 from mceval.reports.page import TEMPLATES
 
-MOST_UNFOLDED, FIRST = 20, 12  # a longer table shows its first rows, and folds the rest
+MOST_UNFOLDED, FIRST = (
+    20,
+    12,
+)  # a longer table shows its first rows and the rival, and folds the rest
 
 
 @dataclass(frozen=True)
@@ -26,27 +32,30 @@ class _Row:
 
 
 def first_screen(decision: Decision, labels: Labels) -> str:
-    """The briefing. Where the pick goes by a label, its full name stands below."""
-    short = {name: labels.in_prose(name) for name in decision.pick[:3]}
-    names = {labels.briefly(name): name for name, label in short.items() if label != name}
-    return _rendered("briefing.html", labels, briefing=briefing(decision), names=names)
+    """The briefing. Its headline has whole names, and a key has those of the labels below it."""
+    found = briefing(decision)
+    below = " ".join(chain(found.details, found.warnings, *found.answers.values()))
+    key = {label: n for n, label in labels.by_name.items() if label in labels.in_prose(below)}
+    return _rendered("briefing.html", labels, briefing=found, key=key)
 
 
 def main_table(decision: Decision, table: Table, labels: Labels) -> str:
     """The table of `mceval table`, with the limits. It is also the key to the labels."""
     choice, frame = decision._choice, table.tables()[""]
-    rows, meets = [], decision.p_meets()
-    for name, *cells in frame.iloc[choice.order].itertuples(index=False):
+    first, rest, meets = list[_Row](), list[_Row](), decision.p_meets()
+    folded = set(choice.order[FIRST:]) - {real_rival(choice)} if len(frame) > MOST_UNFOLDED else ()
+    for own in choice.order:
+        name, *cells = frame.iloc[own]
         broken = [_broken(decision, name, c.name, meets) for c in decision.criteria]
         marked = list(zip(cells, broken, strict=True))
-        rows.append(_Row(name, labels.by_name.get(name, ""), name in decision.pick, marked))
-    limits = ["" if c.limit is None else f"limit {c.limit_text}" for c in decision.criteria]
-    first = FIRST if len(rows) > MOST_UNFOLDED else len(rows)
+        row = _Row(name, labels.by_name.get(name, ""), name in decision.pick, marked)
+        (rest if own in folded else first).append(row)
     return _rendered(
         "main_table.html",
         labels,
-        headings=list(zip(frame.columns[1:], limits, strict=True)),
-        parts=[part for part in (rows[:first], rows[first:]) if part],
+        headings=list(zip(frame.columns[1:], map(limit_in_words, decision.criteria), strict=True)),
+        first=first,
+        rest=rest,
         thresholds={name: typed(cut) for name, cut in decision.thresholds.items()},
         order=_order(decision),
         badge="pick" if decision.best else "long shot",
@@ -57,11 +66,12 @@ def main_table(decision: Decision, table: Table, labels: Labels) -> str:
 
 def _broken(decision: Decision, candidate: str, criterion: str, meets: pd.DataFrame) -> str:
     choice = decision._choice
-    count = sum(broken.criterion == criterion for broken in choice.evidence.violations[candidate])
-    where = f" on {count:,} of {decision.n:,}" * choice.by_dataset
-    if count:
-        return f"✗ breaks limit{where}"
-    return "may break limit" * bool(criterion in meets and meets[criterion][candidate] < LEVEL)
+    misses = [miss for miss in choice.evidence.violations[candidate] if miss.criterion == criterion]
+    if misses and choice.by_dataset:
+        return f"✗ breaks limit on {len(misses):,} of {decision.n:,}"
+    if misses:  # by how much, as the rounded value may seem to meet it
+        return f"✗ breaks limit by {number(misses[0].by, 2)}"
+    return "may break limit" if criterion in meets and meets[criterion][candidate] < LEVEL else ""
 
 
 def _order(decision: Decision) -> str:

@@ -4,36 +4,40 @@ import re
 
 # Each term, a pattern that finds it in a text, and its meaning.
 _TERMS = [
+    ("CEF", r"\bCEF\b", "the overall score, from 0 to 1, with each criterion weighted as asked."),
+    (
+        "Limit",
+        r"\blimits?\b|qualif",
+        "a must. A candidate that breaks one does not qualify, and scores 0; where each data set "
+        "is scored alone, it scores 0 on that data set.",
+    ),
+    (
+        "Certified",
+        r"\bcertified\b",
+        "mceval check, without --new, passes it on every limit. That holds the chance of passing "
+        "any candidate that breaks a limit at 5%, so it is stricter than a probability of 95%.",
+    ),
     (
         "Expected CEF",
         r"expected[ _]CEF",
-        "the score averaged over all that may be true, given the results. The pick has the "
+        "the score averaged over all that may be true, given these results. The pick has the "
         "highest, so a safe candidate can beat one that is more often first.",
     ),
-    (
-        "Observed CEF",
-        r"observed CEF|(?-i:\bcef\b)",
-        "the score of the results as they came out, luck included (cef in the files).",
-    ),
-    (
-        "Chance to be best",
-        r"p_best|P\(best\)|chance to be best",
-        "the probability of truly having the highest CEF (p_best in the files).",
-    ),
+    ("Observed CEF", r"observed CEF", "the score of the results as they came out (cef in files)."),
+    ("Sampling error", r"sampling error", "how results would differ with other cases or runs."),
+    ("Selection bias", r"selection bias", "whoever is chosen as best looks better than it is."),
+    ("Chance to be best", r"p_best|chance to be best", "that of truly having the highest CEF."),
     (
         "Chance to qualify",
         r"p_feasible|chance to qualify",
-        "the probability of truly meeting every limit; where each data set is scored alone, on "
-        "one of them (p_feasible in the files).",
+        "that of truly meeting every limit (p_feasible); across data sets, on any given one.",
     ),
     ("Weight", r"\bweights?\b", "how much a criterion counts in the score."),
+    ("Break-even weight", r"break-even", "one at which another candidate becomes the pick."),
     ("Range", r"\brange\b", "the values of a criterion that score 0 and 1."),
     ("Target", r"\btarget\b", "a value that is good enough: any better one scores 1."),
-    (
-        "Threshold",
-        r"\bthresholds?\b",
-        "the score from which a classifier calls a case positive.",
-    ),
+    ("Threshold", r"\bthresholds?\b", "the score from which a classifier calls a case positive."),
+    ("Surrogate", r"surrogate|as estimated with", "a cheap stand-in, corrected by true values."),
     ("Interval", r"\bintervals?\b", "where the true value is likely to lie."),
     (
         "Split, or fold",
@@ -49,7 +53,7 @@ _TERMS = [
     ),
     ("Percentile", r"percentile", "the value below which that share of the results lies."),
     ("Standard error", r"standard errors?", "how far a measured mean typically is from the truth."),
-    ("Design", r"\bdesign\b", "how the results came about, which settles what counts as luck."),
+    ("Design", r"\bdesign\b", "how the results came about, which settles the sampling error."),
     (
         "Draws",
         r"\bdraws?\b|Monte Carlo",
@@ -57,40 +61,21 @@ _TERMS = [
         "Carlo error is how far another seed would move a probability.",
     ),
     (
-        "Test",
-        r"t-test|Wilcoxon|McNemar|Friedman|Whitney|p-value|\bp [=<]|α",
-        "a check of whether luck alone could explain a difference. Its p-value is how often luck "
-        "would give one as large, and below α the difference counts as shown.",
+        "Statistically significant",
+        r"significan|t-test|Wilcoxon|McNemar|Friedman|Whitney|p-value|\bp [=<]|α",
+        "too large a difference for sampling error alone. A test's p-value is how often that "
+        "would give one as large, and it must be below α.",
     ),
     (
         "Correction",
         r"Holm|Bonferroni|adjusted p",
-        "a stricter bar for each pair, as among many pairs some would differ by luck.",
+        "a stricter bar for each pair, as among many pairs some would differ by chance.",
     ),
 ]
-_BASICS = r"\bCEF\b|\blimits?\b|qualif"
-
-
-def basics(*, by_dataset: bool, limited: bool, sampled: bool) -> str:
-    """What CEF and a limit are. Across data sets, a broken limit does not make the score 0."""
-    text = "CEF is the overall score, from 0 to 1, with each criterion weighted as you asked."
-    if sampled:
-        text += " Expected CEF allows for luck."
-    if by_dataset:
-        text += " Each data set is scored alone, and the scores are averaged."
-    if limited:
-        cost = "scores 0 on that data set" if by_dataset else "does not qualify, and scores 0"
-        text += f" A limit is a must: a candidate that breaks one {cost}."
-    return text
-
-
-def uses_basics(text: str) -> bool:
-    """Whether a text speaks of CEF or of limits."""
-    return bool(re.search(_BASICS, text, re.IGNORECASE))
 
 
 def terms_in(text: str) -> dict[str, str]:
-    """The other terms that a text uses, with their meanings."""
+    """The terms that a text uses, with their meanings."""
     return {
         term: meaning for term, found, meaning in _TERMS if re.search(found, text, re.IGNORECASE)
     }

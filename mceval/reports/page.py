@@ -13,7 +13,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 from markdown_it import MarkdownIt
 
-from mceval.reports.glossary import terms_in, uses_basics
+from mceval.reports.glossary import terms_in
 from mceval.reports.table_layout import fitted
 
 TEMPLATES = Environment(loader=PackageLoader("mceval.reports", "templates"), autoescape=True)
@@ -28,8 +28,8 @@ class _Part:
     has_output: bool = False
 
     @property
-    def text(self) -> str:
-        return unescape(re.sub(r"<[^>]*>", " ", " ".join([self.title, *self.html])))
+    def terms(self) -> dict[str, str]:
+        return terms_in(unescape(re.sub(r"<[^>]*>", " ", " ".join([self.title, *self.html]))))
 
 
 def page(cells: Sequence[Cell], title: str) -> str:
@@ -38,21 +38,15 @@ def page(cells: Sequence[Cell], title: str) -> str:
     A part whose heading is tagged `unfolded` starts open, and one with no output is left out.
     """
     top, *parts = _parts(cells)
-    basics = re.search(r'<p class="basics">.*?</p>', "".join(top.html))
     return TEMPLATES.get_template("page.html").render(
-        title=title,
-        top=top,
-        parts=[part for part in parts if part.has_output],
-        basics=basics[0] if basics else "",
-        terms_in=terms_in,
-        uses_basics=uses_basics,
+        title=title, top=top, parts=[part for part in parts if part.has_output]
     )
 
 
 def _parts(cells: Sequence[Cell]) -> Iterator[_Part]:
     part = _Part()
     for cell in cells:
-        tags, source = cell["metadata"].get("tags", []), cell["source"]
+        tags, source = cell["metadata"].get("tags", []), "".join(cell["source"])
         if "notebook-only" in tags:
             continue
         if cell["cell_type"] == "markdown":

@@ -14,12 +14,12 @@ import pandas as pd
 import mceval
 from mceval.base.errors import InputError
 from mceval.base.files import refuse_to_overwrite
+from mceval.base.words import listing
 from mceval.reports.formats import json_text
 from mceval.reports.page import page
-from mceval.study.batch import run_batch
-from mceval.study.execute import notebook_bytes
 from mceval.study.folder import check_folder, files_under, publish
-from mceval.study.scratch import OUTPUT, scratch_folder
+from mceval.study.in_process import run_here
+from mceval.study.scratch import scratch_folder
 
 NOTEBOOK = Path(__file__).with_name("report.ipynb")
 PIPED = "piped-results"
@@ -57,10 +57,10 @@ def write_report(
             **options,
         }
         (scratch / "record.json").write_text(json_text(record), encoding="utf-8")
-        [executed] = run_batch({NOTEBOOK: parameters}, scratch, {OUTPUT: name}).values()
+        executed = run_here(NOTEBOOK, parameters, scratch)
         files = files_under(scratch, "**/*")
-    files[NOTEBOOK.name] = notebook_bytes(executed)
-    html = page(executed.cells, f"Decision on {results[0].name}")
+    files[NOTEBOOK.name] = f"{json.dumps(executed, indent=1, sort_keys=True)}\n".encode()
+    html = page(executed["cells"], f"Decision on {listing([path.name for path in results], 3)}")
     for path in inputs:  # a note may name a file, and the page is for passing on
         html = html.replace(escape(str(path)), escape(path.name))
     files["report.html"] = html.encode()

@@ -59,3 +59,48 @@ def with_gaps():
     table = runs({"a": 0.8, "b": 0.9, "c": 0.85}, dataset=8, fold=3)
     table.loc[table["dataset"] == "d7", "accuracy"] -= 0.3
     return table[(table["candidate"] != "c") | (table["dataset"] > "d2")]
+
+
+def families():
+    """Sixty long names × 10 runs, too few for any pair to differ after the correction."""
+    table = runs(spread(PIPELINES, 0.66, 0.9), run=10)
+    return table.assign(memory_mb=np.linspace(200, 1075, len(table)).round(1))
+
+
+SHIPPING_FILE = """
+[results]
+truth = "y_true"
+design = "independent"
+
+[criteria]
+rmse = {goal = "min", weight = 3, range = [0, 10], label = "typical error"}
+bias = {goal = "min", weight = 0, limit = [-2, 2]}
+tet = {goal = "min", range = [0, 2], limit = 1, label = "testing time"}
+size_mb = {goal = "min", weight = 0, limit = 100}
+price = {goal = "min", column = "cost", per = "resolved", range = [0, 2]}
+human = {goal = "max", surrogate = "judge", range = [0, 6]}
+"""
+
+
+def shipping():
+    """Separate evidence on three regressors, by the name of its file. `low` is biased by −5."""
+    rng, names = np.random.default_rng(0), ["fair", "low", "slow"]
+
+    def rows(key, count):
+        keys = pd.MultiIndex.from_product([names, range(count)], names=["candidate", key])
+        return keys.to_frame(index=False)
+
+    truth, human = np.tile(rng.uniform(5, 50, 200), 3), rng.normal(3, 1, 900)
+    errors = rng.normal(np.repeat([0, -5, 0.5], 200), np.repeat([3, 1, 2], 200))
+    ratings = rows("case", 300).assign(
+        human=np.where(np.arange(900) % 5, np.nan, human),
+        judge=human + rng.normal(0.7, 0.5, 900),
+        cost=rng.gamma(2, 0.2, 900),
+        resolved=rng.binomial(1, 0.6, 900),
+    )
+    return {
+        "predictions.csv": rows("case", 200).assign(y_true=truth, y_pred=truth + errors),
+        "timings.csv": rows("run", 8).assign(tet=rng.normal(np.repeat([0.5, 0.4, 1.4], 8), 0.1)),
+        "sizes.csv": pd.DataFrame({"candidate": names, "size_mb": [20, 10, 80]}),
+        "ratings.csv": ratings.assign(case=ratings["case"] + 1000),
+    }

@@ -14,7 +14,7 @@ from mceval.reports import evidence
 from mceval.reports.briefing import briefing
 from mceval.reports.front import first_screen, main_table
 from mceval.reports.glossary import terms_in
-from tests.reports.inputs import CRITERIA, all_miss, runs, with_gaps
+from tests.reports.inputs import CRITERIA, PIPELINES, all_miss, runs, with_gaps
 
 CLEAR = {"a": 0.75, "b": 0.95, "c": 0.5}
 MEANS = pd.DataFrame({"candidate": [*"abc"], "accuracy": [0.8, 0.9, 0.5], "seconds": [1, 2, 3]})
@@ -185,7 +185,7 @@ def test_the_real_rival_is_the_likeliest_winner_and_not_the_next_in_order():
     table["seconds"] = table["candidate"].map({"safe": 8, "next": 8, "risky": 1})
     decision = mceval.decide(table, CRITERIA, design="paired", draws=2000)
     assert evidence.ranked(decision) == ["safe", "next", "risky"]
-    assert "risky" in briefing(decision).answers["Who is the real rival?"][0]
+    assert "risky" in briefing(decision).answers["Is it the best? Who is its rival?"][0]
 
 
 def test_the_nearest_misses_come_first():
@@ -199,7 +199,7 @@ def test_one_account_of_what_was_used():
     found = briefing(decided("gaps"))
     assert used in decided("gaps").verdict
     assert (found.warnings[-1], found.basis) == (used, "3 candidates, over 5 data sets")
-    assert "scores 0 on that data set" in found.basics
+    assert "scores 0 on that data set" in terms_in(decided("gaps").verdict)["Limit"]
     assert "0 if any limit" not in decided("gaps").methods
     assert "breaks limit on 1 of 5" in rows("gaps")["b"].get_text()
 
@@ -212,4 +212,51 @@ def test_who_dominates_whom():
 
 
 def test_only_the_terms_in_use_are_explained():
-    assert list(terms_in("by Holm's correction, at α = 0.05")) == ["Test", "Correction"]
+    assert list(terms_in("by Holm's correction, at α = 0.05")) == [
+        "Statistically significant",
+        "Correction",
+    ]
+
+
+def test_certified_is_explained_where_the_verdict_says_it():
+    assert "at 5%" in terms_in(decided("clear").verdict)["Certified"]
+
+
+def test_doubt_of_the_winner_is_not_taken_for_doubt_of_the_limits():
+    table = runs({"a": 0.9, "b": 0.9, "c": 0.9, "d": 0.9}, 0.05, run=8).assign(seconds=5)
+    table["accuracy"] += 0.9 - table.groupby("candidate")["accuracy"].transform("mean")
+    table.loc[table["candidate"] == "a", "accuracy"] += 0.01
+    found = briefing(mceval.decide(table, CRITERIA, design="independent", draws=1000))
+    assert "How sure? Not very sure that it is the best." in found.answers
+
+
+@pytest.mark.parametrize("name", ["plain", "svm: rbf", "ends in:", PIPELINES[0]])
+def test_the_headline_has_the_whole_name_and_then_the_values(name):
+    table = MEANS.replace({"b": name, "a": PIPELINES[1]})
+    decision = mceval.decide(table, [replace(CRITERIA[0], label="right: overall"), CRITERIA[1]])
+    page = BeautifulSoup(first_screen(decision, Labels.of(table["candidate"])), "html.parser")
+    assert page.h1.span.extract().get_text() == "right: overall 0.9, seconds 2."
+    assert page.h1.get_text().strip() == f"Pick {name}:"
+    assert PIPELINES[1] in [whole.get_text() for whole in page.select(".full-name bdi")]
+
+
+def test_the_rival_is_never_folded_away_and_its_narrow_miss_shows():
+    """risky scores far more, and its mean is 0.002 under the limit, so it comes last."""
+    table = runs({f"m{n}": 0.8 - n / 1000 for n in range(24)} | {"risky": 0}, run=12)
+    risky = table["candidate"] == "risky"
+    table["seconds"] = risky.map({True: 1, False: 9})
+    table.loc[risky, "accuracy"] = [0.658, 0.738] * 6
+    decision = mceval.decide(table, CRITERIA, design="paired", draws=1000)
+    page = BeautifulSoup(main_table(decision, decision.table(), Labels()), "html.parser")
+    last = page.table("tr")[-1]
+    assert (last.bdi.get_text(), len(page.details.tbody("tr"))) == ("risky", 12)
+    assert "breaks limit by 0.002" in last.get_text()
+
+
+def test_a_wide_interval_leaves_a_mean_two_significant_digits():
+    table = runs({"a": 0.8, "b": 0.8}, run=4).assign(seconds=[0.1, 0.2, 0.1, 58, 90, 91, 92, 99])
+    decision = mceval.decide(
+        table, [mceval.Criterion("seconds", "min")], design="paired", draws=100
+    )
+    page = BeautifulSoup(main_table(decision, decision.table(), Labels()), "html.parser")
+    assert page.strong.get_text() == "15"  # 58.4 / 4 = 14.6

@@ -1,5 +1,7 @@
 """The statistics that a report sets beside its decision."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -48,4 +50,24 @@ def test_the_means_and_the_weights():
     decision = mceval.decide(FOLDS, CRITERIA, draws=100)
     means = evidence.observed_means(decision, pd.Index(["b", "a"]))
     np.testing.assert_allclose(means, [[0.8, 1, 4], [0.815, 2.015, 3]])
-    assert evidence.requirements(decision)["weight"].tolist() == [0.5, 0.25, 0.25]
+    assert evidence.requirements(decision)["weight"].tolist() == ["50%", "25%", "25%"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "limit", "words"),
+    [
+        ("max", 0.7, "at least 0.7"),
+        ("min", 0.7, "at most 0.7"),
+        ("min", (-2, 2), "-2 to 2"),
+        ("min", (1, np.inf), "at least 1"),
+        ("min", None, ""),
+    ],
+)
+def test_a_limit_says_its_side(goal, limit, words):
+    assert evidence.limit_in_words(Criterion("x", goal, limit=limit)) == words
+
+
+def test_a_label_that_two_criteria_share_names_neither():
+    labelled = [replace(c, label=label) for c, label in zip(CRITERIA, "ABB", strict=True)]
+    decision = mceval.decide(FOLDS, labelled, draws=100)
+    assert evidence.called(decision) == {"accuracy": "A", "time": "time", "size": "size"}

@@ -2,10 +2,14 @@
 
 import hashlib
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
+import time
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,8 +17,9 @@ from bs4 import BeautifulSoup
 
 import mceval
 from mceval.base.answer import as_text
+from mceval.base.words import number
 from mceval.reports.formats import render
-from mceval.scoring.observed import OBSERVED
+from mceval.study.batch import run_batch
 
 CRITERIA = """[criteria."<i>$a_$"]\ngoal = "max"\nrange = [0, 1]\nlimit = 0.5
 [criteria."=time"]\ngoal = "min"\n"""
@@ -34,13 +39,14 @@ def folder(tmp_path_factory, hostile_names):
     (folder / "c.toml").write_text(CRITERIA)
     done = report(folder, "r{1}.csv", "--out", "out", "--draws", "2000", "--seed", "3")
     assert done.returncode == 0, done.stderr
+    assert [line.split()[0] for line in done.stderr.splitlines()] == ["Read", "Wrote"]
     return folder
 
 
 def test_the_page(folder, browser, hostile_names):
     probe = """{
         text: d.body.textContent,
-        first: d.querySelector("header").innerText,
+        first: d.querySelector("header").innerText.replace(/\\s+/g, " "),
         injected: d.querySelectorAll("b, i, script").length,
         images: [...d.images].map((i) => i.naturalWidth > 0 && i.src.startsWith("data:")),
         sideways: d.documentElement.scrollWidth > d.documentElement.clientWidth}"""
@@ -59,9 +65,11 @@ def test_the_numbers_are_those_of_decide_table_and_compare(folder):
     decision, table = mceval.decide(*inputs, **options), mceval.table(*inputs, **options)
     rows = [[cell.get_text() for cell in row(["th", "td"])] for row in page("tr")]
     assert (folder / "out/decision.json").read_text() == render(decision, "json")
-    parts = decision.tables()
-    del parts[OBSERVED]  # the page shows those values once, in the main table
-    for part in parts.values():
+    # The page shows what was observed once, in the main table; and it rounds CEF and the outlook.
+    scores, _, *reasons, outlook = decision.tables().values()
+    scores = scores.assign(**scores[["cef", "expected_cef"]].map("{:.3f}".format))
+    outlook = outlook.set_index("criterion").map(number).reset_index()
+    for part in (scores, *reasons, outlook):
         assert all(row in rows for row in as_text(part).to_numpy().tolist())
     assert (folder / "out/tables/main.csv").read_text() == render(table, "csv")
     assert table.caption in page.select_one("#results").get_text()
@@ -72,6 +80,31 @@ def test_the_numbers_are_those_of_decide_table_and_compare(folder):
             assert bool(td.strong) == (cell.mark == "best")
     lead = mceval.compare(inputs[0], "=time", minimize=True, seed=3).verdict.split(". The design")
     assert lead[0] in page.get_text()
+
+
+def test_the_notebook_is_valid_and_a_kernel_gives_the_same_text(folder, tmp_path):
+    def text(notebook):
+        outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+        return [output.data.get("text/html", "a figure") for output in outputs]
+
+    path = folder / "out/report.ipynb"
+    nbformat.validate(kept := nbformat.read(path, as_version=4))
+    [injected] = [cell for cell in kept.cells if cell.id == "injected-parameters"]
+    exec(injected.source, {}, parameters := {})
+    shutil.copy(folder / "out/record.json", tmp_path)
+    assert text(run_batch({path: parameters}, tmp_path, {})[path]) == text(kept)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
+def test_sigterm_leaves_nothing_behind(folder, tmp_path):
+    command = [sys.executable, "-m", "mceval", "report", "r{1}.csv", "--criteria", "c.toml"]
+    scratch = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([*command, "--out", "stopped"], cwd=folder, env=scratch) as process:
+        while not list(tmp_path.glob("*/decision.json")) and process.poll() is None:
+            time.sleep(0.05)
+        process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM
+    assert not [*tmp_path.glob("mceval-*"), *folder.glob("stopped")]
 
 
 def test_the_record(folder):
