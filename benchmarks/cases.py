@@ -100,7 +100,7 @@ def command() -> None:
         peer = timed(sys.executable, "-c", PEER_SCRIPT, results)
     report("mceval decide, 25 × 500 cases", own, " s", at_most=3)
     detail = f"{own:.2f} s against {peer:.2f} s"
-    report("mceval decide, time over a SciPy script", own / peer, at_most=1, detail=detail)
+    report("mceval decide, time over a SciPy script", own / peer, at_most=0.4, detail=detail)
 
 
 def main() -> None:

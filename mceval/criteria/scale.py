@@ -72,10 +72,16 @@ class Scale:
         """Map the worst end of each range to 0 and the best to 1. An empty range gives 1."""
         empty = equal(self.low, self.high)
         width = np.where(empty, 1.0, self.best - self.worst)
-        return np.where(empty, 1.0, np.clip((values - self.worst) / width, 0, 1) + 0.0)
+        shares = values - self.worst
+        shares /= width
+        np.clip(shares, 0, 1, out=shares)
+        shares += 0.0  # or else −0 would be printed
+        return np.where(empty, 1.0, shares) if empty.any() else shares
 
     def merit(self, values: Floats) -> Floats:
         """The normalized values as CEF counts them: 1 for anything better than the target."""
+        if not np.isfinite(self.target).any():
+            return self.normalize(values)
         beyond = self.sign * values > self.sign * self.target + _slack(self.target)
         return np.where(beyond, 1.0, self.normalize(values))
 

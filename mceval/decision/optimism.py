@@ -30,7 +30,8 @@ class Noise:
     @classmethod
     def of(cls, draws: Floats, share: Floats | float = 1.0) -> Self:
         """With only this `share` of the draws' variance taken to be real."""
-        low, middle, high = np.quantile(draws, [0.16, 0.5, 0.84], axis=0)
+        places = (np.array([0.16, 0.5, 0.84]) * len(draws)).astype(int)
+        low, middle, high = np.sort(draws, axis=0)[places]  # several times as fast as np.quantile
         error = (high - low) / 2
         z = np.clip((draws - middle) / np.where(error > 0, error, np.inf), -FARTHEST, FARTHEST)
         return cls(z - z.mean(axis=0), error * np.sqrt(share))
@@ -45,7 +46,7 @@ class Noise:
         With few rivals the estimate is erratic, so it is never more than the luckiest would have,
         were they all truly equal. That bound would bias a large search, and there it fades.
         """
-        z, winners = self.z[:, rivals], scores[:, rivals].argmax(axis=1)
+        z, winners = self.z.T[:, rivals].T, scores[:, rivals].argmax(axis=1)
         bias = z[np.arange(len(z)), winners].mean(axis=0) / ADDED
         most = z.max(axis=1).mean(axis=0) * max(1, (1 - FEW / 2 / z.shape[1]) / ADDED)
         return np.asarray(np.clip(bias, -most, most) * self.error[own])

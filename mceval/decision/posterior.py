@@ -146,14 +146,16 @@ class Sampled(Posterior):
         nudged = noise.added_to(centres)
         scale = Scale.of(evidence.criteria, nudged)
         # The choice goes by expected CEF: the worth, times the chance of meeting each limit.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            margin = scale.room(nudged) * np.sqrt(real) / noise.error
-        chances = np.where(noise.error > 0, scipy.special.ndtr(margin), scale.meets(nudged))
-        expected = scale.merit(nudged) @ weights * chances.prod(axis=-1)
+        expected = np.einsum("dcm,m->dc", scale.merit(nudged), weights)
+        room, met = scale.room(nudged), scale.meets(nudged)
+        for m in np.flatnonzero(scale.limited):
+            error = noise.error[:, m] / np.sqrt(real[m])
+            chance = scipy.special.ndtr(room[..., m] / np.where(error > 0, error, 1))
+            expected *= np.where(error > 0, chance, met[..., m])
         # Copies of one candidate were not chosen between.
         firsts = np.unique(self._joint.twins, return_index=True)[1]
         bias = noise.optimism(expected, eligible & np.isin(np.arange(len(eligible)), firsts), own)
-        means = draws.means.copy()
+        means = draws.means.copy(order="K")
         means[:, own] -= bias
         for column in np.flatnonzero(evidence.perfect[own]).tolist():
             # It may truly be all but perfect, so its misses are multiplied, and not added to.

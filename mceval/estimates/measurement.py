@@ -211,7 +211,8 @@ class ByDataset(Measurement):
         if not self.criterion.is_mean:
             return np.array([[estimate.value for estimate in on_one] for on_one in self.within])
         # All at once, as there may be a hundred thousand.
-        values = pd.DataFrame({"mean": self._columns[:, 0], "size": abs(self._columns[:, 0])})
+        column = self.statistic.column(self.grid.table, self.criterion.source)
+        values = pd.DataFrame({"mean": column, "size": abs(column)})
         means, sizes = values.groupby(self.cells.codes).mean().to_numpy().T
         # Values that cancel leave float noise, which no relative tolerance could tell from 0.
         means = np.where(np.abs(means) <= TOLERANCE * sizes, 0.0, means)

@@ -15,7 +15,6 @@ from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats
 from mceval.criteria.scale import Scale
 from mceval.scoring.dea_program import PRECISION, Envelopment, envelop, slacks
-from mceval.scoring.dea_sweep import sweep
 from mceval.scoring.pareto import pareto
 
 Returns = Literal["constant", "variable"]
@@ -43,6 +42,8 @@ def inputs_and_outputs(values: Floats, scale: Scale, names: list[str]) -> tuple[
 
 def efficiency(inputs: Floats, outputs: Floats, returns: Returns = "constant") -> Floats:
     """Each row's input-oriented efficiency, to within 1e-7."""
+    from mceval.scoring.dea_sweep import sweep  # HiGHS takes long to load
+
     # Sorted and without copies, so that the order of the rows cannot move a last digit.
     rows, original = np.unique(np.hstack([inputs, outputs]), axis=0, return_inverse=True)
     x, y = np.hsplit(rows, [inputs.shape[1]])

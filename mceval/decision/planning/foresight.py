@@ -42,7 +42,7 @@ class Foresight:
             self.rescaled.append(self.criteria[column].name)
         self.centre, self.losses = (
             np.median(self.draws, axis=0),
-            dict[tuple[float, tuple[str, ...]], float](),
+            dict[tuple[int, tuple[str, ...]], float](),
         )
         self.scores = self._scores(self.draws)
         # Whoever never comes near the top matters only as the end of a range.
@@ -51,11 +51,21 @@ class Foresight:
         self.taken = np.union1d(np.flatnonzero(near), extremes)
 
     def loss(self, gain: float = 1, criteria: tuple[str, ...] = ()) -> float:
-        """The pick's expected loss once these criteria have `gain` times their precision."""
-        if gain != 1 and (gain, criteria) not in self.losses:
-            gains = np.where(np.isin(self.evidence.scale.names, criteria), gain, 1.0)
-            self.losses[gain, criteria] = self._later(gains)
-        return min(self.losses.get((gain, criteria), 1.0), self._now)
+        """The pick's expected loss once these criteria have `gain` times their precision.
+
+        It is simulated at each doubling. Between two, it follows a power of the gain.
+        """
+        doublings, part = divmod(np.log2(max(gain, 1)), 1)
+        loss = self._doubled(int(doublings), criteria)
+        if part:
+            loss = loss ** (1 - part) * max(self._doubled(int(doublings) + 1, criteria), 1e-6 * loss) ** part
+        return float(loss)
+
+    def _doubled(self, times: int, criteria: tuple[str, ...]) -> float:
+        if times and (times, criteria) not in self.losses:
+            gains = np.where(np.isin(self.evidence.scale.names, criteria), 2.0**times, 1.0)
+            self.losses[times, criteria] = self._later(gains)
+        return min(self.losses.get((times, criteria), 1.0), self._now)
 
     def outcome(self, growths: Sequence[Growth]) -> Outcome:
         """The loss, negated so that more is better, as these tables grow together."""
@@ -99,13 +109,13 @@ class Foresight:
         # A loss comes of the few futures that end near a tie, so try many and look closer at those.
         shown = centre + np.sqrt(1 - 1 / gain) * noise[: 5 * futures]
         rest = noise[::-1] / np.sqrt(gain)
-        probes = self._scores(shown[:, None] + np.concatenate([3 * rest[:3], -3 * rest[:3]]))
+        probes = self._scores(_around(shown, 3 * rest[:3]))
         close = shown[np.ptp(probes.argmax(axis=-1), axis=1) > 0]
         total, seen = 0.0, close[:futures]
         for start in range(0, len(seen), 20):
             turn = start * 5 % (len(rest) - INNER_DRAWS)
             half = rest[turn : turn + INNER_DRAWS // 2]
-            scores = self._scores(seen[start : start + 20, None] + np.concatenate([half, -half]))
+            scores = self._scores(_around(seen[start : start + 20], half))
             total += float(
                 (scores.max(axis=2).mean(axis=1) - scores.mean(axis=1).max(axis=1)).sum()
             )
@@ -116,10 +126,20 @@ class Foresight:
         scale = self.evidence.scale
         if self.by_dataset:
             return np.asarray(values.clip(0, 1) @ scale.weights)
-        values = values.clip(*_ends(scale))
+        if any(criterion.range for criterion in scale.criteria):
+            values = values.clip(*_ends(scale))
         ranges = Scale.of(self.criteria, values)
         own = replace(scale, low=ranges.low, high=ranges.high)
-        return np.asarray(own.merit(values) @ scale.weights * own.qualifies(values))
+        return np.asarray(np.einsum("...m,m->...", own.merit(values), scale.weights) * own.qualifies(values))
+
+
+def _around(centres: Floats, noise: Floats) -> Floats:
+    """Centres × draws × candidates × criteria, with each noise both added and taken off.
+
+    The draws lie side by side in memory, which speeds up every later step.
+    """
+    both = np.concatenate([noise, -noise])
+    return np.add(centres[:, None], both, order="F")
 
 
 def _ends(scale: Scale) -> Floats:
