@@ -72,6 +72,7 @@ calibration: $(LICENCES)
 	$(BIN)/python -m experiments.suite_intervals
 	$(BIN)/python -m experiments.racing
 	$(BIN)/python -m experiments.gates
+	$(BIN)/python -m experiments.shipping
 
 pins:  # needs uv
 	uv pip compile pyproject.toml --extra dask --extra lab --extra site --group test \

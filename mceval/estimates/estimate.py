@@ -19,16 +19,25 @@ Z = np.linspace(-7, 7, 561)  # the normal scores at which a distribution is tabu
 
 @dataclass(frozen=True)
 class Count:
-    """A limit as a matter of counting: of `cases`, the share `good` is, and `needed` must be."""
+    """A limit as a matter of counting: of `cases`, the share `good` is, and `needed` must be.
+
+    If the cases are clustered, their effective number is an estimate with `df` degrees of freedom.
+    """
 
     good: float
     needed: float
     cases: float
+    df: float | None = None
 
     def p_values(self) -> tuple[float, float]:
         """Those of the exact binomial tests that the limit is met, and that it is broken."""
         shares, rates = np.array([[self.good, 1 - self.good], [self.needed, 1 - self.needed]])
-        met, broken = binomial.p_value(shares * self.cases, self.cases, rates).tolist()
+        p = binomial.p_value(shares * self.cases, self.cases, rates)
+        if self.df:
+            # The effective number allows for its own error at 2.5%. Further out, that counts more.
+            t = scipy.special.ndtri(p) * scipy.special.stdtrit(self.df, 0.025) / -1.96
+            p = np.where(p < 0.025, np.maximum(p, scipy.special.stdtr(self.df, t)), p)
+        met, broken = p.tolist()
         return met, broken
 
 

@@ -60,6 +60,11 @@ class Spread:
         return float(self.df / np.sqrt(self.cut))
 
     @property
+    def df_of_clusters(self) -> float | None:
+        """None, if each unit is one case."""
+        return self.df if self.units < 0.999 * self.cases else None
+
+    @property
     def skew(self) -> float:
         """The skewness of the mean, as far as it is believed."""
         scaled = self.influence / (self.error or 1)

@@ -58,7 +58,10 @@ class Foresight:
         doublings, part = divmod(np.log2(max(gain, 1)), 1)
         loss = self._doubled(int(doublings), criteria)
         if part:
-            loss = loss ** (1 - part) * max(self._doubled(int(doublings) + 1, criteria), 1e-6 * loss) ** part
+            loss = (
+                loss ** (1 - part)
+                * max(self._doubled(int(doublings) + 1, criteria), 1e-6 * loss) ** part
+            )
         return float(loss)
 
     def _doubled(self, times: int, criteria: tuple[str, ...]) -> float:
@@ -130,7 +133,9 @@ class Foresight:
             values = values.clip(*_ends(scale))
         ranges = Scale.of(self.criteria, values)
         own = replace(scale, low=ranges.low, high=ranges.high)
-        return np.asarray(np.einsum("...m,m->...", own.merit(values), scale.weights) * own.qualifies(values))
+        return np.asarray(
+            np.einsum("...m,m->...", own.merit(values), scale.weights) * own.qualifies(values)
+        )
 
 
 def _around(centres: Floats, noise: Floats) -> Floats:

@@ -42,7 +42,7 @@ class Percentile(OfColumn, name="median"):
         def count(limit: float, sign: int) -> Count:
             """A percentile is within a limit if that share of the cases is."""
             good = float(at_least(sign * ordered, sign * limit).mean())
-            return Count(good, q if sign < 0 else 1 - q, n)
+            return Count(good, q if sign < 0 else 1 - q, n, spread.df_of_clusters)
 
         quantile, half_a_case = percentile_quantile(ordered, q, n), math.sqrt(0.5) / n
         found = Estimate(value, quantile, spread.influence, half_a_case)
