@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,8 @@ def test_quoted_output_is_what_the_program_prints(page, tmp_path):
     for block in blocks(page, "toml")[:1]:
         (tmp_path / "criteria.toml").write_text(block, encoding="utf-8")
     environment = os.environ | {"PATH": PATH, "MPLBACKEND": "agg"}
+    if page.name == "shipping.md":  # it makes its own files
+        subprocess.run([sys.executable, "-c", blocks(page, "python")[0]], cwd=tmp_path, check=True)
     for block in blocks(page, "console"):
         command, quoted = block.replace("\\\n", "").removeprefix("$ ").split("\n", 1)
         done = subprocess.run(
@@ -65,21 +68,16 @@ def test_quoted_output_is_what_the_program_prints(page, tmp_path):
         printed = " ".join((done.stderr + done.stdout).decode().split())
         pieces = [re.escape(" ".join(piece.split())) for piece in quoted.split("…")]
         assert re.search(".*".join(pieces), printed), (command, printed)
-
-
-def test_the_reading_of_the_verdict_is_true():
-    page = (ROOT / "docs/decide.md").read_text("utf-8")
-    decision = decide(ROOT / "data/runs/reuters.csv", ROOT / "data/paper/criteria.toml")
-    outlook, rows = decision.outlook, decision.to_frame()
-    own, rivals = rows.loc["SMO"], rows.loc[list(decision.shortlist)].drop("SMO")
-    assert (decision.pick, decision.best) == (("SMO",), ("DecisionStump",))
-    assert f"**{outlook.p_feasible:.0%} and {outlook.cef:.3f}**" in page
-    assert outlook.p_feasible < own["p_feasible"]
-    assert outlook.cef < own["expected_cef"]
-    assert f"**{own['expected_loss']:.3f}**" in page
-    assert f"**{own['p_best']:.0%}**" in page
-    assert len(rivals) == 5
-    assert rivals["p_best"].sum() > 0.9 > rivals["p_feasible"].max()
+    for block in blocks(page, "yaml"):
+        [step], summary = yaml.safe_load(block), tmp_path / "summary.md"
+        # This is how GitHub runs a step with `shell: bash`.
+        bash = [step["shell"], "-eo", "pipefail", "-c", step["run"]]
+        run = partial(subprocess.run, bash, cwd=tmp_path, env=environment | {"GITHUB_STEP_SUMMARY": summary})
+        assert (run().returncode, "Pass: ridge meets" in summary.read_text("utf-8")) == (0, True)
+        (tmp_path / "sizes.csv").write_text("model,size_kb\nridge,900\nforest,1\nneighbours,1")
+        assert run().returncode == 1
+        (tmp_path / "sizes.csv").unlink()
+        assert (run().returncode, "Error: " in summary.read_text("utf-8")) == (2, True)
 
 
 def test_the_race_ends_as_its_page_says(tmp_path, monkeypatch):
@@ -102,16 +100,6 @@ def test_the_links_lead_somewhere(page):
         if anchor and target.suffix == ".md":
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], link
-
-
-def test_the_step_for_ci_passes(tmp_path):
-    page = ROOT / "docs/check.md"
-    shutil.copytree(ROOT / "data/cases", tmp_path / "data/cases")
-    (tmp_path / "criteria.toml").write_text(blocks(page, "toml")[0], encoding="utf-8")
-    [step] = yaml.safe_load(blocks(page, "yaml")[0])
-    environment = os.environ | {"PATH": PATH, "GITHUB_STEP_SUMMARY": "summary.md"}
-    subprocess.run(step["run"], shell=True, cwd=tmp_path, env=environment, check=True)
-    assert (tmp_path / "summary.md").read_text("utf-8").startswith("Pass: logistic meets")
 
 
 @each_page

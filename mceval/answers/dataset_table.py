@@ -16,6 +16,8 @@ from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import Measurement
 from mceval.significance.places import place_text, places
 
+MOST_ROWS = 22
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class DatasetTable(Table):
@@ -49,6 +51,11 @@ class DatasetTable(Table):
                     blocks.append(block)
         frame = pd.DataFrame(rows, blocks, ["criterion", "data set", *self._order])
         return {"": frame if len(self._headings) > 1 else frame.iloc[:, 1:]}
+
+    def summary(self) -> pd.DataFrame:
+        """With the ranks on top, if the rows are more than a screen holds."""
+        frame = self.tables()[""]
+        return frame.loc[["ranks", "values"]] if len(frame) > MOST_ROWS else frame
 
     def _values(self, criterion: str) -> Iterator[list[Any]]:
         cells = self._cells.xs(criterion, level="criterion")

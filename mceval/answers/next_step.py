@@ -26,7 +26,7 @@ def next_steps(choice: Choice, *, warned: bool) -> list[str]:
     if len(choice.names) == 1 and not choice.limited:
         return ["State a limit or add a rival, as nothing has been put to the test."]
     if choice.design is None:
-        return ["Without repeated runs there is no telling how sure that is, so measure again."]
+        return ["Without repeated runs there is no telling how much is sampling error, so measure again."]
     if choice.weights != "stated":
         return ["Agree on the weights, and decide again with those."]
     if choice.means.size > MOST_PLANNED:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mceval.answers.race_result import Race
+from mceval.base.checks import whole
 from mceval.base.errors import InputError, choose
 from mceval.base.files import PathLike
 from mceval.base.journal import Progress
@@ -146,12 +147,10 @@ def race(
 def _check_numbers(
     batch: object, budget: object, confidence: object, loss: object, seed: object
 ) -> None:
-    for name, value, least in (("batch", batch, 1), ("budget", budget, 1), ("seed", seed, 0)):
-        whole = isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
-        if not whole and (value is not None or name == "seed"):
-            raise InputError(
-                f"{option(name)} is {value!r}. Choose a whole number, {least} or more."
-            )
+    whole(option("seed"), seed, 0)
+    for name, value in {"batch": batch, "budget": budget}.items():
+        if value is not None:
+            whole(option(name), value, 1)
     if not (isinstance(confidence, Real) and 0.5 < float(confidence) <= MAX_CONFIDENCE):
         raise InputError(
             f"{option('confidence')} is {confidence!r}. Choose above 0.5 and up to "

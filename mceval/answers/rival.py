@@ -51,9 +51,9 @@ def about_rival(choice: Choice) -> str:
         odds = f"{percent(chances[rival])} against {percent(chances[own])}"
         return f"It is {kind}, not the likeliest winner: that is {name} ({odds}), which {what}."
     odds = f" ({percent(chances[rival])})" if chances[rival] >= 0.01 else ""
-    return (
-        f"It is the best with probability {percent(chances[own])}. Its rival, {name}{odds}, {what}."
-    )
+    sure = percent(chances[own])
+    how = f"with probability {sure}" if choice.design else f"under {sure} of those weights"
+    return f"It is the best {how}. Its rival, {name}{odds}, {what}."
 
 
 def _risk(choice: Choice, rival: int) -> str:

@@ -83,6 +83,8 @@ def table_of(evidence: Evidence) -> Table:
     marks, tests = np.full(means.shape, None, dtype=object), dict[str, Comparison]()
     powerless = []
     for m, criterion in enumerate(evidence.criteria if len(names) > 1 else ()):
+        if not evidence.measurements[m].has_a_best:
+            continue
         best, tied, test = marks_of(evidence, m)
         if tied is None:
             powerless.append(criterion.name)
@@ -154,11 +156,12 @@ def _sorted(evidence: Evidence, *losses: Floats) -> list[str]:
 
 
 def _headings(evidence: Evidence) -> dict[str, str]:
-    return {c.name: _heading(c, evidence.on(m).unit) for m, c in enumerate(evidence.criteria)}
-
-
-def _heading(criterion: Criterion, unit: str) -> str:
-    return f"{criterion.called}{f' ({unit})' if unit else ''} {'↑' if criterion.sign > 0 else '↓'}"
+    headings = {}
+    for m, each in enumerate(evidence.measurements):
+        criterion, unit = each.criterion, evidence.on(m).unit
+        arrow = "" if not each.has_a_best else " ↑" if criterion.sign > 0 else " ↓"
+        headings[criterion.name] = f"{criterion.called}{unit and f' ({unit})'}{arrow}"
+    return headings
 
 
 def _key(evidence: Evidence) -> Iterator[str]:

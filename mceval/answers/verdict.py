@@ -91,6 +91,8 @@ def _sentences(choice: Choice) -> Iterator[Sentence]:
     if outlook and choice.best:
         if not second_opinion(choice):
             yield "rival", about_rival(choice)
+        if choice.posterior.draws == 1 and choice.usable_flips:  # nothing else says how fragile it is
+            yield "rival", f"{choice.usable_flips[0]}."
         yield "rival", cheaper(choice, real_rival(choice))
     first, *others = next_steps(choice, warned=bool(warnings))
     yield "next", first
@@ -210,14 +212,14 @@ def _gaps(choice: Choice) -> str:
 
 def _expectation(choice: Choice, outlook: Outlook) -> str:
     own = choice.pick.first
+    if len(choice.names) == 1:
+        return ""
     if choice.posterior.draws == 1:
         return f"The pick has a CEF of {outlook.cef:.4f}."
     here, new = f"{choice.pick.scores[own]:.3f}", f"{outlook.cef:.3f}"
     text = f"The pick's expected CEF is {here}"
     if new != here:
         text += f" on these results, and {new} on new data, once corrected for selection bias"
-    if len(choice.names) == 1:
-        return f"{text}."
     regret = "under 0.001" if choice.loss[own] < 0.001 else f"{choice.loss[own]:.3f}"
     return f"{text}. Its expected regret, the gap to whoever is truly best, is {regret}."
 

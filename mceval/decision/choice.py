@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from mceval.base.errors import InputError
+from mceval.base.checks import whole
 from mceval.base.options import option
 from mceval.base.tolerance import Floats, tie_groups
 from mceval.decision.across_datasets import AcrossDatasets
@@ -32,12 +32,8 @@ MIN_DRAWS, MAX_DRAWS = 100, 100_000_000
 
 def check_draws(draws: object, seed: object) -> None:
     """Raise unless both are whole numbers in their ranges."""
-    if not isinstance(draws, Integral) or not MIN_DRAWS <= int(draws) <= MAX_DRAWS:
-        raise InputError(
-            f"{option('draws')} is {draws!r}. Choose from {MIN_DRAWS} to {MAX_DRAWS:,}."
-        )
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"{option('seed')} is {seed!r}. Choose a whole number, 0 or more.")
+    whole(option("draws"), draws, MIN_DRAWS, MAX_DRAWS)
+    whole(option("seed"), seed, 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,6 +100,11 @@ class Measurement:
         return next((e.ends for on_one in self.within for e in on_one if e.ends), None)
 
     @property
+    def has_a_best(self) -> bool:
+        """Not if it should lie between two limits, or is a bias, of which 0 is best."""
+        return len(self.criterion.sides) < 2 and self.statistic.metric != "bias"
+
+    @property
     def is_counted(self) -> bool:
         """Whether its rows are rates of a known number of test cases."""
         return isinstance(self.statistic, Mean) and self.statistic.denominator is not None

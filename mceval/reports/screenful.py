@@ -5,6 +5,7 @@ from rich.cells import cell_len, set_cell_size
 
 from mceval.base.answer import Answer, cell_text
 from mceval.base.notes import as_note
+from mceval.base.options import option
 from mceval.base.words import counted, listing
 from mceval.reports.formats import PROSE_WIDTH, text_table, wrapped
 
@@ -31,7 +32,7 @@ def screenful(answer: Answer) -> str:
         "more note": len(answer.notes) - len(notes),
     }
     rest = [counted(count, what) for what, count in left_out.items() if count]
-    last = f"Add --details for {listing([*rest, 'all the working'])}."
+    last = f"Add {option('details')} for {listing([*rest, 'all the working'])}."
     return "\n\n".join(filter(None, [verdict, text_table(shown), "\n".join(notes), last])) + "\n"
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import NamedTuple
 
+from mceval.base.checks import whole
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, option
 from mceval.estimates.designs.design import Design
@@ -103,12 +104,8 @@ def check_numbers(alpha: float, rope: float | None, draws: int, seed: int) -> No
             f"{option('rope')} is {rope!r}, but it must be 0 or more: it is the largest "
             "difference, in the metric's units, that is too small to matter."
         )
-    if not (isinstance(draws, Integral) and 1000 <= draws <= MOST_DRAWS):
-        raise InputError(
-            f"{option('draws')} is {draws!r}. Give a whole number from 1,000 to {MOST_DRAWS:,}."
-        )
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise InputError(f"{option('seed')} is {seed!r}. Give a whole number, 0 or more.")
+    whole(option("draws"), draws, 1000, MOST_DRAWS)
+    whole(option("seed"), seed, 0)
 
 
 def choose_test(

@@ -128,3 +128,9 @@ def test_a_ratio_is_of_the_sums_with_the_delta_methods_interval():
 def test_a_ratio_with_nothing_to_divide_by_is_an_error():
     with pytest.raises(InputError, match="divides by solved, which for b is always 0"):
         observed(cases(a=[1, 2], b=[1, 2]).assign(solved=[1, 0, 0, 0]), per="solved")
+
+
+def test_a_table_calls_no_bias_the_best():
+    needs = [Criterion("rmse", "min"), Criterion("bias", "min", weight=0)]
+    marks = mceval.table(predictions(), needs).to_frame()["mark"].unstack()
+    assert (marks["rmse"]["fair"], marks["bias"].notna().any()) == ("best", False)

@@ -144,7 +144,7 @@ def _around(centres: Floats, noise: Floats) -> Floats:
     The draws lie side by side in memory, which speeds up every later step.
     """
     both = np.concatenate([noise, -noise])
-    return np.add(centres[:, None], both, order="F")
+    return np.asarray(np.add(centres[:, None], both, order="F"))
 
 
 def _ends(scale: Scale) -> Floats:
