@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mceval import decide, read_criteria
+from mceval import read_criteria
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -72,7 +72,9 @@ def test_quoted_output_is_what_the_program_prints(page, tmp_path):
         [step], summary = yaml.safe_load(block), tmp_path / "summary.md"
         # This is how GitHub runs a step with `shell: bash`.
         bash = [step["shell"], "-eo", "pipefail", "-c", step["run"]]
-        run = partial(subprocess.run, bash, cwd=tmp_path, env=environment | {"GITHUB_STEP_SUMMARY": summary})
+        run = partial(
+            subprocess.run, bash, cwd=tmp_path, env=environment | {"GITHUB_STEP_SUMMARY": summary}
+        )
         assert (run().returncode, "Pass: ridge meets" in summary.read_text("utf-8")) == (0, True)
         (tmp_path / "sizes.csv").write_text("model,size_kb\nridge,900\nforest,1\nneighbours,1")
         assert run().returncode == 1

@@ -31,6 +31,7 @@ class Certification(Answer):
     baseline: str | None
     confidence: float
     notes: tuple[str, ...]
+    _tried: Sequence[str]
     _bounds: Mapping[str, Sequence[Bound]]
     _evidence: Evidence
 
@@ -73,6 +74,7 @@ class Certification(Answer):
             ]
         if not self.certified:
             sentences.insert(1, other_threshold(self._evidence, list(self._bounds)))
+        sentences.append(self._evidence.treatment)
         if self.baseline is None and any(c.margin is not None for c in criteria):
             sentences.append(f"No margin was checked, for lack of {option('baseline')}.")
         return " ".join(filter(None, sentences))
@@ -103,7 +105,9 @@ class Certification(Answer):
 
     @cached_property
     def _frame(self) -> pd.DataFrame:
-        return certify(self._bounds, self.confidence)
+        """One with too few results to be measured is not certified, and not shown to fail."""
+        frame = certify(self._bounds, self.confidence).reindex(list(self._tried))
+        return frame.fillna({"outcome": "undecided"})
 
     @property
     def _in_order(self) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """`check`: may the new candidate be released?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -124,6 +124,7 @@ class Check(Answer):
             sentences.append(other_threshold(self._evidence, [self.new]))
         if self.baseline is None and any(c.margin is not None for c in criteria):
             sentences.append(f"No margin was checked, for lack of {option('baseline', NAME)}.")
+        sentences.append(self._evidence.treatment)
         if outcome == "undecided":
             sentences.append(self._how_much(POWER))
         return " ".join(filter(None, sentences))
@@ -301,18 +302,21 @@ def check(
     )
     only = [] if new is None else list(filter(None, [new, baseline]))
     evidence = gather(results, bounded(stated.criteria, options["threshold"]), only=only, **options)
+    if evidence.design is None:  # the limits may be on constants, beside a table that is a sample
+        evidence = gather(results, [replace(c, weight=0) for c in stated], only=only, **options)
     names = list(evidence.given["candidate"].unique())
     baseline = None if baseline is None else choose(baseline, names, "candidate")
     names = names if new is None else [choose(new, names, "candidate")]
     if not (names := [name for name in names if name != baseline]):
         raise InputError(f"{baseline} is both the new candidate and the baseline. Name two.")
-    chosen = sound_design(evidence, names, baseline)
-    bounds = bounds_of(evidence, chosen, names, baseline)
+    measured = [name for name in names if new or name in evidence.candidates]
+    chosen = sound_design(evidence, measured, baseline)
+    bounds = bounds_of(evidence, chosen, measured, baseline)
     notes: tuple[str, ...] = (*about_rows(evidence), *about_sampling(evidence))
     if evidence.by_dataset:
         notes += (ACROSS,)
     if new is None:
-        return Certification(baseline, float(confidence), notes, bounds, evidence)
+        return Certification(baseline, float(confidence), notes, names, bounds, evidence)
     [(new, own)] = bounds.items()
     if outcome_of(own, confidence) == "undecided":
         notes += (SECOND_LOOK,)

@@ -26,7 +26,7 @@ def next_steps(choice: Choice, *, warned: bool) -> list[str]:
     if len(choice.names) == 1 and not choice.limited:
         return ["State a limit or add a rival, as nothing has been put to the test."]
     if choice.design is None:
-        return ["Without repeated runs there is no telling how much is sampling error, so measure again."]
+        return ["One result each cannot show the sampling error, so measure again."]
     if choice.weights != "stated":
         return ["Agree on the weights, and decide again with those."]
     if choice.means.size > MOST_PLANNED:
@@ -65,6 +65,6 @@ def _if_settled(choice: Choice, warned: bool) -> str:
         return f"Try {pick} on your own data before you commit."
     if outlook and choice.limited and not (choice.certified and outlook.p_feasible >= LEVEL):
         return f"Check {pick} against the limits on new data before you commit."
-    go = "If that does not matter to you, go" if warned else "Go"
+    go = "If you accept that caveat, go" if warned else "Go"
     sure = choice.tally.best[choice.pick.chosen].sum() >= LEVEL
     return f"{go} ahead with {pick}{'' if sure else ': if it is not the best, little is lost'}."

@@ -200,6 +200,8 @@ def _sentences(
         pick = choice.names[int(ahead.behind().argmin())]
     costs = "under 0.001" if now < 0.001 else number(now, 2)
     warnings = doubts_about(choice)
+    if choice.other_threshold:
+        return ["Nothing qualifies at this threshold", choice.other_threshold]
     if now <= aim and not pick:
         return [
             "Nothing has a real chance to qualify, and more evidence is unlikely to change that"

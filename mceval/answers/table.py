@@ -14,7 +14,7 @@ from mceval.base.errors import InputError, choose
 from mceval.base.options import COLUMN, option, reading
 from mceval.base.tolerance import Floats, tie_groups
 from mceval.base.words import counted, listing
-from mceval.criteria.criterion import Criterion, assumption
+from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, first_metric, load
 from mceval.criteria.scale import Scale
 from mceval.decision.choice import DRAWS, check_draws
@@ -56,8 +56,6 @@ def table(
     """
     stated = load(criteria)
     requirements = stated.criteria
-    if not any(criterion.weight for criterion in requirements):
-        requirements = tuple(replace(criterion, weight=1) for criterion in requirements)
     check_draws(draws, seed)
     results, options = stated.applied(
         results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold

@@ -91,7 +91,9 @@ def _sentences(choice: Choice) -> Iterator[Sentence]:
     if outlook and choice.best:
         if not second_opinion(choice):
             yield "rival", about_rival(choice)
-        if choice.posterior.draws == 1 and choice.usable_flips:  # nothing else says how fragile it is
+        if (
+            choice.posterior.draws == 1 and choice.usable_flips
+        ):  # nothing else says how fragile it is
             yield "rival", f"{choice.usable_flips[0]}."
         yield "rival", cheaper(choice, real_rival(choice))
     first, *others = next_steps(choice, warned=bool(warnings))

@@ -75,7 +75,7 @@ def plan(
     )
     if plot is not None:
         from mceval.plots.export import draw_to
-        from mceval.plots.plan import plan_curve
+        from mceval.plots.stopping import plan_curve
 
         draw_to(plot, lambda: plan_curve(found))
         tell(f"Wrote {plot}")

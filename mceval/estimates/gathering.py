@@ -1,6 +1,6 @@
 """From the results, in one table or in several, to the evidence. Every command starts here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,11 +19,11 @@ from mceval.estimates.measuring import assemble
 from mceval.estimates.pairing import with_shared_clusters
 from mceval.estimates.predictions import metrics_from
 from mceval.estimates.threshold import Threshold
-from mceval.results.cases import SCORE, has_cases, has_predictions
+from mceval.results.cases import FAILURE_RATE, SCORE, has_cases, has_predictions
 from mceval.results.facts import facts_of
 from mceval.results.grid import Missing
 from mceval.results.read import Source, read_apart
-from mceval.results.table import metrics_of
+from mceval.results.table import folded, metrics_of
 
 MAX_CANDIDATES = 2_000
 
@@ -49,7 +49,8 @@ def gather(
             f"A decision takes up to {MAX_CANDIDATES:,} candidates, and these results have "
             f"{count:,}. Narrow them down with `mceval score` first."
         )
-    tables, homes = with_shared_clusters(tables), _homes(tables, criteria)
+    tables = with_shared_clusters(tables)
+    criteria, homes = zip(*_with_homes(tables, criteria), strict=True)
     told, scored = _taking_the_design(tables), [has_predictions(t) and SCORE in t for t in tables]
 
     def part(place: int, names: Sequence[str]) -> Evidence:
@@ -74,7 +75,7 @@ def gather(
             try:
                 parts.append(part(place, names))
             except InputError as error:
-                raise InputError(f"{_name(tables, place)}: {error}") from None
+                raise InputError(f"In {_name(tables, place)}: {error}") from None
         # A candidate that one table's gaps rule out is left out of all.
         kept = [name for name in names if all(name in each.candidates for each in parts)]
         if all(each.candidates == kept for each in parts):
@@ -143,7 +144,7 @@ def table_with(tables: Sequence[pd.DataFrame], column: str) -> int:
     ] or holding
     if holding[1:]:
         names = listing(_name(tables, place) for place in holding)
-        raise InputError(f"{names} each have {column!r}. Rename it in all but one.")
+        raise InputError(f"There is a {column!r} in each of {names}. Rename it in all but one.")
     return holding[0]
 
 
@@ -151,10 +152,39 @@ def _metrics(tables: Sequence[pd.DataFrame]) -> list[str]:
     return [m for t in tables for m in (metrics_from(t) if has_predictions(t) else metrics_of(t))]
 
 
-def _homes(tables: Sequence[pd.DataFrame], criteria: Sequence[Criterion]) -> list[int]:
-    """For each criterion, the place of its table. A stated value goes with the first measured."""
-    found = {c.name: table_with(tables, c.source) for c in criteria if c.values is None}
-    return [found.get(c.name, next(iter(found.values()), 0)) for c in criteria]
+def _with_homes(
+    tables: Sequence[pd.DataFrame], criteria: Sequence[Criterion]
+) -> Iterator[tuple[Criterion, int]]:
+    """Each criterion, and the place of its table. A stated value goes with the first measured.
+
+    Where several tables have failed rows, each gets its share of the criterion on them.
+    """
+    failing = [place for place, table in enumerate(tables) if FAILURE_RATE in table]
+    homes = {
+        c.name: failing
+        if failing and folded(c.source) == FAILURE_RATE
+        else [table_with(tables, c.source)]
+        for c in criteria
+        if c.values is None
+    }
+    for c in criteria:
+        places = homes.get(c.name) or next(iter(homes.values()), [0])[:1]
+        for other in filter(None, [c.per, c.surrogate]):
+            if other not in tables[places[0]] and any(other in table for table in tables):
+                raise InputError(f"Put {c.source} and {other} in one file, as {c.name} takes both.")
+        for place in places:
+            own = (
+                replace(
+                    c,
+                    name=f"{c.name} in {_name(tables, place)}",
+                    label=None,
+                    column=c.source,
+                    weight=c.weight / len(places),
+                )
+                if places[1:]
+                else c
+            )
+            yield own, place
 
 
 def _taking_the_design(tables: Sequence[pd.DataFrame]) -> list[bool]:
@@ -188,4 +218,5 @@ def _rows_of(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
 
 
 def _name(tables: Sequence[pd.DataFrame], place: int) -> str:
-    return facts_of(tables[place]).source or f"Table {place + 1}"
+    name = facts_of(tables[place]).source
+    return name if "." in name else f"table {place + 1}"

@@ -100,9 +100,14 @@ class Measurement:
         return next((e.ends for on_one in self.within for e in on_one if e.ends), None)
 
     @property
+    def is_bias(self) -> bool:
+        """Whether it is the mean of the signed errors, of which 0 is best."""
+        return self.statistic.metric in ("bias", "error") and self.criterion.is_mean
+
+    @property
     def has_a_best(self) -> bool:
-        """Not if it should lie between two limits, or is a bias, of which 0 is best."""
-        return len(self.criterion.sides) < 2 and self.statistic.metric != "bias"
+        """Not if it should lie between two limits, or near 0."""
+        return len(self.criterion.sides) < 2 and not self.is_bias
 
     @property
     def is_counted(self) -> bool:

@@ -9,18 +9,20 @@ import pandas as pd
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.measurement import Measurement
 from mceval.results.cases import CASE, CLUSTER, are_paired, has_cases
+from mceval.results.facts import as_read, facts_of
 from mceval.results.table import Codes
 
 
 def with_shared_clusters(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
-    """A case belongs to its cluster in every table that has it."""
+    """A case belongs to its cluster in every table that has it. Any other stands alone."""
     named = [table for table in tables if has_cases(table) and CLUSTER in table]
     if not named:
         return list(tables)
     clusters, found = named[0].groupby(CASE)[CLUSTER].first(), []
     for table in tables:
-        if has_cases(table) and CLUSTER not in table and table[CASE].isin(clusters.index).all():
-            table = table.assign(**{CLUSTER: table[CASE].map(clusters)})
+        if has_cases(table) and CLUSTER not in table and table[CASE].isin(clusters.index).any():
+            own = table[CASE].map(clusters).fillna(table[CASE] + " alone").astype("str")
+            table = as_read(table.assign(**{CLUSTER: own}), facts_of(table))
         found.append(table)
     return found
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import compress
-from numbers import Real
 
 import numpy as np
 
@@ -63,17 +62,19 @@ def _check_infinite(evidence: Evidence) -> None:
 
 
 def _check_signed(evidence: Evidence) -> None:
-    """The best bias is 0, so neither goal nor a limit on one side does what it seems to."""
-    for each in evidence.measurements:
-        c = each.criterion
-        if each.statistic.metric != "bias" or c.worst_of or c.statistic != "mean":
+    """The best bias is 0. Refuse what would take a large one of the other sign for a good one."""
+    for m, each in enumerate(evidence.measurements):
+        c, means = each.criterion, evidence.means[0, :, m]
+        if not each.is_bias or (isinstance(c.limit, tuple) and len(c.sides) == 1):
             continue
-        if isinstance(c.limit, Real) or (c.weight and not (c.limit or c.range or c.margin)):
+        within = means[evidence.scale.meets(evidence.means)[0, :, m]]
+        misled = c.weight and (np.argsort(-c.sign * within) != np.argsort(abs(within))).any()
+        if misled or len(c.sides) == 1 or c.margin is not None:
             size = abs(c.worst_acceptable or 2)
             raise InputError(
                 f"Criterion {c.name!r}: the best bias is 0, and a large one of the other sign "
-                f"would count as good. Write weight = 0 and limit = [-{size:g}, {size:g}]. If one "
-                "side is harmless, write -inf or inf for it."
+                f"would count as good. Write weight = 0 and limit = [-{size:g}, {size:g}], with no "
+                "margin. If one side is harmless, write -inf or inf for it."
             )
 
 

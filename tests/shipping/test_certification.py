@@ -105,3 +105,13 @@ def test_another_threshold_comes_before_relaxing_a_limit(command):
     verdict = command(SCORED, RATES).verdict
     assert "At another threshold, a at" in verdict
     assert "elax" not in verdict
+
+
+def test_a_candidate_that_always_fails_keeps_nobody_else_from_being_certified():
+    table = mceval.read_results(TABLE.assign(failed=TABLE["candidate"] == "e"), failed="failed")
+    found = mceval.check(table, [NEEDS, Criterion("failure_rate", "min", limit=0.1)])
+    assert (found.certified, len(found.to_frame())) == (("a", "b"), 5)
+
+
+def test_dropped_gaps_are_in_the_verdict():
+    assert "gaps were dropped" in mceval.check(TABLE[10:], NEEDS, missing="drop").verdict

@@ -134,3 +134,31 @@ def test_a_table_calls_no_bias_the_best():
     needs = [Criterion("rmse", "min"), Criterion("bias", "min", weight=0)]
     marks = mceval.table(predictions(), needs).to_frame()["mark"].unstack()
     assert (marks["rmse"]["fair"], marks["bias"].notna().any()) == ("best", False)
+
+
+@pytest.mark.parametrize(
+    "criterion",
+    [
+        Criterion("bias", "min", limit=(-8, 8)),
+        Criterion("error", "min", weight=0, limit=2),
+        Criterion("bias", "min", weight=0, margin=0.5),
+    ],
+)
+def test_a_larger_negative_bias_is_never_the_better_one(criterion):
+    with pytest.raises(InputError, match="the best bias is 0"):
+        mceval.decide(predictions(), [Criterion("rmse", "min"), criterion])
+
+
+def test_every_try_counts_in_a_ratio():
+    """One case is solved at once, and nine are tried five times in vain."""
+    tries = [(0, 0, 1)] + [(case, run, 0) for case in range(1, 10) for run in range(5)]
+    table = pd.DataFrame(tries, columns=["case", "run", "solved"]).assign(candidate="a", x=1.0)
+    assert observed(table, goal="min", per="solved")["value"].item() == pytest.approx(46)
+
+
+@pytest.mark.parametrize(("solved", "n", "limit"), [(20, 20, 1.02), (1, 50, 300)])
+def test_a_ratio_on_few_events_gets_the_exact_test(solved, n, limit):
+    table = cases(a=np.linspace(0.999, 1.001, n)).assign(solved=(np.arange(n) < solved) * 1)
+    found = mceval.check(table, Criterion("x", "min", per="solved", limit=limit))
+    assert found.to_frame()["p_value"].item() >= stats.binom.sf(solved - 1, n, 1 / limit) - 1e-9
+    assert found.outcome == "undecided"

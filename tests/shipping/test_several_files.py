@@ -1,6 +1,7 @@
 """Each criterion keeps the rows, the design and the uncertainty of its own file."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -95,3 +96,36 @@ def test_every_command_takes_them(cli, tmp_path, command):
     assert done.code == 0, done.err
     assert "timings.csv" in done.err
     assert json.loads(done.out)
+
+
+def test_a_case_has_its_cluster_in_every_file():
+    level = np.repeat(RNG.normal(size=10), 20)
+    scores = mceval.read_results(cases(a=level).assign(team=np.arange(200) // 20), cluster="team")
+    times = cases(a=np.append(level, 0)).rename(columns={"x": "seconds"})
+    found = mceval.decide([scores, times], Criterion("seconds", "min"), draws=100).intervals()
+    assert (found["high"] - found["low"]).item() > 2 * 1.96 * level.std() / np.sqrt(10)
+
+
+def test_a_limit_on_a_constant_alone_is_checked():
+    needs = [replace(NEEDS[1], limit=None), replace(NEEDS[2], limit=50)]
+    assert mceval.check([RIGHT, SIZES], needs).certified == ("b",)
+    assert mceval.decide([RIGHT, SIZES], needs).certified
+
+
+def test_a_failure_rate_holds_in_each_file():
+    times = cases(a=np.ones(100), b=np.ones(100)).rename(columns={"x": "seconds"})
+    failed = [RIGHT["case"] == 0, (times["candidate"] == "a") & (times["case"] < 50)]
+    files = [
+        mceval.read_results(t.assign(failed=f), failed="failed")
+        for t, f in zip([RIGHT, times], failed, strict=True)
+    ]
+    found = mceval.check(files, [NEEDS[1], Criterion("failure_rate", "min", limit=0.1)])
+    assert found.to_frame()["outcome"].to_dict() == {"a": "fail", "b": "pass"}
+
+
+def test_beside_data_sets_a_plan_asks_for_more_timings_too():
+    scores = cases(a=RNG.uniform(0.85, 0.9, 30), b=RNG.uniform(0.7, 0.75, 30))
+    scores = scores.rename(columns={"case": "dataset", "x": "accuracy"})
+    needs = [replace(NEEDS[0], limit=SECONDS["a"].mean() + 0.02), NEEDS[1]]
+    found = mceval.plan([scores, TIMES], needs, draws=2000, **TOLD)
+    assert [need["enough"] > 8 for need in found.evidence if need["unit"] == "run"] == [True]

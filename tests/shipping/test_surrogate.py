@@ -94,3 +94,20 @@ def test_it_holds_the_truth_of_summeval_and_is_no_wider_than_the_labels_alone(pu
     assert np.mean((low <= true) & (true <= high)) >= 0.93
     alone = gather(table.dropna(), [Criterion("human", "max")]).intervals[..., 0]
     assert (high - low <= np.ptp(alone, axis=0) + 1e-9).all()
+
+
+def test_a_judge_that_seldom_errs_passes_no_more_than_it_should():
+    """It overlooks a fifth of the bad answers, so that 30 labels often show no error at all."""
+    rng, shape = np.random.default_rng(0), (400, 200)
+    good = rng.random(shape) < 0.8
+    labels = np.where(np.arange(200) < 30, good, np.nan)
+    table = cases(**{f"c{number}": own for number, own in enumerate(labels)})
+    table["judge"] = (good | (rng.random(shape) < 0.2)).ravel() * 1.0
+    found = mceval.check(table, Criterion("x", "max", limit=0.8, surrogate="judge")).to_frame()
+    assert (found["p_value"] <= 0.05).mean() <= 0.06
+
+
+def test_labels_on_some_of_uneven_tries_get_a_question():
+    table = rated().assign(case=np.arange(1000) % 600, run=np.arange(1000) // 600)
+    with pytest.raises(InputError, match="Label whole cases"):
+        observed(table, surrogate="judge")

@@ -29,7 +29,7 @@ def bounded(criteria: tuple[Criterion, ...], threshold: Threshold) -> list[Crite
     """Those with a bound. The others, and the weights, matter only to the best threshold."""
     if str(threshold).strip().casefold() == "best" and any(c.weight for c in criteria):
         return list(criteria)
-    return [replace(c, weight=1) for c in criteria if (c.limit, c.margin) != (None, None)]
+    return [replace(c, weight=0) for c in criteria if (c.limit, c.margin) != (None, None)]
 
 
 def require_bounds(criteria: tuple[Criterion, ...], baseline: str | None) -> None:

@@ -79,7 +79,9 @@ class Foresight:
         """Of the one table that takes the least growth; or of all, if none is enough alone."""
         main, *others = growths = Growth.each_of(self.evidence)
         alone = [growth.needed(self.outcome([growth]), -aim) for growth in growths]
-        if (least := min(alone, key=lambda need: need.factor)).factor < np.inf or not others:
+        least = min(alone, key=lambda need: need.factor)
+        # Across data sets, the draws do not show which table a candidate owes a broken limit to.
+        if not others or (least.factor < np.inf and not self.by_dataset):
             return [least]
         first = main.needed(self.outcome(growths), -aim)
         gain = main.at(lambda gain, _: gain, first.enough) if first.enough else first.factor

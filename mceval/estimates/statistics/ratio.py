@@ -1,6 +1,7 @@
 """The ratio of two sums, such as the cost of each solved case."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,11 @@ import pandas as pd
 from mceval.base.errors import TooFewError
 from mceval.base.tolerance import Floats
 from mceval.base.words import listing
+from mceval.criteria.criterion import Criterion
 from mceval.estimates.distributions import mean_estimate
-from mceval.estimates.estimate import Estimate
+from mceval.estimates.estimate import Count, Estimate
 from mceval.estimates.sample import Sample
+from mceval.estimates.statistics.means import Mean
 from mceval.estimates.statistics.statistic import Statistic
 
 
@@ -33,7 +36,48 @@ class Ratio(Statistic):
                 f"Criterion {self.criterion.name!r} divides by {self.criterion.per}, which "
                 f"{fault}. Exclude those results, or put a limit on each of the columns instead."
             )
-        return ratio_estimate(top, bottom, sample)
+        if sample.has_tries:  # every try is paid for, and a case is a cluster of them
+            sample = replace(sample, case=np.arange(len(top)))
+        found = ratio_estimate(top, bottom, sample)
+        above, below = (
+            mean.of(own, sample) for mean, own in zip(self._means, values.T, strict=True)
+        )
+        return _of_a_rate(found, above, below) if top.min() >= 0 else found
+
+    @cached_property
+    def _means(self) -> list[Mean]:
+        return [Mean(Criterion(name, self.criterion.goal), self.table) for name in self.names]
+
+
+def _of_a_rate(ratio: Estimate, above: Estimate, below: Estimate) -> Estimate:
+    """Few or no misses show too little of a rate's error, so its Beta distribution takes over.
+
+    The two sides' distances from their medians add up as errors do (Zou and Donner, 2008). A limit
+    also gets the exact test of the rate, with the other side as observed.
+    """
+    if not (above.ends or below.ends):
+        return ratio
+    together = float(above.direction @ below.direction)
+
+    def quantile(chance: Floats) -> Floats:
+        chances = np.append(chance, 0.5)
+        top, bottom = (
+            np.log(q.clip(1e-300)) for q in (above.quantile(chances), below.quantile(1 - chances))
+        )
+        up, down = abs(top - top[-1]), abs(bottom - bottom[-1])
+        reach = np.sqrt(np.maximum(up**2 + down**2 - 2 * together * up * down, 0))
+        return np.asarray(
+            np.exp((top[-1] - bottom[-1] + np.sign(chances - 0.5) * reach).clip(-690, 690))[:-1]
+        )
+
+    def count(limit: float, sign: int) -> Count:
+        if below.count:
+            return below.count(above.value / max(limit, 1e-300), -sign)
+        assert above.count
+        return above.count(limit * below.value, sign)
+
+    own = ratio.value * (above.own / (above.value or 1) + below.own / below.value)
+    return replace(ratio, quantile=quantile, count=count, own=own, df=None)
 
 
 def ratio_estimate(top: Floats, bottom: Floats, sample: Sample) -> Estimate:

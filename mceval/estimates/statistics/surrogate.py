@@ -27,6 +27,7 @@ from mceval.results.facts import facts_of
 from mceval.results.table import folded
 
 FEWEST = 10  # labelled units, below which λ cannot be tuned and the labels stand alone
+UNSEEN = 3  # whole errors of a pass-or-fail judge; with none in n cases, 3/n is the 95% bound
 NOT_RANDOM = 1e-6  # the p-value below which the labelled cases are plainly no random sample
 
 
@@ -61,6 +62,11 @@ class WithSurrogate(Statistic):
                 f"Criterion {self.criterion.name!r}: the values of {self.criterion.source} must "
                 "come from two or more clusters, and from every group of worst_of."
             )
+        if np.ptp(sample.weights) and np.intersect1d(few.case, many.case).size:
+            raise InputError(
+                "Cases have uneven numbers of tries, and only some tries of one have a value of "
+                f"{self.criterion.source}, so it is unclear what was sampled. Label whole cases."
+            )
         self._require_random(surrogate, known, sample)
         alone = self.labels_alone.estimate(label[known, None], few)
         if min(few.size, many.size) < FEWEST or not (weight := _weight(surrogate, label, known)):
@@ -70,12 +76,16 @@ class WithSurrogate(Statistic):
         predicted, rest = many.mean(weight * surrogate[~known] / (high - low))
         # One degree of freedom went into λ.
         influence = spread.influence * np.sqrt((few.size - 1) / (few.size - 2)) + rest.influence
-        spread = replace(spread, influence=influence, df=max(spread.df - 1, 1))
+        # A judge that agreed with every label so far still errs, so allow for a few unseen errors.
+        miss = np.sqrt(UNSEEN) * np.ptp(surrogate) if alone.ends else 2 * surrogate.std()
+        unseen = float(weight * miss / (high - low) / few.size)
+        spread = replace(spread, influence=np.append(influence, unseen), df=max(spread.df - 1, 1))
         value = (corrected + predicted) * (high - low)
         if alone.ends:
             found = rate_estimate(np.clip((value - low) / (high - low), 0, 1), spread, alone.ends)
         else:
             found = mean_estimate(value, spread)
+        found = replace(found, influence=found.influence[:-1], own=unseen * (high - low))
         return min(found, alone, key=lambda estimate: float(np.ptp(estimate.interval())))
 
     @cached_property
