@@ -65,11 +65,12 @@ def read_results(
         sheet: The sheets of a workbook, the tables of a LaTeX file or the lists of a JSON
             document to read. Needed only if there is a choice.
         keep: Names that look like summaries of the others, such as Average, but are results; and
-            columns that look like failures, true labels or a mix of scales, but are not.
+            columns that look like failures, true labels or a mix of scales, but are not; and
+            settings that may differ between the seeds of one candidate.
         case: The column that names the cases of one test set, whose tries are then the runs.
             True if each row is a case, with no key.
         cluster: The column that names the groups of cases that belong together.
-        truth: The column of true labels, beside scores or predicted labels.
+        truth: The column of true labels or values, beside scores or predictions.
         failed: The column that marks the rows that failed: a code, a message, a status or a flag.
         positive: The true label that counts as positive. Needed unless it is 1, true or yes.
         cases: The rows are cases, by whatever key they have, or by none.

@@ -11,7 +11,9 @@
 6. Summaries: `summaries` takes out those whose `statistics` agree with their names.
 7. Numbers: `joining` reads each sheet's `numbers`, stacks them, applies `unit_columns`, and
    refuses `repeats`. `percents` checks their scale, and `clusters` and `truths` make the cases and
-   their labels agree between files. `overview` then says what was understood.
+   their labels agree between files.
+8. The table: `finishing` makes it, with its facts, and `overview` says what was understood.
+   Files that are separate `evidence` take the steps from the third on apart.
 
 `names`, `measures`, `numerals` and `columns` tell what a name, a cell or a column says.
 

@@ -5,11 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import pairwise
 from typing import Any
 
 import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import reading
@@ -107,13 +105,13 @@ def _part(sheets: list[Sheet], options: Options, certain: bool) -> pd.DataFrame:
 
 def _sharing(metrics: Mapping[Sheet, frozenset[str]]) -> list[list[Sheet]]:
     """The sheets in groups, such that no two groups share a metric."""
-    groups = DisjointSet(name for own in metrics.values() for name in own)
+    groups: list[frozenset[str]] = []
     for own in set(metrics.values()):
-        for a, b in pairwise(own):
-            groups.merge(a, b)
-    parts = defaultdict[str, list[Sheet]](list)
+        merged = own.union(*(group for group in groups if group & own))
+        groups = [*(group for group in groups if not group & own), merged]
+    parts = defaultdict[frozenset[str], list[Sheet]](list)
     for sheet, own in metrics.items():
-        parts[groups[min(own)]].append(sheet)
+        parts[next(group for group in groups if own <= group)].append(sheet)
     return list(parts.values())
 
 

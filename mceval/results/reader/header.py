@@ -136,7 +136,7 @@ def is_remark(row: Sequence[str]) -> bool:
 
 def unmarked(text: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running the text as a formula."""
-    return text[1:] if re.match(r"'\s*[-=+@]", text) else text
+    return text[1:] if text[:1] == "'" and text[1:].lstrip().startswith(tuple("-=+@")) else text
 
 
 def _is_statistics(row: Sequence[str]) -> bool:

@@ -175,6 +175,8 @@ def column_names(header: Sequence[object]) -> list[str]:
 
 def label(cell: Any) -> str:
     """A cell as a name: trimmed, with accents in one form, and 3.0 as 3."""
+    if isinstance(cell, str) and cell.isascii():
+        return cell.strip("\0").strip()
     if isinstance(cell, str):
         return (
             unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip("\0\u200b\ufeff").strip()
@@ -214,7 +216,7 @@ def distinct(column: "pd.Series[Any]") -> tuple[Any, list[Any]]:
         if any(np.bincount(codes, minlength=len(coded.categories)).all() for codes in samples):
             return coded.codes, coded.categories.tolist()
     codes, values = column.array.factorize(use_na_sentinel=False)
-    return codes, values.tolist()
+    return codes, np.asarray(values, dtype=object).tolist()
 
 
 def is_whole(column: "pd.Series[Any]") -> bool:

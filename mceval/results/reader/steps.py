@@ -41,15 +41,16 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Sheet:
     has_runs = "run" in sheets[0].cells
     by_path = [] if "candidate" in layout.flags else keyed_by_paths(sheets)
     sheets = with_spare_keys(spelled_alike(by_path or sheets))
-    if "run" in sheets[0].cells and not has_runs:
-        refuse_pooled_settings(sheets, layout.keep, bool(by_path))
     excluded = spelled_as_read(sheets, layout.exclude, layout.is_partial)
     try:
         sheets = [without_summaries(each, layout.keep, layout.exclude) for each in sheets]
     except UnclearError as question:
         # What a row may sum up depends on the shape, so a doubt about that comes first.
         raise sheets[0].doubt or question from None
-    sheet = failures.with_failures_told(join(exclude_from(sheets, excluded), layout.decimal))
+    sheets = exclude_from(sheets, excluded)
+    if "run" in sheets[0].cells and not has_runs:
+        refuse_pooled_settings(sheets, layout.keep, bool(by_path))
+    sheet = failures.with_failures_told(join(sheets, layout.decimal))
     if CASE in sheet.cells:
         refuse_training_cases(sheet, layout.keep)
     if with_truth:
