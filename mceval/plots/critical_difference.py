@@ -52,9 +52,9 @@ def critical_difference(
         join(along[sorted([anchor, *others])], lane, gid="link", **_LINK)
         join(along[[anchor]], lane, marker="o", color=INK, markersize=4.5)
     entitle(ax, *caption(comparison))
-    key = [Line2D([], [], label="not shown to differ", **_BAR)] if bars else []
+    key = [Line2D([], [], label="not significantly different", **_BAR)] if bars else []
     if links:
-        key.append(Line2D([], [], label="● not shown to differ from each ○", **_LINK))
+        key.append(Line2D([], [], label="● not significantly different from each ○", **_LINK))
     if not key:
         key.append(Line2D([], [], linestyle="", label="Every tested pair differs."))
     key_below(ax, key, columns=2, drop=4 if classic else 36)
@@ -102,7 +102,8 @@ def _in_rows(comparison: Comparison, ax: Axes | None, lanes: int) -> tuple[Axes,
     ax.plot(values, rows, "o", color=GOOD, markersize=5)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
     for text, at in zip(texts, zip(values, rows, strict=True), strict=True):
-        ax.annotate(text, at, (5, 0), textcoords="offset points", va="center", size=8, bbox=backing)
+        value = ax.annotate(text, at, (5, 0), textcoords="offset points", va="center", size=8)
+        value.set(bbox=backing, in_layout=False)
     right = high + step * (5 + lanes)
     ax.hlines(rows, low, right, color=PALE, linewidth=0.6, zorder=0)
     ax.set_xlim(low - step, right)

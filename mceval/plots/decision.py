@@ -75,7 +75,8 @@ def rank_probabilities(decision: Decision, ax: Axes | None = None) -> Axes:
     for row, column in np.argwhere(np.abs(cells) >= 0.005):
         share = abs(cells[row, column])
         ink = "white" if share > 0.7 else INK
-        ax.text(column, row, f"{100 * share:.0f}", ha="center", va="center", size=8, color=ink)
+        cell = ax.text(column, row, f"{100 * share:.0f}", ha="center", va="center", size=8)
+        cell.set(color=ink, in_layout=False)  # it is inside the axes, and measuring takes time
     ax.set_xticks(range(cells.shape[1]), [*table.columns, "out"])
     ax.set_xlabel("rank (each cell is a probability in %; out means that it does not qualify)")
     return ax
@@ -87,8 +88,8 @@ def weight_sweep(decision: Decision, criterion: str, ax: Axes | None = None) -> 
     ends = ends[ends.any(axis=1)]
     ax.plot([0, 1], ends.to_numpy().T, color=PALE, linewidth=1)
     flips = [flip for flip in decision.flips if flip.criterion.casefold() == criterion.casefold()]
-    weights = {c.name.casefold(): c.weight for c in decision.criteria}
-    stated = weights[criterion.casefold()] / sum(weights.values())
+    swept = next(c for c in decision.criteria if c.name.casefold() == criterion.casefold())
+    stated = swept.weight / sum(c.weight for c in decision.criteria)
     now, level = decision.pick, ends @ np.array([1 - stated, stated])
     if decision.weights != "stated":  # the flips start from the stated weights all the same
         now = tuple(sorted(level.index[equal(level, level.max())]))
@@ -104,13 +105,14 @@ def weight_sweep(decision: Decision, criterion: str, ax: Axes | None = None) -> 
         height = (ends @ np.array([1 - flip.weight, flip.weight])).max()
         ax.plot(flip.weight, height, "o", color=INK, markersize=4)
     key.append(ax.axvline(stated, color=INK, linewidth=0.8, linestyle=":", label="stated weight"))
-    key += [Line2D([], [], marker="o", color=INK, ms=4, ls="", label="flip")] if flips else []
+    if flips:
+        key.append(Line2D([], [], marker="o", color=INK, ms=4, ls="", label="break-even weight"))
     # The winners are what matters, so the view starts a little below the lowest winning score.
     envelope = (ends.to_numpy() @ np.linspace([1, 0], [0, 1], 101).T).max(axis=0, initial=0)
     room = max(float(np.ptp(envelope)), 0.05)
     ax.set_ylim(max(0, envelope.min() - 0.8 * room), envelope.max() + 0.1 * room)
     score = "expected CEF" if decision.design else "CEF"
-    ax.set(xlim=(0, 1), xlabel=f"weight of {plain(criterion)}", ylabel=score)
+    ax.set(xlim=(0, 1), xlabel=f"weight of {plain(swept.called)}", ylabel=score)
     widest = max(len(line) for entry in key for line in str(entry.get_label()).split("\n"))
     key_below(ax, key, columns=3 if widest < 28 else 2)
     return ax

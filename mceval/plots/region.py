@@ -84,6 +84,8 @@ def _span(criterion: Criterion, view: tuple[float, float]) -> tuple[float, float
 
 
 def _title(criterion: Criterion) -> str:
+    if len(criterion.sides) == 2 and not criterion.weight:  # then neither way is better
+        return f"{plain(criterion.called)} (limit {criterion.limit_text})"
     limit = "" if criterion.limit is None else f"; limit {criterion.limit_text}"
     way = "higher" if criterion.sign > 0 else "lower"
     return f"{plain(criterion.called)} ({way} is better{limit})"

@@ -56,8 +56,9 @@ def rank_moves(ranks: pd.DataFrame, follow: Sequence[str] = (), ax: Axes | None 
     box = {"boxstyle": "round,pad=0.3", "facecolor": "white", "edgecolor": NEUTRAL}
     for column, method in enumerate(ranks.columns):
         for rank, count in Counter(ranks[method]).items():
-            text = f"{rank:.0f}" + f" ({count} tied)" * (count > 1)
-            ax.text(column, rank - 1, text, ha="center", va="center", size=8, bbox=box, zorder=4)
+            text = f"{rank:.0f} ({count} tied)" if count > 1 else f"{rank:.0f}"
+            tag = ax.text(column, rank - 1, text, ha="center", va="center", size=8, bbox=box)
+            tag.set(zorder=4, in_layout=False)
     ax.set_xticks(columns, [plain(method) for method in ranks.columns])
     ax.set(xlim=(edge, len(columns) - 0.75), xlabel="rank (1 is best)")
     ax.xaxis.tick_top()

@@ -61,11 +61,6 @@ def limit_in_words(criterion: Criterion) -> str:
     return f"at {'least' if way > 0 else 'most'} {number(end, 6)}"
 
 
-def ranked(decision: Decision) -> list[str]:
-    """The candidates from the pick down; of those that break a limit, the nearest misses first."""
-    return [decision._choice.names[own] for own in decision._choice.order]
-
-
 def dominated(decision: Decision) -> pd.DataFrame:
     """Each candidate that another dominates as observed, the surest such rival, and how surely."""
     names, found, rows = decision._choice.names, decision._choice.dominance, []
@@ -85,7 +80,7 @@ def requirements(decision: Decision) -> pd.DataFrame:
         {
             "criterion": c.called if c.title == c.called else f"{c.called} ({c.title})",
             "goal": c.goal,
-            "weight": f"{number(100 * c.weight / total, 3)}%",
+            "weight": c.weight / total,
             "range": " to ".join(map(number, c.range or ())) or "the candidates' own",
             "limit": limit_in_words(c) or None,
             "target": None if c.target is None else number(c.target, 6),
@@ -118,7 +113,8 @@ def scores(decision: Decision) -> Scores:
 
 def criterion_tests(decision: Decision) -> Iterator[tuple[str, Comparison | str]]:
     """For each criterion, its comparison under the decision's design, or why there is none."""
-    choice, leader = decision._choice, next(iter(decision.pick), ranked(decision)[0])
+    choice = decision._choice
+    leader = next(iter(decision.pick), choice.names[choice.order[0]])
     for column, criterion in enumerate(decision.criteria):
         yield criterion.name, marks.tested(choice.evidence, column, leader)
 

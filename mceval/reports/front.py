@@ -1,14 +1,11 @@
 """The top of the report as HTML: the briefing, and the main table in the decision's order."""
 
-from dataclasses import dataclass
 from itertools import chain
 
 import pandas as pd
 
-from mceval.answers import Decision
+from mceval.answers import Decision, Table
 from mceval.answers.rival import real_rival
-from mceval.answers.table_result import Table
-from mceval.base.answer import Marked
 from mceval.base.labels import Labels
 from mceval.base.typable import typed
 from mceval.base.words import number, printable
@@ -17,18 +14,7 @@ from mceval.reports.briefing import briefing
 from mceval.reports.evidence import limit_in_words
 from mceval.reports.page import TEMPLATES
 
-MOST_UNFOLDED, FIRST = (
-    20,
-    12,
-)  # a longer table shows its first rows and the rival, and folds the rest
-
-
-@dataclass(frozen=True)
-class _Row:
-    name: str
-    label: str  # "" if the name serves everywhere
-    picked: bool
-    cells: list[tuple[Marked, str]]  # each with what it has to say of the limit
+MOST_UNFOLDED, FIRST = 20, 12  # a longer table folds all but its first rows and the rival
 
 
 def first_screen(decision: Decision, labels: Labels) -> str:
@@ -42,25 +28,22 @@ def first_screen(decision: Decision, labels: Labels) -> str:
 def main_table(decision: Decision, table: Table, labels: Labels) -> str:
     """The table of `mceval table`, with the limits. It is also the key to the labels."""
     choice, frame = decision._choice, table.tables()[""]
-    first, rest, meets = list[_Row](), list[_Row](), decision.p_meets()
-    folded = set(choice.order[FIRST:]) - {real_rival(choice)} if len(frame) > MOST_UNFOLDED else ()
-    for own in choice.order:
-        name, *cells = frame.iloc[own]
+    meets, rows = decision.p_meets(), {}
+    for name, *cells in frame.iloc[choice.order].itertuples(index=False):
         broken = [_broken(decision, name, c.name, meets) for c in decision.criteria]
-        marked = list(zip(cells, broken, strict=True))
-        row = _Row(name, labels.by_name.get(name, ""), name in decision.pick, marked)
-        (rest if own in folded else first).append(row)
+        rows[name] = list(zip(cells, broken, strict=True))
+    later = choice.order[FIRST:] if len(rows) > MOST_UNFOLDED else []
+    rival = real_rival(choice)
     return _rendered(
         "main_table.html",
         labels,
+        decision=decision,
         headings=list(zip(frame.columns[1:], map(limit_in_words, decision.criteria), strict=True)),
-        first=first,
-        rest=rest,
+        rows=rows,
+        folded=[choice.names[own] for own in later if own != rival],
         thresholds={name: typed(cut) for name, cut in decision.thresholds.items()},
-        order=_order(decision),
-        badge="pick" if decision.best else "long shot",
         caption=table.caption,
-        labelled=bool(labels.by_name),
+        label_of=labels.by_name,
     )
 
 
@@ -72,14 +55,6 @@ def _broken(decision: Decision, candidate: str, criterion: str, meets: pd.DataFr
     if misses:  # by how much, as the rounded value may seem to meet it
         return f"✗ breaks limit by {number(misses[0].by, 2)}"
     return "may break limit" if criterion in meets and meets[criterion][candidate] < LEVEL else ""
-
-
-def _order(decision: Decision) -> str:
-    if len(decision._choice.names) == 1:
-        return ""
-    if decision.best:
-        return "The better choices come first."
-    return f"{'After the long shot, the' if decision.pick else 'The'} nearest misses come first."
 
 
 def _rendered(template: str, labels: Labels, **values: object) -> str:

@@ -1,10 +1,12 @@
 """The report in Chromium: on a phone, on a laptop and on A4."""
 
+import json
 import re
 import shutil
 import subprocess
 import sys
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -14,6 +16,7 @@ from tests.reports import inputs
 pytestmark = pytest.mark.browser
 
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 768}
+SMALL_PHONE, DESKTOP = {"width": 320, "height": 640}, {"width": 1280, "height": 800}
 TABLET = {"width": 768, "height": 1024}
 A4 = {"width": 680, "height": 1000}  # within the margins
 MANY = [f"a_rather_long_metric_{n}" for n in range(9)]
@@ -27,15 +30,23 @@ def wide():
     return table
 
 
+def suite():
+    return inputs.runs({"a": 0.8, "b": 0.9}, dataset=4, run=5)
+
+
+# What makes the results, the criteria file, and the flags.
 REPORTS = {
-    "pipelines": (inputs.pipelines, []),
-    "none": (inputs.all_miss, []),
-    "gaps": (inputs.with_gaps, ["--missing", "drop"]),
-    "suite": (lambda: inputs.runs({"a": 0.8, "b": 0.9}, dataset=4, run=5), ["--design", "suite"]),
-    "means": (wide, []),
+    "pipelines": (inputs.pipelines, inputs.CRITERIA_FILE, []),
+    "families": (inputs.families, inputs.FAMILIES_FILE, ["--design", "paired"]),
+    "none": (inputs.all_miss, inputs.CRITERIA_FILE, []),
+    "gaps": (inputs.with_gaps, inputs.CRITERIA_FILE, ["--missing", "drop"]),
+    "suite": (suite, inputs.CRITERIA_FILE, ["--design", "suite"]),
+    "means": (wide, WIDE_FILE, []),
+    "shipping": (inputs.shipping, inputs.SHIPPING_FILE, []),
 }
 each = pytest.mark.parametrize("name", REPORTS)
 OPEN_ALL = "document.querySelectorAll('details').forEach((part) => part.open = true)"
+BEFORE = "(cell) => getComputedStyle(cell, '::before').content"
 OUT_OF_VIEW = """[...document.querySelectorAll("main *")]
     .filter((e) => e.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
     .map((e) => e.outerHTML.slice(0, 80))"""
@@ -45,13 +56,14 @@ OUT_OF_VIEW = """[...document.querySelectorAll("main *")]
 def written(tmp_path_factory):
     @cache
     def write(name):
-        folder, (make, flags) = tmp_path_factory.mktemp(name), REPORTS[name]
-        make().to_csv(folder / "r.csv", index=False)
-        (folder / "c.toml").write_text(WIDE_FILE if name == "means" else inputs.CRITERIA_FILE)
-        command = [sys.executable, "-m", "mceval", "report", "r.csv", "--criteria", "c.toml"]
-        subprocess.run(
-            [*command, "--out", "out", "--draws", "2000", *flags], cwd=folder, check=True
-        )
+        folder, (make, criteria, flags) = tmp_path_factory.mktemp(name), REPORTS[name]
+        tables = made if isinstance(made := make(), dict) else {"r.csv": made}
+        for file, table in tables.items():
+            table.to_csv(folder / file, index=False)
+        (folder / "c.toml").write_text(criteria)
+        command = [sys.executable, "-W", "error::UserWarning", "-m", "mceval", "report", *tables]
+        flags = ["--criteria", "c.toml", "--out", "out", "--draws", "2000", *flags]
+        subprocess.run([*command, *flags], cwd=folder, check=True)
         return folder / "out"
 
     return write
@@ -90,9 +102,58 @@ def test_the_answers_are_on_the_first_screen_and_nothing_is_out_of_view(opened, 
     assert not page.locator("img").first.is_visible()
     page.evaluate(OPEN_ALL)
     assert page.evaluate(OUT_OF_VIEW) == []
-    page.set_viewport_size(TABLET)
-    assert page.evaluate(OUT_OF_VIEW) == []
+    for other in (SMALL_PHONE, {"width": 481, "height": 800}, TABLET):
+        page.set_viewport_size(other)
+        assert page.evaluate(OUT_OF_VIEW) == []
+        assert page.evaluate("document.documentElement.scrollWidth") == other["width"]
     assert page.locator("script, b").count() == 0
+
+
+@each
+@pytest.mark.parametrize(("size", "media"), [(DESKTOP, "screen"), (A4, "print")])
+def test_on_a_desktop_and_on_paper_every_table_is_a_table(opened, name, size, media):
+    page = opened(name, size)
+    page.emulate_media(media=media)
+    page.evaluate(OPEN_ALL)
+    looks = page.locator("td").evaluate_all("(all) => all.map((e) => getComputedStyle(e).display)")
+    assert set(looks) == {"table-cell"}
+
+
+def test_the_scores_of_sixty_take_under_two_sheets(opened):
+    page = opened("families", A4)
+    page.emulate_media(media="print")
+    table = page.locator("table", has_text="chance to qualify")
+    assert table.locator("tbody tr").count() == 60
+    assert table.bounding_box()["height"] < 2 * A4["height"]
+
+
+def test_a_table_too_wide_for_paper_goes_on_in_another(opened):
+    headings = opened("means", A4).locator(".results thead th").all_text_contents()
+    assert headings.count("candidate") > 1
+    assert [text.split()[0] for text in headings if text != "candidate"] == MANY
+
+
+def test_the_headline_has_the_whole_name_and_a_test_without_power_marks_nothing(opened, written):
+    page = opened("families", SMALL_PHONE)
+    [pick] = json.loads((written("families") / "decision.json").read_text())["pick"]
+    assert page.locator("h1").inner_text().startswith(f"Pick {pick}:\naccuracy 0.")
+    assert "†" not in page.locator("main").text_content()
+
+
+def test_a_card_has_each_value_on_a_line_with_its_own_heading_and_limit(opened):
+    page = opened("families", SMALL_PHONE)
+    page.evaluate(OPEN_ALL)
+    cells = page.locator(".results tbody tr").first.locator("td").all()
+    said = [cell.evaluate(BEFORE).replace("\\a ", " ").split() for cell in cells]
+    assert [" ".join(words).strip('"') for words in said] == [
+        "accuracy ↑ limit: at least 0.7",
+        "seconds ↓",
+        "memory_mb ↓ limit: at most 1100",
+    ]
+    boxes = [cell.bounding_box() for cell in cells]
+    assert all(a["y"] + a["height"] <= b["y"] + 0.5 for a, b in pairwise(boxes))
+    dominator = page.locator("table", has_text="dominated by").locator("td").nth(1)
+    assert dominator.evaluate(BEFORE) == '"dominated by"'
 
 
 def test_a_long_name_stands_beside_its_numbers(opened):
@@ -138,7 +199,7 @@ def test_with_nobody_qualifying_the_nearest_miss_leads_the_tables_and_no_chart_i
     assert [text.strip() for text in firsts.all_text_contents()].count("model-69") == 3
     assert "The baseline model-69" in firsts.page.locator("main").text_content()
     figures = {path.stem for path in written("none").glob("figures/*.png")}
-    assert figures == {"report-region", "report-criterion-1", "report-methods"}
+    assert figures == {"report-region", "report-methods"}
 
 
 def test_what_was_used_is_on_the_first_screen(opened):

@@ -61,6 +61,9 @@ def with_gaps():
     return table[(table["candidate"] != "c") | (table["dataset"] > "d2")]
 
 
+FAMILIES_FILE = CRITERIA_FILE + 'memory_mb = {goal = "min", limit = 1100}'
+
+
 def families():
     """Sixty long names × 10 runs, too few for any pair to differ after the correction."""
     table = runs(spread(PIPELINES, 0.66, 0.9), run=10)

@@ -184,7 +184,7 @@ def test_the_real_rival_is_the_likeliest_winner_and_not_the_next_in_order():
     table = runs({"safe": 0.8, "next": 0.78, "risky": 0.698}, run=12)
     table["seconds"] = table["candidate"].map({"safe": 8, "next": 8, "risky": 1})
     decision = mceval.decide(table, CRITERIA, design="paired", draws=2000)
-    assert evidence.ranked(decision) == ["safe", "next", "risky"]
+    assert list(decision.summary()["candidate"]) == ["safe", "next", "risky"]
     assert "risky" in briefing(decision).answers["Is it the best? Who is its rival?"][0]
 
 

@@ -50,7 +50,7 @@ def test_the_means_and_the_weights():
     decision = mceval.decide(FOLDS, CRITERIA, draws=100)
     means = evidence.observed_means(decision, pd.Index(["b", "a"]))
     np.testing.assert_allclose(means, [[0.8, 1, 4], [0.815, 2.015, 3]])
-    assert evidence.requirements(decision)["weight"].tolist() == ["50%", "25%", "25%"]
+    assert evidence.requirements(decision)["weight"].tolist() == [0.5, 0.25, 0.25]
 
 
 @pytest.mark.parametrize(
