@@ -28,6 +28,7 @@ _HEADINGS = {
     "pareto_on": "data sets where undominated",
     "qualifies_on": "data sets where it qualifies",
 } | {method: method.upper() for method in ("mf", "sim", "bsim", "nbsim", "dea")}
+_NO_BEST = "Neither higher nor lower is better, so it is not tested."
 _CEFS = ("cef", "expected_cef")
 _FILES = {"reason": "why-not", "with all else as it is": "flips", "to expect": "outlook"}
 
@@ -115,8 +116,9 @@ def criterion_tests(decision: Decision) -> Iterator[tuple[str, Comparison | str]
     """For each criterion, its comparison under the decision's design, or why there is none."""
     choice = decision._choice
     leader = next(iter(decision.pick), choice.names[choice.order[0]])
-    for column, criterion in enumerate(decision.criteria):
-        yield criterion.name, marks.tested(choice.evidence, column, leader)
+    for column, each in enumerate(choice.evidence.measurements):
+        test = marks.tested(choice.evidence, column, leader) if each.has_a_best else _NO_BEST
+        yield each.criterion.name, test
 
 
 def further_notes(decision: Decision, table: Table) -> list[str]:

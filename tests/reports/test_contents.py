@@ -44,7 +44,9 @@ def test_several_files_with_a_regression_a_ratio_two_limits_and_a_surrogate(writ
     rmse = root_mean_squared_error(fair["y_true"], fair["y_pred"])
     assert page.h1.get_text().startswith(f"Pick fair: typical error {rmse:.2f}, bias ")
     head, pick, _, low = rows(page.select_one(".results"))
-    assert head[2].endswith("limit: -2 to 2")
+    assert head[2] == "bias limit: -2 to 2"
+    assert not any(row("td")[1].strong for row in page.select(".results tbody tr"))
+    assert "bias (lower is better)" not in page.get_text()
     assert "breaks limit by 2.9" in low[2]
     assert pick[5].startswith(f"{ratings['cost'].sum() / ratings['resolved'].sum():.2f}")
     assert {row[0]: row[-1] for row in rows(part(page, "What was asked for"))[1:]} == {
