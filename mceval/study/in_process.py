@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import math
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, chdir, contextmanager
@@ -14,7 +15,7 @@ import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
 from mceval.plots.naming import use_labels
 from mceval.study.scratch import OUTPUT
@@ -30,13 +31,13 @@ def run_here(path: Path, parameters: Mapping[str, object], folder: Path) -> dict
     notebook: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
     cells = notebook["cells"]
     after = [cell["metadata"].get("tags") for cell in cells].index(["parameters"])
-    source = [f"{name} = {value!r}\n" for name, value in parameters.items()]
+    source = [f"{name} = {_literal(value)}\n" for name, value in parameters.items()]
     injected = {"id": INJECTED, "metadata": {"tags": [INJECTED]}, "source": source}
     cells.insert(after + 1, cells[after] | injected)
     code, console = [cell for cell in cells if cell["cell_type"] == "code"], Console(stderr=True)
-    steps = track(code, path.stem, console=console, transient=True, disable=not console.is_terminal)
-    with _shell(folder) as shell:
-        for count, cell in enumerate(steps, start=1):
+    progress = Progress(console=console, transient=True, disable=not console.is_terminal)
+    with progress, _shell(folder) as shell:
+        for count, cell in enumerate(progress.track(code, description=path.stem), start=1):
             with capture_output(stdout=False, stderr=False) as captured:
                 shell.ex("".join(cell["source"]))  # type: ignore[no-untyped-call]
             cell["execution_count"] = count
@@ -45,6 +46,15 @@ def run_here(path: Path, parameters: Mapping[str, object], folder: Path) -> dict
                 for shown in captured.outputs
             ]
     return notebook
+
+
+def _literal(value: object) -> str:
+    """The code for a value. That is its `repr`, except for an infinite or undefined number."""
+    if isinstance(value, dict):
+        items = (f"{key!r}: {_literal(item)}" for key, item in value.items())
+        return f"{{{', '.join(items)}}}"
+    is_special = isinstance(value, float) and not math.isfinite(value)
+    return f'float("{value}")' if is_special else repr(value)
 
 
 @contextmanager

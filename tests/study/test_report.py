@@ -20,6 +20,7 @@ from mceval.base.answer import as_text
 from mceval.base.words import number
 from mceval.reports.formats import render
 from mceval.study.batch import run_batch
+from mceval.study.in_process import run_here
 
 CRITERIA = """[criteria."<i>$a_$"]\ngoal = "max"\nrange = [0, 1]\nlimit = 0.5
 [criteria."=time"]\ngoal = "min"\n"""
@@ -144,3 +145,14 @@ def test_a_second_report_from_a_pipe_with_one_row_and_nothing_that_qualifies(fol
     assert (folder / "again/piped-results.parquet").exists()
     assert not list(folder.glob("again/*/*tests-*"))
     assert not list(folder.glob("again/figures/*ranks*"))
+
+
+def test_parameters_reach_a_notebook_as_they_are(tmp_path):
+    first = nbformat.v4.new_code_cell("given = None", metadata={"tags": ["parameters"]})
+    second = nbformat.v4.new_code_cell(
+        "import pathlib; pathlib.Path('seen').write_text(ascii(given))"
+    )
+    nbformat.write(nbformat.v4.new_notebook(cells=[first, second]), tmp_path / "n.ipynb")
+    given = {"it's\n森": -np.inf, "b": ["{x}", '"', None, 0.1]}
+    run_here(tmp_path / "n.ipynb", {"given": given}, tmp_path)
+    assert (tmp_path / "seen").read_text() == ascii(given)
