@@ -99,7 +99,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
 def _findings_first(readme: str) -> str:
     """Whoever has the site before them needs nothing installed to read it."""
     opening, start, findings, rest = re.split(
-        r"(?m)^(?=In a clone, |## Findings|## Manual)", readme
+        r"(?m)^(?=In a clone, |## The notebooks|## On your own)", readme
     )
     return f"{opening}{findings}## Running it\n\n{start}{rest}"
 
