@@ -63,7 +63,7 @@ def _bound(criterion: Criterion, ranges: Ranges) -> Criterion:
     if not criterion.is_mean or criterion.source.casefold() != name:
         raise InputError(
             f"Criterion {name!r} asks for {criterion.title}, and the learner measures plain {name} "
-            "on all its examples. Drop `column`, `statistic`, `worst_of` and `repeats`."
+            "on all its examples. Drop the keys that ask for that."
         )
     if isinstance(criterion.limit, tuple):
         raise InputError(f"Criterion {name!r}: the learner takes a limit on one side only.")

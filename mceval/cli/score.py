@@ -47,4 +47,4 @@ def score(
         dea_details=dea_details,
         threshold=thresholds_given(threshold),
     )
-    emit(scores, form, details)
+    emit(scores, form, details or dea_details)
