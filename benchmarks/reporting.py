@@ -1,8 +1,8 @@
 """`mceval report` on 25 candidates × 500 simulated cases, with its start-up and default draws.
 
 No other tool writes such a report. The peer is the part of the job that a script would do first: a
-fresh Python that reads the same file, and bootstraps every candidate's intervals with SciPy. The
-CPU time counts the notebook's kernel too, and says more than the clock does on a busy machine.
+fresh Python that reads the same file, and bootstraps every candidate's intervals with SciPy. CPU
+time says more than the clock does on a busy machine.
 """
 
 import resource
@@ -37,7 +37,7 @@ def main() -> None:
     report("mceval report, 25 × 500 cases, by the clock", clock, " s", at_most=20)
     report("mceval report, CPU time", own, " s", at_most=20)
     detail = f"{own:.1f} s against {peer:.1f} s"
-    report("mceval report, CPU time over a SciPy script", own / peer, at_most=5, detail=detail)
+    report("mceval report, CPU time over a SciPy script", own / peer, at_most=2, detail=detail)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """`mceval report`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,6 +37,7 @@ def report(
     seed: SeedOption = 0,
 ) -> None:
     """Write the decision as one web page, with its notebook, tables and figures."""
+    gc.set_threshold(50_000)  # the imports make many objects, and no garbage to sweep for
     from mceval.study.report import write_report
 
     tables, stated = reading.with_criteria(criteria, design)

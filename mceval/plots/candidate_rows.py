@@ -61,7 +61,7 @@ def row_axes(
     ax = axes(ax, margin + row * len(labels), max(WIDTH, width + widest))
     ax.set_yticks(range(len(labels)), labels)
     ax.set_ylim(len(labels) - 0.5, -0.5)
-    ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="y", length=0, left=False)
     ax.spines[["left", "right", "top"]].set_visible(False)
     return ax
 

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
+from fontTools.subset import Options
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from mceval.base.errors import InputError
 from mceval.base.files import PathLike, write_atomically
@@ -27,11 +30,32 @@ def picture_format(path: PathLike) -> str:
     return kind
 
 
-def picture(figure: Figure, kind: str) -> bytes:
+def picture(figure: Figure, kind: str, box: Bbox | str = "tight") -> bytes:
     """The figure as PNG, PDF or SVG, with no date or version in it."""
     buffer = BytesIO()
-    figure.savefig(buffer, format=kind, dpi=DPI, metadata=_NO_STAMP[kind], bbox_inches="tight")
+    figure.savefig(buffer, format=kind, dpi=DPI, metadata=_NO_STAMP[kind], bbox_inches=box)
     return buffer.getvalue()
+
+
+def png_and_pdf(figure: Figure) -> tuple[bytes, bytes]:
+    """Both from one layout, as measuring the texts takes longer than drawing them."""
+    figure.set_dpi(DPI)
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+    box = figure.get_tightbbox().padded(plt.rcParams["savefig.pad_inches"])
+    for ax in figure.axes:
+        # Else each drawing measures every tick's label again, to place that of the axis.
+        for axis in (ax.xaxis, ax.yaxis):
+            to_axes = axis.label.get_transform() - ax.transAxes
+            axis.set_label_coords(*to_axes.transform(axis.label.get_position()))
+    # With any engine, even "none", savefig would first draw the whole figure for nothing.
+    no_engine = plt.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False})
+    # A PDF's glyphs are placed already. Cutting down the font's rules for that takes a third of
+    # its time, and matplotlib has no setting to drop them. Under another name, this does nothing.
+    unused = [*Options().drop_tables, "GDEF", "GPOS", "GSUB", "MATH"]
+    with no_engine, patch.object(Options, "_drop_tables_default", unused, create=True):
+        figure.set_layout_engine(None)
+        return picture(figure, "png", box), picture(figure, "pdf", box)
 
 
 def draw_to(path: PathLike, draw: Callable[[], object]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from mceval.answers import Decision, Table
+from mceval.answers import Decision
 from mceval.base.words import chance, number
 from mceval.criteria import Criterion
 from mceval.decision import marks
@@ -17,7 +17,7 @@ from mceval.significance import Comparison
 MOST_PAIRED = marks.MOST_PAIRED
 MOST_DRAWN = 30  # the candidates in a diagram of their differences that a page has room for
 # The columns of a decision and of its scores, as a reader would call them.
-_HEADINGS = {
+HEADINGS = {
     "expected_cef": "expected CEF",
     "cef": "observed CEF",
     "interval": "95% interval of CEF",
@@ -29,7 +29,6 @@ _HEADINGS = {
     "qualifies_on": "data sets where it qualifies",
 } | {method: method.upper() for method in ("mf", "sim", "bsim", "nbsim", "dea")}
 _NO_BEST = "Neither higher nor lower is better, so it is not tested."
-_CEFS = ("cef", "expected_cef")
 _FILES = {"reason": "why-not", "with all else as it is": "flips", "to expect": "outlook"}
 
 
@@ -50,8 +49,8 @@ def called(decision: Decision) -> dict[str, str]:
 def for_readers(table: pd.DataFrame, decision: Decision) -> pd.DataFrame:
     """A table of scores under headings in plain words, with CEF to three places as in the notes."""
     meets = {f"meets {name}": f"meets {label}" for name, label in called(decision).items()}
-    scores = {name: table[name].map("{:.3f}".format) for name in _CEFS if name in table}
-    return table.assign(**scores).rename(columns=_HEADINGS | meets)
+    scores = table.filter(["cef", "expected_cef"]).map("{:.3f}".format)
+    return table.assign(**dict(scores)).rename(columns=HEADINGS | meets)
 
 
 def limit_in_words(criterion: Criterion) -> str:
@@ -60,6 +59,11 @@ def limit_in_words(criterion: Criterion) -> str:
         return criterion.limit_text
     [(way, end)] = criterion.sides.items()
     return f"at {'least' if way > 0 else 'most'} {number(end, 6)}"
+
+
+def ranked(decision: Decision) -> list[str]:
+    """The candidates from the pick down; of those that break a limit, the nearest misses first."""
+    return [decision._choice.names[own] for own in decision._choice.order]
 
 
 def dominated(decision: Decision) -> pd.DataFrame:
@@ -107,6 +111,11 @@ def column_criteria(decision: Decision) -> list[Criterion]:
     return [replace(c, values=None, otherwise=None) for c in decision.criteria]
 
 
+def tuned(decision: Decision) -> list[str]:
+    """The criteria that chose the candidates' thresholds."""
+    return list(decision._choice.evidence.labelling.tuned)
+
+
 def scores(decision: Decision) -> Scores:
     """Every method's score of what the decision observed."""
     return scores_of(decision._choice.evidence)
@@ -114,14 +123,7 @@ def scores(decision: Decision) -> Scores:
 
 def criterion_tests(decision: Decision) -> Iterator[tuple[str, Comparison | str]]:
     """For each criterion, its comparison under the decision's design, or why there is none."""
-    choice = decision._choice
-    leader = next(iter(decision.pick), choice.names[choice.order[0]])
+    choice, leader = decision._choice, next(iter(decision.pick), ranked(decision)[0])
     for column, each in enumerate(choice.evidence.measurements):
         test = marks.tested(choice.evidence, column, leader) if each.has_a_best else _NO_BEST
         yield each.criterion.name, test
-
-
-def further_notes(decision: Decision, table: Table) -> list[str]:
-    """Those of the decision and its table, less the sentences that the first screen has."""
-    notes = dict.fromkeys([*decision.notes, *table.notes])
-    return [note for note in notes if note not in decision._verdict.notes]

@@ -14,7 +14,7 @@ from mceval.base.answer import as_html
 from mceval.base.files import write_atomically
 from mceval.base.options import naming_flags
 from mceval.base.words import printable
-from mceval.plots.export import DPI, picture
+from mceval.plots.export import DPI, picture, png_and_pdf
 from mceval.plots.naming import key_to, labels_in_use
 from mceval.plots.style import use_style
 from mceval.reports.formats import csv_table, latex_table
@@ -50,12 +50,13 @@ def show(name: str, description: str, *, quiet: bool = False, relayout: bool = T
     takes the places of the PNG's parts, which is quicker.
     """
     figure = plt.gcf()
-    png, key = picture(figure, "png"), key_to(figure)
     if OUTPUT in os.environ:
+        png, pdf = (picture(figure, k) for k in ("png", "pdf")) if relayout else png_and_pdf(figure)
         keep(f"figures/{name}.png", png)
-        if not relayout:
-            figure.set_layout_engine("none")
-        keep(f"figures/{name}.pdf", picture(figure, "pdf"))
+        keep(f"figures/{name}.pdf", pdf)
+    else:
+        png = picture(figure, "png")
+    key = key_to(figure)
     plt.close(figure)
     if quiet:
         return

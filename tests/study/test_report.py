@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 
+import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pandas as pd
@@ -16,8 +17,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 import mceval
+from mceval import plots
 from mceval.base.answer import as_text
 from mceval.base.words import number
+from mceval.plots.export import picture, png_and_pdf
+from mceval.plots.style import STYLE
 from mceval.reports.formats import render
 from mceval.study.batch import run_batch
 from mceval.study.in_process import run_here
@@ -156,3 +160,22 @@ def test_parameters_reach_a_notebook_as_they_are(tmp_path):
     given = {"it's\n森": -np.inf, "b": ["{x}", '"', None, 0.1]}
     run_here(tmp_path / "n.ipynb", {"given": given}, tmp_path)
     assert (tmp_path / "seen").read_text() == ascii(given)
+
+
+def test_one_layout_gives_the_same_png_and_a_pdf_with_its_font(table1, table3):
+    decision = mceval.decide(table1, table3)
+    with plt.rc_context(STYLE):
+        first, second = (plots.score_shares(decision.shares()).figure for _ in range(2))
+        png, pdf = png_and_pdf(first)
+        assert png == picture(second, "png")
+    assert b"/FontFile2" in pdf  # embedded TrueType
+
+
+def test_the_notebook_of_a_released_report_still_runs(root, table3, tmp_path):
+    """Its reader was told to go on from it. Never write that copy again."""
+    shutil.copy(root / "tests/released/report/record.json", tmp_path)
+    results = root / "data/paper/table1.csv"
+    parameters = {"results": [str(results)], "criteria": str(table3)}
+    run_here(root / "tests/reports/released.ipynb", parameters, tmp_path)
+    written = json.loads((tmp_path / "decision.json").read_text())
+    assert tuple(written["pick"]) == mceval.decide(results, table3).pick
