@@ -1,4 +1,4 @@
-"""What repeating a run shows: how far results scatter, and how often a test cries wolf."""
+"""What repeating a run shows: how far results scatter, and how often a test errs."""
 
 import numpy as np
 import pandas as pd
@@ -27,13 +27,15 @@ def run_dots(runs: pd.DataFrame, label: str, ax: Axes | None = None) -> Axes:
 
 
 def false_positive_curves(rates: pd.DataFrame, alpha: float, ax: Axes | None = None) -> Axes:
-    """Each test's share of false verdicts by number of runs. The last column is the sound test."""
+    """Each test's share of Type I errors by number of runs. The last column is the sound test."""
     ax = axes(ax, 3.4)
     for name, style in zip(rates.columns, ("o-", "s--", "o-"), strict=True):
         colour = GOOD if name == rates.columns[-1] else BAD
         ax.plot(rates[name], style, color=colour, markersize=4, label=plain(name))
-    ax.axhline(alpha, color=NEUTRAL, linewidth=1, linestyle=":", label=f"promised: α = {alpha:g}")
-    ax.set(xlabel="runs on the same data set", ylabel="false verdicts", ylim=(0, None))
+    ax.axhline(
+        alpha, color=NEUTRAL, linewidth=1, linestyle=":", label=f"nominal level: α = {alpha:g}"
+    )
+    ax.set(xlabel="runs on the same data set", ylabel="Type I errors", ylim=(0, None))
     ax.set_xticks(rates.index)
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend(loc="upper left", ncols=2)

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from mceval.study.execute import end_kernels, execute, read_notebook
+from mceval.study.execute import end_kernels, execute, read_notebook, stale_claims
 
 
 def run_batch(
@@ -40,6 +40,8 @@ def run_batch(
         notebook = execute(path, work[path], folder, environment, after_cell, kernels)
         progress.remove_task(task)
         console.print(f"ran {path.stem} in {time.perf_counter() - start:.0f} s")
+        for warning in stale_claims(notebook):
+            console.print(f"  {warning}")
         return notebook
 
     # Threads will do, as each only waits for its kernel. The later notebooks are the longer ones,

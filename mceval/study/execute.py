@@ -16,6 +16,7 @@ from mceval.base.errors import InputError, NotebookError
 
 INJECTED = "injected-parameters"
 GUARD = "guard"  # a cell that only checks the prose above it
+CONCLUSION = "remove-input"  # a cell that only writes prose from a result; myst-nb knows this tag
 # Notebooks run side by side, so each gets one thread; sums then also add up in one order.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
@@ -37,6 +38,12 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 def tags(cell: NotebookNode) -> list[str]:
     """A cell's tags."""
     return list(cell.metadata.get("tags", []))
+
+
+def stale_claims(notebook: NotebookNode) -> list[str]:
+    """What the guards said of the prose. They are silent while it is true."""
+    guards = (cell for cell in notebook.cells if GUARD in tags(cell))
+    return [line for cell in guards for said in cell.outputs for line in said.text.splitlines()]
 
 
 def execute(
@@ -117,7 +124,7 @@ def _stable(notebook: NotebookNode) -> NotebookNode:
     }
     for cell in notebook.cells:
         cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
-        if {GUARD, "check"} & set(tags(cell)):
+        if {GUARD, CONCLUSION, "check"} & set(tags(cell)):
             cell.metadata["jupyter"] = {"source_hidden": True}
         if INJECTED in tags(cell):
             cell.id = INJECTED

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -22,7 +23,7 @@ from mceval.study.scratch import OUTPUT as OUTPUT
 
 SCREEN_DPI = 100
 MOST_ROWS = 60
-NO_LONGER_TRUE = "With these parameters or data, this no longer holds:"
+NO_LONGER_TRUE = "With these parameters or data, the text above no longer holds:"
 CORRECT = "Self-check: correct."
 
 
@@ -104,11 +105,11 @@ def show_html(html: str) -> None:
 def claim(statement: str, holds: object) -> None:
     """Check a statement of the prose that is true for the default parameters.
 
-    It is silent while the statement holds. Under other parameters it warns the reader and lets
-    the notebook run on; a test keeps that warning out of the committed notebooks.
+    It is silent while the statement holds. Under other parameters it warns the reader, there and in
+    the terminal, and lets the notebook run on. A test keeps committed notebooks free of warnings.
     """
     if not holds:
-        print(NO_LONGER_TRUE, statement)
+        print(NO_LONGER_TRUE, statement, file=sys.stderr)
 
 
 @contextmanager
