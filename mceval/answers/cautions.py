@@ -3,9 +3,10 @@
 import numpy as np
 
 from mceval.base.notes import Kind, Note, as_note
-from mceval.base.words import counted, listing, percent
+from mceval.base.words import counted, listing, number, percent
 from mceval.decision.choice import Choice
 from mceval.decision.doubts import second_opinion
+from mceval.decision.planning.foresight import LOSS
 from mceval.decision.weights import Weights
 from mceval.estimates.evidence import Evidence
 from mceval.scoring.observed import warnings_about
@@ -119,15 +120,19 @@ def doubts_about(choice: Choice) -> list[str]:
     if not (second := second_opinion(choice)):
         return sentences
     names, others = choice.pick.names, second.choice.pick.names
-    if set(names) & set(others):
+    if not names:
+        then = f"the probability that nobody qualifies is {percent(second.choice.tally.none)}"
+    elif set(names) & set(others):
         feasible, best = map(percent, second.choice.sureness(names))
         claims = [f"meets the limits with probability {feasible}"] if choice.limited else []
         claims += [f"is the best with probability {best}"] if len(choice.names) > 1 else []
+        if (
+            choice.loss[choice.pick.first]
+            <= LOSS
+            < (regret := second.choice.loss[choice.pick.first])
+        ):
+            claims.append(f"has an expected regret of {number(regret, 2)}")
         then = f"{listing(names, 3, 'or')} {listing(claims)}"
     else:
         then = f"the pick is {listing(others, 3, 'or')}" if others else "there is no pick"
-    grouping = second.grouping
-    return [
-        f"But that is undecided: if {grouping.condition}, {then}. {grouping.remedy}",
-        *sentences,
-    ]
+    return [f"But that is undecided: if {second.condition}, {then}. {second.remedy}", *sentences]

@@ -35,7 +35,7 @@ POWER = 0.8
 ACROSS = "A limit must hold on each data set, and on average. A margin is about the average."
 SECOND_LOOK = (
     "A second look at the same confidence, with more evidence, nearly doubles the chance of "
-    "passing by luck. If you may look twice, halve the risk at both: 0.975 for 0.95."
+    "a false pass. If you may look twice, halve the risk at both: 0.975 for 0.95."
 )
 RANGE = (0.9, 0.1)  # the quantiles of the true distance from a bound that `enough_range` spans
 SECOND_RISK = 0.1  # of the first look's risk, is what an unplanned second look may add
@@ -187,7 +187,7 @@ class Check(Answer):
 
     def _withheld(self, bound: Bound) -> str:
         if bound.grouping:
-            return f"that is not shown if {bound.grouping.condition}"
+            return f"that is not significant if {bound.grouping.condition}"
         if bound.p_value is None:
             return "the results cannot show it, as a note says"
         test = "the exact test" if bound.count else "a more conservative test"

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mceval.answers.cautions import cautions
@@ -15,7 +16,7 @@ from mceval.answers.verdict import Verdict
 from mceval.base.answer import Answer
 from mceval.base.errors import choose
 from mceval.base.tolerance import Floats
-from mceval.base.words import chance, number
+from mceval.base.words import beside_limit, chance
 from mceval.criteria.criterion import Criterion
 from mceval.decision.choice import Choice
 from mceval.decision.flips import Flip, sweep_ends
@@ -294,7 +295,10 @@ class Decision(Answer):
             columns["p_best"] = frame["p_best"].map(chance)
         if self.design and choice.limited:
             columns["p_feasible"] = frame["p_feasible"].map(chance)
-        values = self.means().map(number).set_axis([c.called for c in self.criteria], axis=1)
+        texts = np.vectorize(beside_limit)(
+            choice.means, choice.evidence.scale.nearest_limit(choice.means)
+        )
+        values = pd.DataFrame(texts, self._index, [c.called for c in self.criteria])
         return pd.concat([pd.DataFrame(columns), values], axis=1).iloc[choice.order].reset_index()
 
     def _by_criterion(self, values: Floats) -> pd.DataFrame:

@@ -58,7 +58,7 @@ def methods(choice: Choice) -> str:
         kept = "that keep the stated order" if choice.weights == "ordered" else "that sum to 1"
         sentences.append(f"Weights were drawn uniformly from all those {kept}.")
     if posterior.draws > 1:
-        corrected = ", and its outlook was corrected for that choice" if choice.design else ""
+        corrected = ", and its estimates were corrected for that choice" if choice.design else ""
         sentences.append(
             f"The candidate with the highest expected CEF was picked{corrected}. "
             f"Probabilities and central {LEVEL:.0%} intervals come from {posterior.draws:,} "

@@ -4,6 +4,7 @@ from mceval.answers.amounts import SPLITS, amount
 from mceval.answers.cautions import asks_perfection, doubts_about, thin_evidence
 from mceval.base.words import listing
 from mceval.decision.choice import Choice
+from mceval.decision.doubts import second_opinion
 from mceval.decision.planning.foresight import LOSS, Foresight
 from mceval.decision.simulation import LEVEL
 
@@ -18,7 +19,7 @@ def next_steps(choice: Choice, *, warned: bool) -> list[str]:
         return [""]
     if asks_perfection(choice.evidence):
         return ["State how rare a miss must be, as no test can show a perfect rate."]
-    if not (choice.best and choice.pick.names):
+    if not (choice.best and choice.pick.names) and not second_opinion(choice):
         test = ", or test further" if choice.best or choice.pick.names else ""
         return [f"Relax a limit or find a better candidate{test}."]
     if doubts_about(choice):

@@ -18,7 +18,7 @@ from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.decision.checking.refusals import require_share
 from mceval.decision.choice import DRAWS, Choice, check_draws
-from mceval.decision.doubts import ask_about_failures
+from mceval.decision.doubts import ask_about_failures, second_opinion
 from mceval.decision.planning.foresight import LOSS, Foresight
 from mceval.decision.planning.growth import MOST_TIMES, Need, Outcome
 from mceval.estimates.evidence import Evidence
@@ -182,7 +182,7 @@ def _for_choice(evidence: Evidence, aim: float, draws: int, seed: int) -> Plan:
     notes: list[str] = [*cautions(evidence)]
     if ahead.rescaled:
         notes.append(
-            f"No contenders are shown to differ in {listing(ahead.rescaled)}, so their extremes "
+            f"No contenders differ significantly in {listing(ahead.rescaled)}, so their extremes "
             "make no scale. The loss here is on one from 0 to the largest value, or to a perfect "
             "rate, and so is not that of decide. State a range."
         )
@@ -202,6 +202,8 @@ def _sentences(
     warnings = doubts_about(choice)
     if choice.other_threshold:
         return ["Nothing qualifies at this threshold", choice.other_threshold]
+    if now <= aim and not pick and second_opinion(choice):
+        return ["Nothing seems to have a real chance to qualify", warnings[0]]
     if now <= aim and not pick:
         return [
             "Nothing has a real chance to qualify, and more evidence is unlikely to change that"
@@ -214,7 +216,7 @@ def _sentences(
         either = f"{listing(good, 4)} are so close that {'any' if good[2:] else 'either'} will do."
         return [
             f"{lead} {pick} costs {costs} of CEF on average, within {aim:g}",
-            either if len(good) > 1 else "",
+            either if len(good) > 1 and not warnings else "",
             _unsure_of_limits(choice),
             *warnings,
         ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mceval.base.tolerance import difference
-from mceval.base.words import distinct_numbers, listing, number, percent
+from mceval.base.words import beside_limit, distinct_numbers, listing, number, percent
 from mceval.criteria.violation import summarize
 from mceval.decision.choice import Choice
 
@@ -43,7 +43,7 @@ def in_units(choice: Choice, column: int, own: int, other: int | None = None) ->
     value = choice.means[own, column]
     if other is None:
         limit = choice.evidence.scale.nearest_limit(choice.means)[own, column]
-        text = distinct_numbers(value, limit, 3)[0]
+        text = beside_limit(value, limit, 3)
     else:
         text = " against ".join(distinct_numbers(value, choice.means[other, column], 3))
     return f"{text} {choice.evidence.on(column).unit}".strip()
@@ -55,6 +55,15 @@ def contrast(choice: Choice, own: int, other: int, most: int = 4) -> str:
     order, parts = np.argsort(-np.abs(gain), kind="stable").tolist(), []
     for word, way in (("better", 1), ("worse", -1)):
         columns = [m for m in order if way * gain[m] > 0][:most]
-        values = [f"{criteria[m].called} ({in_units(choice, m, own, other)})" for m in columns]
+        values = [f"{criteria[m].called} ({_how(choice, m, own, other, way)})" for m in columns]
         parts += [f"{word} on {listing(values)}"] if values else []
     return " but ".join(parts)
+
+
+def _how(choice: Choice, column: int, own: int, other: int, way: int) -> str:
+    """The two values. Each data set has a scale of its own, so their means may point elsewhere."""
+    values, sign = choice.evidence.means[..., column], choice.evidence.criteria[column].sign
+    gains = way * sign * (values[:, own] - values[:, other])
+    if not choice.by_dataset or gains.mean() > 0:
+        return in_units(choice, column, own, other)
+    return f"on {(gains > 0).sum()} of {len(gains)} data sets, though not on average"

@@ -1,4 +1,4 @@
-"""`table`: the estimates with their intervals, and who is not shown to be worse than the best."""
+"""`table`: the estimates with their intervals, and who is not significantly worse than the best."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -97,7 +97,7 @@ def table_of(evidence: Evidence) -> Table:
         {"estimate": means.ravel(), "low": low.ravel(), "high": high.ravel()}, index
     )
     cells["mark"] = pd.Series(marks.ravel(), index, dtype=object)
-    opening = "Each value is one result, with no interval and no test: a lead may be luck."
+    opening = "Each value is one result, with no test, so a difference may be sampling error."
     if design:
         what = "Means" if all(c.is_mean for c in evidence.criteria) else "Estimates"
         opening = f"{what} {evidence.over}, with 95% intervals."

@@ -21,7 +21,7 @@ from mceval.decision.choice import Choice
 from mceval.decision.doubts import second_opinion
 from mceval.decision.outlook import Outlook
 from mceval.decision.simulation import LEVEL
-from mceval.scoring.observed import nearest_miss
+from mceval.scoring.observed import nearest_miss, nearest_misses
 
 MOST_WORDS, MOST_VALUES = 90, 3
 UNLIKELY = 0.45  # to meet the limits: below this, the verdict says that the pick will fail
@@ -85,6 +85,8 @@ def _sentences(choice: Choice) -> Iterator[Sentence]:
         else:
             yield "limits", limits
         warnings += [*doubts_about(choice), unstated_range(choice), _missed(choice), safer(choice)]
+    elif second_opinion(choice):
+        warnings += doubts_about(choice)[:1]
     warnings = list(filter(None, [*warnings, _gaps(choice)]))
     for warning in warnings:
         yield "warning", warning
@@ -123,7 +125,9 @@ def _nothing_qualifies(choice: Choice) -> Iterator[Sentence]:
         yield "answer", better
         return
     yield "answer", "Nothing qualifies: every candidate breaks a limit."
-    yield "answer", nearest_miss(choice.evidence)
+    if len((miss := nearest_miss(choice.evidence)).split()) > MOST_WORDS - 30:
+        yield "answer", f"The nearest miss is {nearest_misses(choice.evidence)[0]}."
+    yield "answer", miss
     if choice.by_dataset:
         yield "limits", f"Nobody meets the limits on any of the {choice.evidence.n} data sets."
     elif choice.design:

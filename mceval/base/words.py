@@ -35,6 +35,17 @@ def distinct_numbers(a: float, b: float, least: int = 4) -> tuple[str, str]:
     return number(a, digits), number(b, digits)
 
 
+def beside_limit(value: float, limit: float, least: int = 4) -> str:
+    """A value with as many digits as it takes to stay on its side of a limit, or on the limit."""
+
+    def side(digits: int) -> int:
+        shown = float(number(value, digits).replace(",", ""))
+        return (shown > limit) - (shown < limit)
+
+    limit = float(f"{limit:.12g}")  # without float noise
+    return number(value, next((d for d in range(least, 12) if side(d) == side(12)), least))
+
+
 def percent(share: float) -> str:
     """A probability in whole percent, which never rounds to the certainty of 0% or 100%."""
     if share < 0.01:

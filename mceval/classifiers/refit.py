@@ -91,7 +91,7 @@ def best_by_cef(
         if_none: When nothing qualifies, "error" makes ``fit`` raise an ``InputError`` that names
             the nearest miss, and "nearest" picks that one.
         by: "observed" takes the CEF of each configuration's mean scores. "expected" takes the pick
-            of ``decide``, which is less often one that scraped past a limit by luck. Either way,
+            of ``decide``, which is less often one that scraped past a limit by chance. Either way,
             the mean scores say whether anything qualifies.
         test_fraction: For "expected", the share of the data that each split tests on. By default
             the splits are taken to be the folds of one cross-validation.

@@ -1,7 +1,9 @@
 """Whether a pick holds under every reading of the results."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -9,44 +11,54 @@ from mceval.base.errors import InputError
 from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.decision.choice import Choice
+from mceval.decision.planning.foresight import LOSS
 from mceval.decision.simulation import KEPT_DRAWS, LEVEL
-from mceval.estimates.designs.design import Grouping
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measuring import measure
-from mceval.estimates.readings import second_readings
+from mceval.estimates.readings import second_readings, where_all_worked
 from mceval.results.cases import FAILURE_RATE
 
-MOST_RIVALS = 20
+MOST_LEADERS = 20
 
 
 @dataclass(frozen=True, eq=False)
 class SecondOpinion:
-    """The `choice` under a `grouping` of the units, which does not bear out the first."""
+    """The `choice` under a `condition` that does not bear out the first, and how to settle that."""
 
-    grouping: Grouping
+    condition: str
+    remedy: str
     choice: Choice
 
 
 @lru_cache(maxsize=1)  # a report asks several times
 def second_opinion(choice: Choice) -> SecondOpinion | None:
     """A reading that the rows speak for, and that changes the pick or takes away its sureness."""
-    evidence, pick = choice.evidence, choice.pick
-    if not pick.names:
-        return None
-    name = choice.names[pick.first]
-    others = [c for c in np.argsort(-pick.scores, stable=True) if not pick.chosen[c]]
-    rivals = [choice.names[c] for c in others[:MOST_RIVALS]]
-    for reading in second_readings(evidence):
-        limited = np.flatnonzero(evidence.scale.limited).tolist()
-        weighted = np.flatnonzero(evidence.scale.weights).tolist()
-        claims = [(m, [name]) for m in limited] + [
-            (m, [name, rival]) for m in weighted for rival in rivals
-        ]
-        if any(reading.matters(column, *names) for column, names in claims):
-            other = _again(choice, reading.evidence)
-            if not _bears_out(choice, other):
-                return SecondOpinion(reading.grouping, other)
+    for condition, remedy, evidence in _readings(choice):
+        if not _bears_out(choice, other := _again(choice, evidence)):
+            return SecondOpinion(condition, remedy, other)
     return None
+
+
+def _readings(choice: Choice) -> Iterator[tuple[str, str, Evidence]]:
+    evidence, leaders = choice.evidence, [choice.names[c] for c in choice.order[:MOST_LEADERS]]
+    limited = np.flatnonzero(evidence.scale.limited).tolist()
+    if choice.pick.names:
+        name = choice.names[choice.pick.first]
+        rivals = [rival for rival in leaders if rival != name]
+        claims = [(m, [name]) for m in limited]
+        claims += product(np.flatnonzero(evidence.scale.weights), ([name, r] for r in rivals))
+        if shared := where_all_worked(evidence, [name, *rivals[:1]]):
+            condition = "the cases on which a leader failed are left out for everyone"
+            yield (
+                condition,
+                f"Give {FAILURE_RATE} more weight, or write what a failure costs.",
+                shared,
+            )
+    else:
+        claims = [(m, [name]) for m in limited for name in leaders]
+    for reading in second_readings(evidence):
+        if any(reading.matters(column, *names) for column, names in claims):
+            yield reading.grouping.condition, reading.grouping.remedy, reading.evidence
 
 
 def ask_about_failures(choice: Choice) -> None:
@@ -82,8 +94,14 @@ def _again(choice: Choice, evidence: Evidence) -> Choice:
 
 
 def _bears_out(first: Choice, second: Choice) -> bool:
-    """It has the same pick, and is still sure of whatever the first was sure of."""
-    if not set(first.pick.names) & set(second.pick.names):
+    """It has the same pick or none, and is still sure of whatever the first was sure of."""
+    names = first.pick.names
+    if not names:
+        return second.tally.none >= LEVEL or first.tally.none < LEVEL
+    if not set(names) & set(second.pick.names):
         return False
-    before, after = (choice.sureness(first.pick.names) for choice in (first, second))
-    return not ((before >= LEVEL) & (after < LEVEL)).any()
+    before, after = first.sureness(names), second.sureness(names)
+    # A pick that is not surely the best may still be good enough, if its expected regret is small.
+    own = first.pick.first
+    dearer = before[1] < LEVEL and first.loss[own] <= LOSS < second.loss[own]
+    return not (dearer or ((before >= LEVEL) & (after < LEVEL)).any())

@@ -5,16 +5,19 @@ pass, a significant difference or a pick must hold under both readings. The seco
 where the rows speak for it, by an F-test of how much it raises the variance.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
+from mceval.base.errors import InputError
 from mceval.base.tolerance import difference
 from mceval.estimates.designs.design import Grouping
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.evidence import Evidence
+from mceval.results.cases import FAILURE_RATE
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,40 @@ def second_readings(evidence: Evidence) -> Iterator[Reading]:
                 for each in evidence.measurements
             ]
             yield Reading(evidence, grouping, replace(evidence, measurements=measurements))
+
+
+def where_all_worked(evidence: Evidence, names: Sequence[str]) -> Evidence | None:
+    """With the weighted criteria on the cases where none of these candidates failed, if any did.
+
+    One that fails on the hard cases is otherwise measured on the easy ones alone.
+    """
+    measurements = list(evidence.measurements)
+    for m, each in enumerate(measurements):
+        design, table = evidence.on(m).design, each.grid.table
+        is_paired = design and design.paired and not design.by_dataset and FAILURE_RATE in table
+        if not (is_paired and each.criterion.weight) or each.criterion.source == FAILURE_RATE:
+            continue
+        failed = (table[FAILURE_RATE] == 1).to_numpy()
+        lost = np.concatenate(
+            [own.case[failed[rows]] for rows, own in map(each.given.__getitem__, names)]
+        )
+        kept = {name: ~np.isin(own.case, lost) for name, (_, own) in each.given.items()}
+        given = {
+            name: (rows[kept[name]], own[kept[name]]) for name, (rows, own) in each.given.items()
+        }
+        shared = replace(each, given=given)
+        with suppress(InputError):  # those that are left may all have one label
+            if (
+                len(lost)
+                and all(own.size > 1 for _, own in shared.samples.values())
+                and shared.estimates
+            ):
+                measurements[m] = shared
+    return (
+        None
+        if measurements == list(evidence.measurements)
+        else replace(evidence, measurements=measurements)
+    )
 
 
 def _error(estimates: list[Estimate]) -> float:

@@ -34,7 +34,7 @@ def row_labels(names: Iterable[str], row: float) -> tuple[list[str], float, floa
     names = list(names)
     if len(names) > MOST_ROWS:
         raise InputError(
-            f"A figure has room for {MOST_ROWS} candidates, not {len(names):,}. Draw a shortlist."
+            f"A figure has room for {MOST_ROWS} candidates, not {len(names):,}. Draw the best few."
         )
     labels = [short_name(name) for name in names]
     if len(set(labels)) < len(set(names)):  # they differ only in what was cut

@@ -14,7 +14,7 @@ MOST_WITH_NUMBERS = 16
 
 
 def pairwise_matrix(comparison: Comparison, ax: Axes | None = None) -> Axes:
-    """Whether each row's candidate is better or worse than each column's, or not shown to differ.
+    """Whether each row's candidate is better or worse than each column's, or not significantly so.
 
     Columns carry the numbers of the rows, so long names take room only once. Up to 16
     candidates, each cell shows its adjusted p-value, unless that is 1, as a correction makes most
@@ -53,7 +53,7 @@ def pairwise_matrix(comparison: Comparison, ax: Axes | None = None) -> Axes:
     entitle(ax, *caption(comparison))
     better, worse, _ = comparison.settings.words
     key = [("^", GOOD, f"row is {better}"), ("v", BAD, f"row is {worse}")]
-    for marker, colour, label in [*key, ("s", PALE, "not shown to differ")]:
+    for marker, colour, label in [*key, ("s", PALE, "not significant")]:
         ax.plot([], [], marker, color=colour, label=label)
     key_below(ax, columns=3, drop=43 if shown else 32)
     return ax

@@ -41,9 +41,9 @@ def choose_learner(trial: CrossValidation, criteria: Sequence[Criterion], seed: 
     remarks = _about_length(results, tested, auc["auc"], seed)
     if auc["p"][tested] < BEATS_GUESSING:
         refusal = (
-            f"No learner is shown to tell the labels apart by their wording: {tested} has an AUC "
+            f"No learner is significantly better than guessing: {tested} has an AUC "
             f"of {auc['auc'][tested]:.2f}, and "
-            "with this many groups luck is not ruled out. Check the labels, or add texts."
+            "with this many groups that may be sampling error. Check the labels, or add texts."
         )
     elif not set(LEARNERS) & _qualified(decision):
         refusal = "No learner that reads clauses meets the limits. Add texts, or relax the limits."
@@ -81,5 +81,5 @@ def _about_length(
         return ()
     return (
         f"The length of a text alone gives an AUC of {auc[BASELINE]:.2f}, and the wording, with "
-        f"{auc[learner]:.2f}, is not shown to do better. The texts may differ mainly in length.",
+        f"{auc[learner]:.2f}, is not significantly better. The texts may differ mainly in length.",
     )

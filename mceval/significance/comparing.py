@@ -213,7 +213,7 @@ def _check_count(names: list[str], has_baseline: bool) -> None:
     if k > MOST_AGAINST_BASELINE:
         raise InputError(
             f"There are {k:,} candidates, and the limit is {MOST_AGAINST_BASELINE:,}, even with "
-            "a baseline. Check which column names them, or compare a shortlist."
+            "a baseline. Check which column names them, or compare the best few."
         )
     if k > MOST_CANDIDATES and not has_baseline:
         raise InputError(

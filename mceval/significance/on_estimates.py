@@ -13,7 +13,7 @@ from mceval.base.words import listing
 from mceval.estimates.designs.design import Design
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.readings import second_readings
+from mceval.estimates.readings import Reading, second_readings
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.significance import cautions, effects
@@ -23,7 +23,15 @@ from mceval.significance.differences import Difference, Recovered, robust_differ
 from mceval.significance.effects import Size
 from mceval.significance.on_suite import SuiteRuns
 from mceval.significance.outcome import Outcome, sign_of
-from mceval.significance.pairs import Row, Samples, corrected, favoured, named_pairs, pair_table
+from mceval.significance.pairs import (
+    CHANCES,
+    Row,
+    Samples,
+    corrected,
+    favoured,
+    named_pairs,
+    pair_table,
+)
 from mceval.significance.ranks import ranks
 from mceval.significance.settings import Settings, tests_estimates
 from mceval.significance.signed_rank import mcnemar
@@ -176,9 +184,9 @@ class Differences:
 
 def withholding_doubted(found: Comparison, differences: Differences) -> Comparison:
     """Without the winners that a second reading, or their own estimate, puts in doubt."""
-    if found.pairs["better"].isna().all():
-        return found
     settings, column = found.settings, differences.column
+    if found.pairs["better"].isna().all() and settings.rope is None:
+        return found
     for reading in second_readings(differences.evidence):
         second, pvalues = Differences(reading.evidence, differences.design, column), []
         for (a, b), pvalue in zip(found.pairs.index, found.pairs["pvalue"], strict=True):
@@ -187,11 +195,28 @@ def withholding_doubted(found: Comparison, differences: Differences) -> Comparis
         adjusted = corrected(np.array(pvalues), len(found.candidates), settings)
         why = f"if {reading.grouping.condition}. {reading.grouping.remedy}"
         found = _withheld(found, ~at_least(settings.alpha, adjusted), why, adjusted)
+        if settings.rope is not None:
+            found = _with_chances_of(found, reading, second, settings.rope)
+    if not differences.evidence.by_dataset:
+        infinite = found.pairs["better"].isin(differences.measurement.infinite).to_numpy()
+        found = _withheld(found, infinite, "to be trusted, as the better one's mean is infinite.")
     if settings.pair_test.measure != "estimate":
         return found
     # The interval of a percentile allows for its unseen tail already.
     doubted = [n for n, e in differences.estimates.items() if e.doubt and not e.growth_needed]
     return _withheld(found, found.pairs["better"].isin(doubted).to_numpy(), "with that doubt.")
+
+
+def _with_chances_of(
+    found: Comparison, reading: Reading, second: Differences, rope: float
+) -> Comparison:
+    """With the Bayesian test of the second reading, for the pairs to which that matters."""
+    pairs, way = found.pairs.copy(), 1 if found.settings.minimize else -1
+    if not (moved := [pair for pair in pairs.index if reading.matters(second.column, *pair)]):
+        return found
+    pairs.loc[moved, CHANCES] = [t_chances(second.between(*pair), rope)[::way] for pair in moved]
+    warning = f"The probabilities are those that hold if {reading.grouping.condition}."
+    return replace(found, pairs=pairs, _warnings=(*found._warnings, warning))
 
 
 def _withheld(
@@ -200,7 +225,7 @@ def _withheld(
     pairs = found.pairs.copy()
     if not (lost := lost & pairs["better"].notna().to_numpy()).any():
         return found
-    warning = f"The lead of {favoured(pairs[lost])} would be significant, but is not {why}"
+    warning = f"The advantage of {favoured(pairs[lost])} would be significant, but is not {why}"
     winners = [None if gone else name for gone, name in zip(lost, pairs["better"], strict=True)]
     pairs["better"] = pd.Series(winners, pairs.index, dtype=object)
     if adjusted is not None:

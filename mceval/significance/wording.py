@@ -206,7 +206,9 @@ def _finding(comparison: "Comparison") -> str:
                 f"difference is statistically significant {how}."
             )
         a, b = pairs.index[0]
-        return f"The difference of {a} and {b} in {subject} is not statistically significant {how}."
+        withheld = pairs["adjusted"].iloc[0] <= settings.alpha
+        outcome = "undecided" if withheld else "not statistically significant"
+        return f"The difference of {a} and {b} in {subject} is {outcome} {how}."
     rate = {"bh": "false discovery rate", "none": "Type I error rate for each pair"}.get(
         settings.correction, "family-wise Type I error rate"
     )

@@ -115,7 +115,7 @@ def test_single_results_get_no_interval_and_no_tie(cli, table1, table3):
     own = {"candidate": "KStar", "criterion": "tpr", "estimate": 0.96, "low": None, "high": None}
     assert tpr.pop("KStar") == own | {"mark": "best"}
     assert {cell["mark"] for cell in tpr.values()} == {None}
-    assert "may be luck" in fields["caption"]
+    assert "may be sampling error" in fields["caption"]
 
 
 def test_the_caption_counts_what_is_left_and_the_heading_has_the_unit():

@@ -110,7 +110,7 @@ def test_without_a_signal_nothing_is_written_even_where_copies_fake_one(cli, agr
             (tmp_path / label / f"{at}-{copy}.txt").write_text(f"The {copy} edition. {text}")
     done = cli("screen", "train", tmp_path, "--out", tmp_path / "model.json")
     assert done.code == 1
-    assert "luck is not ruled out" in " ".join(done.out.split())
+    assert "that may be sampling error" in " ".join(done.out.split())
     assert not (tmp_path / "model.json").exists()
 
 

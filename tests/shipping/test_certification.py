@@ -115,3 +115,16 @@ def test_a_candidate_that_always_fails_keeps_nobody_else_from_being_certified():
 
 def test_dropped_gaps_are_in_the_verdict():
     assert "gaps were dropped" in mceval.check(TABLE[10:], NEEDS, missing="drop").verdict
+
+
+def test_a_median_of_very_uneven_clusters_is_tested_as_if_each_lay_on_one_side():
+    sizes = np.array([1] * 36 + [6] * 4)
+    cluster = np.repeat(range(40), sizes)
+    ms = np.random.default_rng(0).permutation(np.linspace(0, 1, 60))
+    rows = pd.DataFrame({"candidate": "a", "case": range(60), "cluster": cluster, "ms": ms})
+    needs = Criterion("ms", "min", statistic="median", limit=0.8)
+    found = mceval.check(mceval.read_results(rows, cluster="cluster"), needs).to_frame()
+    worth = sizes.sum() ** 2 // (sizes**2).sum()  # Kish's number of equal clusters: 20
+    assert (
+        found["p_value"].item() >= stats.binomtest(16, worth, alternative="greater").pvalue * 0.999
+    )

@@ -37,12 +37,16 @@ class Percentile(OfColumn, name="median"):
         share, spread = sample.mean(above.astype(float))
         n = min(effective_cases(share, spread), math.inf if sample.stratified else len(values))
         # A large cluster that was not drawn would shift the middle most.
-        n *= 1 - MIDDLE * spread.uneven * q * (1 - q)
+        middle = spread.uneven * q * (1 - q)
+        n *= 1 - MIDDLE * middle
+        # A test must hold for a sample without one too. So for a median of very uneven clusters
+        # it assumes the worst: that each cluster lies on one side as a whole.
+        tested = n * min(1, spread.units / n) ** (4 * middle)
 
         def count(limit: float, sign: int) -> Count:
             """A percentile is within a limit if that share of the cases is."""
             good = float(at_least(sign * ordered, sign * limit).mean())
-            return Count(good, q if sign < 0 else 1 - q, n, spread.df_of_clusters)
+            return Count(good, q if sign < 0 else 1 - q, tested, spread.df_of_clusters)
 
         quantile, half_a_case = percentile_quantile(ordered, q, n), math.sqrt(0.5) / n
         found = Estimate(value, quantile, spread.influence, half_a_case)
