@@ -57,7 +57,7 @@ def asks_perfection(evidence: Evidence) -> list[str]:
     """The rates whose limit allows no miss at all."""
     rates = ((evidence.criteria[column], ends) for column, ends in evidence.rate_ends.items())
     return [
-        c.name for c, (low, high) in rates if c.worst_acceptable == (high if c.sign > 0 else low)
+        c.called for c, (low, high) in rates if c.worst_acceptable == (high if c.sign > 0 else low)
     ]
 
 
@@ -68,13 +68,13 @@ def perfect_but_uncounted(evidence: Evidence, own: int) -> list[str]:
         estimate, limited = each.estimates[own], each.criterion.limit is not None
         measured = not (each.is_counted or each.is_stated(estimate.value, part.n))
         if limited and measured and estimate.is_steady and each.equal_values.whole(estimate.value):
-            found.append(each.criterion.name)
+            found.append(each.criterion.called)
     return found
 
 
 def _about_steady(evidence: Evidence) -> list[Note]:
     cases = [
-        f"{criterion.name} of {listing(evidence.named(same), most=3)}"
+        f"{criterion.called} of {listing(evidence.named(same), most=3)}"
         for criterion, same in zip(evidence.criteria, evidence.steady.T, strict=True)
         if criterion.values is None and same.any()
         # A column that varies for nobody and has no limit is a property, not a measurement.
@@ -101,7 +101,7 @@ def _about_weights(evidence: Evidence) -> list[str]:
         "The pick, the probabilities and the intervals range over the weights. best and cef use "
         "the stated ones."
     ]
-    if unused := [evidence.scale.names[m] for m in np.flatnonzero(evidence.scale.weights == 0)]:
+    if unused := [evidence.criteria[m].called for m in np.flatnonzero(evidence.scale.weights == 0)]:
         notes.append(f"{counted(len(unused), 'weight')} stated as 0 stayed 0: {listing(unused)}.")
     return notes
 

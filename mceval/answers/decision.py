@@ -1,6 +1,6 @@
 """The result of `decide`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -310,7 +310,11 @@ class Decision(Answer):
 
     @property
     def _changes(self) -> list[Flip | LimitFlip]:
-        return [*self._choice.usable_flips, *(f for f in self.limit_flips if f.is_within_reach)]
+        """Those to tell a reader, who knows a criterion by its label."""
+        called = {c.name: c.called for c in self.criteria}
+        limits = [flip for flip in self.limit_flips if flip.is_within_reach]
+        usable: list[Flip | LimitFlip] = [*self._choice.usable_flips, *limits]
+        return [replace(flip, criterion=called[flip.criterion]) for flip in usable]
 
     @cached_property
     def _frame(self) -> pd.DataFrame:

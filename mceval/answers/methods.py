@@ -44,12 +44,14 @@ def methods(choice: Choice) -> str:
         *(_sampling(part, bool(choice.evidence.parts)) for part in choice.evidence.experiments),
         choice.evidence.labelling.method,
     ]
-    if counted := [each.criterion.name for each in choice.evidence.measurements if each.is_counted]:
+    if counted := [
+        each.criterion.called for each in choice.evidence.measurements if each.is_counted
+    ]:
         sentences.append(
             f"The draws of {listing(counted)} were given at least the binomial variance of their "
             "distinct test cases."
         )
-    if helped := [c.name for c in scale.criteria if c.surrogate]:
+    if helped := [c.called for c in scale.criteria if c.surrogate]:
         sentences.append(
             f"For {listing(helped)}, the surrogate was corrected by prediction-powered inference "
             "with a tuned weight (Angelopoulos, Duchi and Zrnic, 2023)."
@@ -70,7 +72,7 @@ def methods(choice: Choice) -> str:
 
 
 def _criterion(criterion: Criterion, weight: float) -> str:
-    parts = [criterion.title] if criterion.title != criterion.name else []
+    parts = [criterion.title] if criterion.title != criterion.called else []
     parts += [f"{criterion.goal}imized", f"weight {number(weight, 3)}"]
     if criterion.range:
         parts.append(f"range {criterion.range[0]:g} to {criterion.range[1]:g}")
@@ -80,11 +82,11 @@ def _criterion(criterion: Criterion, weight: float) -> str:
         parts.append(f"limit {criterion.limit_text}")
     if criterion.target is not None:
         parts.append(f"target {criterion.target:g}")
-    return f"{criterion.name} ({', '.join(parts)})"
+    return f"{criterion.called} ({', '.join(parts)})"
 
 
 def _sampling(part: Evidence, named: bool) -> str:
-    subject = f"{part.source} gave {listing(part.scale.names)}. " if named else ""
+    subject = f"{part.source} gave {listing(c.called for c in part.criteria)}. " if named else ""
     if part.design is None:
         return f"{subject}With one value a candidate, sampling error could not be estimated."
     over = part.design.over(part.n, part.grid)

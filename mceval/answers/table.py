@@ -56,13 +56,14 @@ def table(
     """
     stated = load(criteria)
     requirements = stated.criteria
+    if not any(criterion.weight for criterion in requirements):
+        requirements = tuple(replace(criterion, weight=1) for criterion in requirements)
     check_draws(draws, seed)
     results, options = stated.applied(
         results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
     if by is None:
-        evidence = gather(results, requirements, **options)
-        return replace(table_of(evidence), _order=_best_first(evidence))
+        return table_of(gather(results, requirements, **options))
     choose(by, ["dataset"], "way to split a table called")
     results = tables_of(results, first_metric(requirements), options["design"])
     homes = {table_with(results, c.source) for c in requirements if c.values is None} or {0}
@@ -75,7 +76,7 @@ def table(
 
 
 def table_of(evidence: Evidence) -> Table:
-    """The table of evidence that is gathered already, in the order of its candidates."""
+    """The table of evidence that is gathered already."""
     design, names, means = evidence.design, evidence.candidates, evidence.means.mean(axis=0)
     low, high = evidence.intervals if design else np.full((2, *means.shape), np.nan)
     marks, tests = np.full(means.shape, None, dtype=object), dict[str, Comparison]()
@@ -85,7 +86,7 @@ def table_of(evidence: Evidence) -> Table:
             continue
         best, tied, test = marks_of(evidence, m)
         if tied is None:
-            powerless.append(criterion.name)
+            powerless.append(criterion.called)
         else:
             marks[tied, m] = "tied"
         marks[best, m] = "best"
@@ -115,7 +116,8 @@ def table_of(evidence: Evidence) -> Table:
     )
     notes = [*about_rows(evidence), *evidence.estimate_notes]
     notes += [n for p in evidence.experiments if p.design for n in p.design.cautions(p.n)]
-    return Table(design, evidence.n, caption, tuple(notes), cells, _headings(evidence), names)
+    headings, order = _headings(evidence), _best_first(evidence)
+    return Table(design, evidence.n, caption, tuple(notes), cells, headings, order)
 
 
 def _by_dataset(evidence: Evidence, seed: int) -> DatasetTable:
@@ -180,7 +182,8 @@ def _daggers(
     evidence: Evidence, tests: dict[str, Comparison], powerless: list[str]
 ) -> Iterator[str]:
     ways: dict[str, list[str]] = {}
-    for name, test in tests.items():
+    named = {test.settings.metric: test for test in tests.values()}
+    for name, test in named.items():
         if name not in powerless:
             ways.setdefault(how_tested(test), []).append(name)
     if ways:
@@ -190,7 +193,7 @@ def _daggers(
             "does not show them to be as good."
         )
     if powerless:
-        units = counted(tests[powerless[0]].n, tests[powerless[0]].settings.unit)
+        units = counted(named[powerless[0]].n, named[powerless[0]].settings.unit)
         yield (
             f"With {units} of {len(evidence.candidates):,} candidates, the test could not show any "
             f"difference in {listing(powerless)}, so significance is not marked there."
@@ -218,8 +221,8 @@ def _warnings(cells: pd.DataFrame, tests: dict[str, Comparison]) -> Iterator[str
                 "ranks" if test.settings.pair_test.measure == "rank" else "the cases that both had"
             )
             yield (
-                f"{top} has the best mean of {name}, but the test, which goes by {how}, finds it "
-                f"worse than {listing(above, most=3)}."
+                f"{top} has the best mean of {test.settings.metric}, but the test, which goes by "
+                f"{how}, finds it worse than {listing(above, most=3)}."
             )
 
 

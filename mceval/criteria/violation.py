@@ -20,6 +20,7 @@ class Violation:
     limit: float
     dataset: str = ""
     filled: bool = False
+    label: str | None = None
 
     @property
     def by(self) -> float:
@@ -28,13 +29,15 @@ class Violation:
 
     def __str__(self) -> str:
         value, limit = distinct_numbers(self.value, self.limit)
+        called = self.label or self.criterion
         side = "above" if self.value > self.limit else "below"
         place = f" on {self.dataset}" if self.dataset else ""
         place += ", with its gaps filled in" if self.filled else ""
-        return f"{self.criterion} {value} is {number(self.by)} {side} the limit {limit}{place}"
+        return f"{called} {value} is {number(self.by)} {side} the limit {limit}{place}"
 
     def to_dict(self) -> dict[str, object]:
-        return {**vars(self), "dataset": self.dataset or None, "by": self.by}
+        fields = {name: value for name, value in vars(self).items() if name != "label"}
+        return {**fields, "dataset": self.dataset or None, "by": self.by}
 
 
 def summarize(violations: Sequence[Violation]) -> str:

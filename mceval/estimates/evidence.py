@@ -76,7 +76,7 @@ class Evidence:
         """What the estimates were taken over, for a caption."""
         return listing(
             design.over(part.n, part.grid)
-            + (f" for {listing(part.scale.names)}" if self.parts else "")
+            + (f" for {listing(c.called for c in part.criteria)}" if self.parts else "")
             for part in self.experiments
             if (design := part.design)
         )
@@ -206,7 +206,8 @@ class Evidence:
         for d, c, m in np.argwhere(~self.scale.meets(self.means)):
             value, limit = float(self.means[d, c, m]), float(limits[d, c, m])
             place = self.datasets[d] if self.by_dataset else ""
-            broken = Violation(names[m], value, limit, place, bool(self.filled[d, c, m]))
+            filled, label = bool(self.filled[d, c, m]), self.criteria[m].label
+            broken = Violation(names[m], value, limit, place, filled, label)
             found[self.candidates[c]].append(broken)
         return {name: tuple(broken) for name, broken in found.items()}
 

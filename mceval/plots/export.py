@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
-from unittest.mock import patch
 
 import matplotlib.pyplot as plt
-from fontTools.subset import Options
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
@@ -49,11 +47,7 @@ def png_and_pdf(figure: Figure) -> tuple[bytes, bytes]:
             to_axes = axis.label.get_transform() - ax.transAxes
             axis.set_label_coords(*to_axes.transform(axis.label.get_position()))
     # With any engine, even "none", savefig would first draw the whole figure for nothing.
-    no_engine = plt.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False})
-    # A PDF's glyphs are placed already. Cutting down the font's rules for that takes a third of
-    # its time, and matplotlib has no setting to drop them. Under another name, this does nothing.
-    unused = [*Options().drop_tables, "GDEF", "GPOS", "GSUB", "MATH"]
-    with no_engine, patch.object(Options, "_drop_tables_default", unused, create=True):
+    with plt.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
         figure.set_layout_engine(None)
         return picture(figure, "png", box), picture(figure, "pdf", box)
 

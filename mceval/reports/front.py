@@ -29,7 +29,8 @@ def main_table(decision: Decision, table: Table, labels: Labels) -> str:
     """The table of `mceval table`, with the limits. It is also the key to the labels."""
     choice, frame = decision._choice, table.tables()[""]
     meets, rows = decision.p_meets(), {}
-    for name, *cells in frame.iloc[choice.order].itertuples(index=False):
+    places = pd.Index(frame["candidate"]).get_indexer(pd.Index(choice.names)[choice.order])
+    for name, *cells in frame.iloc[places].itertuples(index=False):
         broken = [_broken(decision, name, c.name, meets) for c in decision.criteria]
         rows[name] = list(zip(cells, broken, strict=True))
     later = choice.order[FIRST:] if len(rows) > MOST_UNFOLDED else []

@@ -90,7 +90,7 @@ def nearest_miss(evidence: Evidence) -> str:
         for way, limit in criterion.sides.items():
             if values := [way * miss.value for miss in misses if miss.limit == limit]:
                 end = (criterion.range or (-np.inf, np.inf))[::way][0]
-                relaxed.append(f"on {criterion.name} to {typed(typable(way * min(values), end))}")
+                relaxed.append(f"on {criterion.called} to {typed(typable(way * min(values), end))}")
     where = " everywhere" if evidence.by_dataset else ""
     level = f" {listing(rest, most=3)} came as near." if rest else ""
     return (

@@ -162,8 +162,8 @@ def usual_comparison(
     differences, c = Differences(evidence, design, column), evidence.criteria[column]
     test = differences.default_test
     omnibus = choose_omnibus(None, test, design, len(evidence.candidates))
-    subject = "" if c.title == c.name else c.title
-    usual = Settings(c.name, c.goal == "min", design, test, omnibus, "holm", baseline=baseline)
+    subject = "" if c.title == c.name else c.label or c.title
+    usual = Settings(c.called, c.goal == "min", design, test, omnibus, "holm", baseline=baseline)
     usual = replace(usual, statistic=c.statistic, subject=subject, fixed=True)
     return _compared(differences, usual)
 

@@ -92,8 +92,9 @@ def test_the_reuters_runs_link_their_two_expected_cefs_and_go_by_labels(written,
     link = rf"expected CEF is {pick[1]} on these results, and 0\.\d+ on new data"
     assert re.search(link, part(page, "What to know").get_text())
     assert "CEF" not in page.header.get_text()
-    named = [page.header, page.select_one(".results"), part(page, "What should we expect")]
-    texts = [*(each.get_text(" ") for each in named), *(image["alt"] for image in page("img"))]
+    for key in ("What was asked for", "How was this worked out"):  # they pair labels with names
+        part(page, key).decompose()
+    texts = [page.main.get_text(" "), *(image["alt"] for image in page("img"))]
     assert not re.search(r"\b(tet|exp)\b", " ".join(texts))
     assert not re.search(r"\b(luck|flips?|shown to)\b", page.main.get_text(" "))
 
