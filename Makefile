@@ -23,7 +23,7 @@ test: $(READY)
 	$(BIN)/pytest -q -n auto --dist loadfile
 	$(BIN)/pytest -q -n auto --dist loadfile --nbval --nbval-current-env --nbval-sanitize-with nbval.cfg notebooks
 
-test-browser: $(READY)  # the report in Chromium, on a phone, on a laptop and in print
+test-browser: $(READY)  # the report in Chromium; formulas, a deck and the printed report in Firefox
 	$(BIN)/pytest -q -m browser tests/browser
 
 test-install: $(READY)  # the wheel and a git URL, each in a fresh environment

@@ -1,21 +1,29 @@
 """`make site`: the notebooks, the manual and the API reference as a static site, built by Sphinx.
 
-This module is also the Sphinx extension that turns math into MathML, so pages need no network.
+This module is also the Sphinx extension that turns math into MathML, so pages need no network,
+and that tidies signatures, tables and the search index.
 """
 
+import json
 import re
 import shutil
 import sys
+from html import escape
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from docutils import nodes
+from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
+from sphinx.util.inspect import signature, stringify_signature
 from sphinx.writers.html5 import HTML5Translator
 
+from mceval import read_criteria, read_results
 from mceval.study import catalog
+from mceval.study.columns import lined_up
 from mceval.study.execute import notebook_bytes, read_notebook
 from mceval.study.folder import companions, files_under, replace_together
 from mceval.study.math_font import math_css, mathml
@@ -26,7 +34,6 @@ from mceval.study.web_copy import web_copy
 
 PAGES = ("notebooks/*.ipynb", "figures/*.png", "CHANGELOG.md", "LICENSE")
 API = (
-    "scoring",
     "significance",
     "classifiers",
     "classifiers.rules",
@@ -39,7 +46,6 @@ SETTINGS = {
     "project": "mceval",
     "extensions": ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", __spec__.name],
     "autodoc_member_order": "bysource",
-    "autodoc_typehints": "none",
     "default_role": "literal",
     "html_copy_source": False,
     "html_css_files": ["site.css", "formulas.css"],
@@ -49,10 +55,13 @@ SETTINGS = {
     "html_static_path": ["static"],
     "html_theme": "furo",
     "html_title": "mceval",
+    "maximum_signature_line_length": 80,
     "myst_enable_extensions": ["dollarmath"],
     "myst_heading_anchors": 3,
+    "napoleon_numpy_docstring": False,
     "napoleon_use_ivar": True,
     "nb_execution_mode": "off",
+    "python_use_unqualified_type_names": True,
     "smartquotes_action": "D",  # dashes only: a value such as "stated" must survive being copied
 }
 STATIC = Path(__file__).with_name("static")
@@ -65,13 +74,14 @@ def build_site(out: Path) -> bool:
     files = {name: text for pattern in PAGES for name, text in files_under(home, pattern).items()}
     files |= course
     readme = (home / "README.md").read_text(encoding="utf-8")
-    files["index.md"] = (_findings_first(readme) + _contents(readme, list(files))).encode()
+    wheel = Path(next(WheelBuilder(str(home)).build(directory=str(out / "downloads")))).name
+    files["index.md"] = (_home_page(readme, wheel) + _contents(readme, list(files))).encode()
     files |= {f"api/{name}.rst": _reference(name).encode() for name in _packages()}
-    files |= {f"static/{name}": text for name, text in files_under(STATIC, "site.*").items()}
+    files |= {f"static/{name}": text for name, text in files_under(STATIC, "*.*s").items()}
     downloads = {}
     for path in catalog.notebooks():
         notebook = read_notebook(path)
-        files[f"notebooks/{path.name}"] = notebook_bytes(web_copy(notebook, path.stem))
+        files[f"notebooks/{path.name}"] = notebook_bytes(web_copy(notebook, path.stem, wheel))
         downloads[path.name] = path.read_bytes()
         student = notebook_bytes(student_copy(notebook))
         downloads[f"student/{path.name}"] = course[f"notebooks/{path.name}"] = student
@@ -96,12 +106,22 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return archive.getvalue()
 
 
-def _findings_first(readme: str) -> str:
+def _home_page(readme: str, wheel: str) -> str:
     """Whoever has the site before them needs nothing installed to read it."""
     opening, start, findings, rest = re.split(
         r"(?m)^(?=In a clone, |## The notebooks|## On your own)", readme
     )
-    return f"{opening}{findings}## Running it\n\n{start}{rest}"
+    paper = catalog.HOME / "data/paper"
+    case = {
+        "candidates": read_results(paper / "table1.csv").to_dict("records"),
+        "criteria": [
+            {key: getattr(criterion, key) for key in ("name", "goal", "weight", "range", "limit")}
+            for criterion in read_criteria(paper / "criteria.toml")
+        ],
+    }
+    welcome = (STATIC / "home.md").read_text(encoding="utf-8")
+    welcome = welcome.format(wheel=wheel, case=escape(json.dumps(case)))
+    return f"{opening}{welcome}{findings}## Running it\n\n{start}{rest}"
 
 
 def _packages() -> list[str]:
@@ -133,6 +153,39 @@ def _reference(package: str) -> str:
 def setup(app: Sphinx) -> None:
     """Sphinx's entry to the extension."""
     app.add_html_math_renderer("mathml", (_math, None), (_math, None))
+    app.connect("autodoc-process-signature", _public_signature)
+    app.connect("autodoc-process-docstring", _keep_colon, priority=400)
+    app.connect("doctree-read", _unlist_solutions)
+    app.connect("html-page-context", _line_up)
+
+
+def _public_signature(_: Sphinx, kind: str, name: str, item: Any, *rest: Any) -> Any:
+    """A result's private fields are no part of the reference."""
+    if kind != "class" or not re.search(r"[( ]_\w+:", rest[1] or ""):
+        return None
+    whole = signature(item)
+    public = [each for each in whole.parameters.values() if not each.name.startswith("_")]
+    shown = whole.replace(parameters=public, return_annotation=whole.empty)
+    return stringify_signature(shown, unqualified_typehints=True), None
+
+
+def _keep_colon(_: Sphinx, kind: str, name: str, item: Any, options: Any, lines: list[str]) -> None:
+    """Napoleon takes what comes before a property's first colon for its type, so give it none."""
+    if kind in ("property", "attribute") and lines and lines[0]:
+        lines[0] = f": {lines[0]}"
+
+
+def _unlist_solutions(_: Sphinx, page: nodes.document) -> None:
+    folded = False
+    for node in page.findall(nodes.Element):
+        if isinstance(node, nodes.raw) and re.match("</?details", node.astext()):
+            folded = node.astext().startswith("<details")
+        elif folded:
+            node["classes"].append("no-search")
+
+
+def _line_up(_: Sphinx, page: str, template: str, context: dict[str, Any], tree: object) -> None:
+    context["body"] = lined_up(context.get("body", ""))
 
 
 def _math(translator: HTML5Translator, node: nodes.Element) -> None:

@@ -7,14 +7,17 @@ prose: the browser then shrinks the type of a slide that is too full.
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import Literal
 
 ROOM, LINE, WIDTH = 18.0, 88, 1152  # a slide's lines, and a line's characters and pixels
 FULLEST = 1.25  # times the room; the type of such a slide is still large enough to read
 
 Kind = Literal["prose", "item", "formula", "table", "code", "printed", "result", "figure"]
-_TEXT = ("prose", "item", "printed")  # what can be set in a column beside a figure
+_WORDS = ("prose", "item")
+_TEXT = (*_WORDS, "printed")  # what can be set in a column beside a figure
 _PARTING: dict[tuple[Kind, Kind], float] = {
+    ("printed", "figure"): 40,
     ("code", "printed"): 40,
     ("code", "result"): 30,
     ("prose", "formula"): 20,
@@ -53,27 +56,36 @@ def paginated(blocks: list[Block]) -> list[list[Block]]:
         ways = []
         for start, (cost, slides) in enumerate(best):
             slide = _under_discussion(blocks, start) + blocks[start:end]
-            parting = _parting(blocks[start - 1], blocks[start]) if start else 0
+            parting = _parting(blocks, start) if start else 0
             ways.append((cost + parting + _cost(slide), [*slides, slide]))
         best.append(min(ways, key=lambda way: way[0]))
     return [sorted(slide, key=lambda block: not block.width) for slide in best[-1][1]]
 
 
 def _under_discussion(blocks: list[Block], at: int) -> list[Block]:
-    """The text after an exhibit is about it, but for a later paragraph that leads in to more."""
+    """The text after an exhibit is about it, until a lead-in or another cell's output."""
     before = [block for block in blocks[:at] if block.kind not in _TEXT][-1:]
     before = [b for b in before if b.kind == "figure" or (b.kind == "result" and b.height < 12)]
-    if blocks[at].kind not in _TEXT:
+    if not before or blocks[at].kind not in _TEXT or _leads_in(blocks, at):
         return []
-    leads_in = any(block.kind not in _TEXT for block in blocks[at + 1 : at + 2])
-    explained = blocks[at - 1].kind in ("prose", "item")
-    return [] if leads_in and explained and blocks[at].kind == "prose" else before
+    since = takewhile(lambda block: block.kind in _TEXT, reversed(blocks[: at + 1]))
+    anew = any(a.kind == "printed" and b.kind != "printed" for a, b in pairwise(since))
+    return [] if anew else before
 
 
-def _parting(last: Block, first: Block) -> float:
+def _leads_in(blocks: list[Block], at: int) -> bool:
+    """Whether this introduces the next block: it has a colon, or no exhibit just above it."""
+    if blocks[at].kind != "prose" or at + 1 == len(blocks):
+        return False
+    free = at == 0 or blocks[at - 1].kind in _WORDS
+    return blocks[at].text.endswith(":") or (free and blocks[at + 1].kind not in _WORDS)
+
+
+def _parting(blocks: list[Block], at: int) -> float:
+    last, first = blocks[at - 1 : at + 1]
     if last.kind == "figure" and first.kind in _TEXT:
         return 60
-    return _PARTING.get((last.kind, first.kind), 0) + 15 * last.text.endswith(":")
+    return _PARTING.get((last.kind, first.kind), 0) + 70 * _leads_in(blocks, at - 1)
 
 
 def _cost(slide: list[Block]) -> float:

@@ -26,6 +26,7 @@ from pygments.lexers import PythonLexer
 from mceval.base.files import write_atomically
 from mceval.reports.page import TEMPLATES, rich_output
 from mceval.study import catalog
+from mceval.study.columns import lined_up
 from mceval.study.execute import GUARD, INJECTED, read_notebook, tags
 from mceval.study.math_font import math_css, mathml
 from mceval.study.slide_breaks import Block, paginated
@@ -35,6 +36,10 @@ CODE_LINE, TABLE_ROW, GAP = 0.75, 0.86, 0.4
 MOST_ROWS, MOST_LINES = 16, 22  # what one table or listing shows
 
 _LEFT_OUT = {"solution", "check", GUARD, INJECTED}
+# A last sentence that ends in a colon, or starts with "Now", belongs with what follows it.
+_LEAD_IN = re.compile(
+    r"(?s)(<p>.*[.?])\s+([A-Z](?:[^<]|<(\w+)[^>]*>.*?</\3>)*:</p>|Now [^<.]*\.</p>)"
+)
 _PROSE = MarkdownIt("commonmark").enable("table")
 _PROSE.use(dollarmath_plugin, renderer=lambda tex, how: mathml(tex, how["display_mode"]))
 
@@ -42,7 +47,7 @@ _PROSE.use(dollarmath_plugin, renderer=lambda tex, how: mathml(tex, how["display
 def deck(notebook: NotebookNode) -> str:
     """The notebook as slides."""
     slides = [
-        title + "".join(block.html for block in slide)
+        title + lined_up("".join(block.html for block in slide))
         for title, blocks in _sections(notebook)
         for slide in paginated(blocks)
     ]
@@ -113,6 +118,9 @@ def _blocks(part: Tag, output: bool = False) -> Iterator[Block]:
         yield _figure(part)
     elif part.name == "div":
         yield Block("formula", str(part), 2.5)
+    elif not output and (halves := _LEAD_IN.fullmatch(str(part))):
+        for half in _parts(f"{halves[1]}</p><p>{halves[2]}"):
+            yield Block("prose", str(half), GAP, half.get_text())
     else:
         yield Block("printed" if output else "prose", str(part), GAP, text)
 

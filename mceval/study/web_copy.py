@@ -12,12 +12,13 @@ OFFER = """<p class="downloads">Download
 <a href="../downloads/{0}.ipynb" download>this notebook</a>,
 <a href="../downloads/student/{0}.ipynb" download>its student copy</a> or
 <a href="../downloads/{0}.html">its slides</a>. If a notebook opens as text, use "Save link as".
-To run it, <a href="../docs/study.html">install mceval</a>, unpack
-<a href="../downloads/student.zip">the student copies and data</a>, and put it beside them in
-<code>notebooks</code>.</p>"""
+To run it, download <a href="../downloads/{1}" download>mceval</a> and
+<a href="../index.html#where-to-start">install it</a>, unpack
+<a href="../downloads/student.zip">the student copies and data</a>, and put the notebook in their
+<code>notebooks</code> folder.</p>"""
 
 
-def web_copy(notebook: NotebookNode, name: str) -> NotebookNode:
+def web_copy(notebook: NotebookNode, name: str, wheel: str) -> NotebookNode:
     """`name` is that of its file, without the ending. Self-checks cannot run here, and go."""
     copy, cells = deepcopy(notebook), list[NotebookNode]()
     for cell in (cell for cell in copy.cells if cell.cell_type == "code"):
@@ -34,7 +35,7 @@ def web_copy(notebook: NotebookNode, name: str) -> NotebookNode:
             own = [_prose(f"<details><summary>{title}</summary>"), *own, _prose("</details>")]
         cells += own
     opening, heading, rest = cells[0].source.partition("\n## ")
-    cells[0].source = f"{opening}\n\n{OFFER.format(name)}\n{heading}{rest}"
+    cells[0].source = f"{opening}\n\n{OFFER.format(name, wheel)}\n{heading}{rest}"
     copy.cells = cells
     return copy
 

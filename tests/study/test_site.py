@@ -1,12 +1,16 @@
 """The site and the slides, as a browser shows them."""
 
+import json
 import re
+import tomllib
 from pathlib import Path
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from mceval.study import catalog
 from mceval.study.execute import read_notebook
@@ -101,3 +105,91 @@ def test_the_archive_has_the_data_that_its_notebooks_read(site):
             assert "**Solution" not in text
             for name in re.findall(r"\.\./(data/[\w/-]+\.\w+)", text):
                 assert f"student/{name}" in archive.namelist()
+
+
+def test_the_wheel_is_offered_beside_the_archive(site):
+    [wheel] = site.glob("downloads/*.whl")
+    assert "mceval/study/shipped/data/paper/table1.csv" in ZipFile(wheel).namelist()
+    for page in ("index.html", "notebooks/02-cef.html"):
+        assert f'downloads/{wheel.name}"' in (site / page).read_text(encoding="utf-8")
+
+
+MOVE = """%s.map((setting) => {
+    const form = d.getElementById("case");
+    form.reset();
+    for (const [name, value] of Object.entries(setting)) {
+        form.elements[name].value = value;
+        form.elements[name].dispatchEvent(new Event("input", {bubbles: true}));
+    }
+    const rows = [...form.querySelectorAll("tbody tr")].map((row) =>
+        [row.cells[0].textContent, +row.cells[1].textContent, row.querySelectorAll("s").length]);
+    return [form.querySelector("[role=status]").textContent, rows];
+})"""
+
+
+def test_the_sliders_rank_as_the_score_command_does(site, browser, cli, tmp_path):
+    paper, rng = catalog.HOME / "data/paper", np.random.default_rng(0)
+    # Table 3; no explainability; limits that J48 and PART just meet, and just miss; nobody.
+    settings = [{}, {"exp-weight": 0}, {"tpr-limit": 0.72, "fpr-limit": 0.26, "tet-limit": 0}]
+    settings += [{"fpr-limit": 0.25}, {"tpr-limit": 1}]
+    for _ in range(10):
+        own = {f"{name}-weight": rng.integers(101) / 10 for name in ("tpr", "fpr", "exp", "tet")}
+        limits = {"tpr-limit": 90, "fpr-limit": 100, "tet-limit": 920}
+        settings.append(own | {name: rng.integers(top) / 100 for name, top in limits.items()})
+    weightless = {f"{name}-weight": 0 for name in ("tpr", "fpr", "exp", "tet")}
+    probe = MOVE % json.dumps([*settings, weightless])
+    [[*shown, refused]] = browser([(site / "index.html").as_uri()], probe)
+    assert refused == ["Give at least one criterion a weight above 0.", []]
+    for setting, (verdict, rows) in zip(settings, shown, strict=True):
+        lines = []
+        for name, keys in tomllib.loads((paper / "criteria.toml").read_text())["criteria"].items():
+            for key, value in keys.items():
+                value = setting.get(f"{name}-{key}", value)
+                lines.append(f"criteria.{name}.{key} = {json.dumps(value)}")
+        (tmp_path / "c.toml").write_text("\n".join(lines))
+        command = ["score", paper / "table1.csv", "--criteria", tmp_path / "c.toml"]
+        scored = json.loads(cli(*command, "--format", "json").out)
+        expected = {each["candidate"]: each for each in scored["candidates"]}
+        assert sorted(name for name, _, _ in rows) == sorted(expected)
+        assert rows == sorted(rows, key=lambda row: -row[1])
+        for name, cef, struck in rows:
+            assert cef == pytest.approx(expected[name]["cef"], abs=0.000051)
+            assert struck == len(expected[name]["violations"])
+        if any(each["qualifies"] for each in expected.values()):
+            assert verdict.split(" CEF")[0] == scored["verdict"].split(" CEF")[0]
+        else:
+            assert verdict == "No candidate meets every limit."
+
+
+def test_the_reference_has_linked_types_and_nothing_empty_or_private(site):
+    for path in site.glob("api/*.html"):
+        page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+        assert page.select("dt.sig"), path.name
+        assert not [each.text for each in page.select(".sig-param") if each.text.startswith("_")]
+    page = BeautifulSoup((site / "api/mceval.html").read_text(encoding="utf-8"), "html.parser")
+    assert page.find(id="mceval.decide").select('.sig-return a[href="#mceval.Decision"]')
+
+
+def test_search_puts_a_definition_first_and_quotes_no_solution(site, browser):
+    html = "<div role=main>Asked.<details>Solved.</details></div>"
+    probe = f"""[d.querySelector("#search-results li a").href,
+        d.defaultView.eval("Search").htmlToText("{html}")]"""
+    [[first, text]] = browser([f"{(site / 'search.html').as_uri()}?q=limit"], probe, wait=5000)
+    assert first.endswith("glossary.html#limit")
+    assert text == "Asked."
+
+
+def test_on_a_phone_a_link_lands_sentences_wrap_and_a_figure_grows(site, browser):
+    path = site / "notebooks/05-how-sure.html"
+    page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+    late = page.select("section:has(> h2)")[-3]["id"]
+    probe = """{
+        top: d.querySelector(":target").getBoundingClientRect().top,
+        cut: [...d.querySelectorAll(".cell_output pre")]
+            .filter((e) => e.scrollWidth > e.clientWidth + 1 && !/  /.test(e.textContent)).length,
+        widths: [1, 2, 3].map(() => [d.images[0].clientWidth, d.images[0].click()][0])}"""
+    [seen] = browser([f"{path.as_uri()}#{late}"], probe, width=375, wait=2000)
+    assert 0 <= seen["top"] < 150
+    assert seen["cut"] == 0
+    small, large, again = seen["widths"]
+    assert small == again < large / 2

@@ -92,3 +92,31 @@ def test_a_figure_is_on_every_slide_that_explains_it(figure):
     assert len(slides) > 1
     assert all(slide[0] == figure and slide[1:] for slide in slides)
     assert [block for slide in slides for block in slide[1:]] == said
+
+
+def test_a_printed_number_stays_with_its_figure_and_not_under_an_earlier_table():
+    earlier = [Block("code", "", 6), Block("result", "", 8), Block("prose", "", 0.4, "word " * 50)]
+    own = [Block("printed", "p = 0.0047", 1.5), Block("figure", "", 12)]
+    said = Block("prose", "", 0.4, "word " * 90)
+    assert paginated([*earlier, *own, said]) == [earlier, [*own, said]]
+
+
+def test_no_lead_in_ends_a_slide(decks):
+    for path in decks.values():
+        for slide in slides_of(path.read_text(encoding="utf-8")):
+            last = slide.select(":scope > div > *")[-1]
+            assert not (last.name == "p" and last.text.endswith(":")), (path.name, slide["id"])
+
+
+def test_decimal_points_line_up(tmp_path, browser):
+    table = "# Title\n\n| name | value |\n|---|---|\n| a | 0.5 |\n| b | 112.125 |\n| c | -3.25 |"
+    html = deck(new_notebook(cells=[new_markdown_cell(table)]))
+    (tmp_path / "table.html").write_text(html, encoding="utf-8")
+    probe = """[...d.querySelectorAll("td:last-child")].map(({firstChild: text}) => {
+        const range = d.createRange();
+        range.setStart(text, text.data.indexOf("."));
+        return range.getBoundingClientRect().left;
+    })"""
+    [points] = browser([(tmp_path / "table.html").as_uri()], probe)
+    assert len(points) == 3
+    assert max(points) - min(points) < 1
