@@ -36,9 +36,9 @@ CODE_LINE, TABLE_ROW, GAP = 0.75, 0.86, 0.4
 MOST_ROWS, MOST_LINES = 16, 22  # what one table or listing shows
 
 _LEFT_OUT = {"solution", "check", GUARD, INJECTED}
-# A last sentence that ends in a colon, or starts with "Now", belongs with what follows it.
+# A last sentence that ends in a colon, or starts with "Now" or "Here", belongs with what follows.
 _LEAD_IN = re.compile(
-    r"(?s)(<p>.*[.?])\s+([A-Z](?:[^<]|<(\w+)[^>]*>.*?</\3>)*:</p>|Now [^<.]*\.</p>)"
+    r"(?s)(<p>.*[.?])\s+([A-Z](?:[^<]|<(\w+)[^>]*>.*?</\3>)*:</p>|(?:Now|Here) [^<.]*\.</p>)"
 )
 _PROSE = MarkdownIt("commonmark").enable("table")
 _PROSE.use(dollarmath_plugin, renderer=lambda tex, how: mathml(tex, how["display_mode"]))
