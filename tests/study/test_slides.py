@@ -1,5 +1,7 @@
 """The decks: what shares a slide, and whether a class can read it."""
 
+from itertools import pairwise
+
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
@@ -7,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from mceval.study import catalog
 from mceval.study.execute import read_notebook
 from mceval.study.slide_breaks import Block, paginated
-from mceval.study.slides import deck
+from mceval.study.slides import _sections, deck
 
 # A figure's labels are 12.5 px at the width that it states.
 FAULTS = """[...d.querySelectorAll("body > section")].flatMap((slide) => {
@@ -101,11 +103,13 @@ def test_a_printed_number_stays_with_its_figure_and_not_under_an_earlier_table()
     assert paginated([*earlier, *own, said]) == [earlier, [*own, said]]
 
 
-def test_no_lead_in_ends_a_slide(decks):
-    for path in decks.values():
-        for slide in slides_of(path.read_text(encoding="utf-8")):
-            last = slide.select(":scope > div > *")[-1]
-            assert not (last.name == "p" and last.text.endswith(":")), (path.name, slide["id"])
+def test_a_lead_in_shares_its_slide_with_what_it_introduces():
+    for path in catalog.notebooks():
+        for _, blocks in _sections(read_notebook(path)):
+            slides = paginated(blocks)
+            for lead, after in pairwise(blocks):
+                if lead.kind == "prose" and lead.text.endswith(":"):
+                    assert any(lead in slide and after in slide for slide in slides), lead.text
 
 
 def test_decimal_points_line_up(tmp_path, browser):
