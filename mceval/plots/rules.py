@@ -117,5 +117,5 @@ def leads(
     ax.hlines(rows, intervals["low"], intervals["high"], colors=list(colours), lw=1.2)
     ax.scatter(intervals["lead"], rows, s=16, color=list(colours), zorder=3)
     ax.axvline(0, color=INK, lw=0.8)
-    ax.set(title=plain(title), xlabel=plain(f"lead in {of}"))
+    ax.set(title=plain(title), xlabel=plain(f"mean difference in {of}"))
     return ax

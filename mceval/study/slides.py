@@ -27,7 +27,7 @@ from mceval.base.files import write_atomically
 from mceval.reports.page import TEMPLATES, rich_output
 from mceval.study import catalog
 from mceval.study.columns import lined_up
-from mceval.study.execute import GUARD, INJECTED, read_notebook, tags
+from mceval.study.execute import CONCLUSION, GUARD, INJECTED, read_notebook, tags
 from mceval.study.math_font import math_css, mathml
 from mceval.study.slide_breaks import Block, paginated
 
@@ -155,7 +155,7 @@ def _shown(cell: NotebookNode) -> Iterator[Block]:
     statements = ast.parse(cell.source).body
     if any(isinstance(statement, ast.Import | ast.ImportFrom) for statement in statements):
         return
-    source = cell.source
+    source = "" if CONCLUSION in tags(cell) else cell.source
     if any("image/png" in output.get("data", {}) for output in cell.outputs):
         functions = (each for each in statements if isinstance(each, ast.FunctionDef))
         source = "\n\n".join(str(ast.get_source_segment(source, each)) for each in functions)
