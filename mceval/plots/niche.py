@@ -42,7 +42,7 @@ def niche_map(
         ink = _tile(ax, x, y, lead, scale)
         weight = "normal" if verdict == UNDECIDED else "bold"
         ax.text(x, y + 0.22, _WORDS[verdict], ha="center", va="center", weight=weight, color=ink)
-        detail = f"{signed(lead, form)}\n{plain(rival)}" if lead else "no lead\n"
+        detail = f"{signed(lead, form)}\n{plain(rival)}" if lead else "level\n"
         ax.text(x, y - 0.14, detail, ha="center", va="center", size=8, color=ink)
     _frame(ax, [str(n) for n in sizes], [str(k) for k in neighbours])
     ax.set(xlabel="n (genes)", ylabel="k (ruggedness)")
@@ -88,7 +88,7 @@ def _scale(ax: Axes, leads: "pd.Series[float]", largest: float | None, form: str
     ax.figure.colorbar(
         scale,
         ax=ax,
-        label="lead over the strongest rival",
+        label="difference from the strongest rival",
         ticks=MaxNLocator(8, steps=[1, 2, 5, 10], symmetric=True),
         format=FuncFormatter(lambda lead, _: signed(lead, form) if lead else "0"),
         extend="both" if reach > largest else "neither",
