@@ -26,7 +26,7 @@ def test_the_papers_nearest_flip(table1, table3):
     assert flip.weight == pytest.approx(0.74 / 6.74)
     assert "falls below 0.1098" in decision.why_not("naivebayesnominal")
     assert "worse on exp" in decision.why_not("NaiveBayesNominal")
-    assert "tpr 0.54 is 0.16 below" in decision.why_not("DecisionStump")
+    assert "TPR 0.54 is 0.16 below" in decision.why_not("DecisionStump")
 
 
 def test_the_papers_nearest_limit(table1, table3):

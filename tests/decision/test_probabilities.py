@@ -71,7 +71,7 @@ def test_means_alone_claim_no_certainty(table1, table3):
     assert frame["p_best"][["J48", "PART"]].tolist() == [0.5, 0.5]
     ranks = frame.loc[["J48", "JRip", "KStar"], ["rank_low", "rank_high"]]
     assert ranks.to_numpy().tolist() == [[1, 2], [3, 3], [11, 15]]
-    assert "no telling how sure" in decision.verdict
+    assert "cannot show the sampling error" in decision.verdict
     assert "no sampling part" in decision.notes[0]
 
 

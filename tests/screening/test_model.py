@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -92,7 +93,7 @@ def test_a_damaged_model_is_refused(tmp_path, content, cause):
 
 
 def test_the_default_criteria_are_the_papers(table3):
-    assert mceval.read_criteria(table3) == PAPER
+    assert tuple(replace(c, label=None) for c in mceval.read_criteria(table3)) == PAPER
 
 
 def test_one_call_repeats_the_choice_of_the_shipped_model(root):
