@@ -14,7 +14,7 @@ _TERMS = [
     (
         "Certified",
         r"\bcertified\b",
-        "mceval check, without --new, passes it on every limit. That holds the chance of passing "
+        "a check of all the candidates passes it on every limit. That holds the chance of passing "
         "any candidate that breaks a limit at 5%, so it is stricter than a probability of 95%.",
     ),
     (
