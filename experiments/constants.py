@@ -13,7 +13,6 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from statsmodels.datasets import randhie
 
 import mceval
@@ -105,11 +104,7 @@ ABLATIONS = [
     ("estimates.distributions.STRETCH", 0, partial(coverage, "mean", 20, "case")),
     ("estimates.distributions.TAIL", 1, partial(coverage, "p95", 20, "case")),
     ("estimates.sample.UNEVEN", 0, partial(coverage, "mean", 30, "cluster")),
-    (
-        "estimates.statistics.percentile.MIDDLE",
-        0,
-        partial(coverage, "median", 30, "cluster"),
-    ),
+    ("estimates.statistics.percentile.MIDDLE", 0, partial(coverage, "median", 30, "cluster")),
     ("decision.checking.bounds.WARY", 0, partial(false_passes, 50, "case")),
     ("decision.checking.bounds.CLUSTER_WARY", 0, partial(false_passes, 30, "cluster")),
     ("decision.optimism.ADDED", 1, SEARCH),
@@ -134,9 +129,7 @@ def ablation(constant: str, off: float, measure: partial) -> dict:
 
 
 def main() -> None:
-    found = pd.DataFrame(Parallel(n_jobs=-1)(delayed(ablation)(*each) for each in ABLATIONS)).round(
-        4
-    )
+    found = pd.DataFrame([ablation(*each) for each in ABLATIONS]).round(4)
     write_atomically(OUT / "constants.csv", found.to_csv(index=False, lineterminator="\n"))
     print(found.to_string(index=False))
 
