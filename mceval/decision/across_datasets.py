@@ -12,7 +12,14 @@ import numpy as np
 
 from mceval.base.tolerance import Flags, Floats
 from mceval.decision.optimism import Noise
-from mceval.decision.posterior import BiasCorrected, Draws, Posterior, noise_of_mean, within_range
+from mceval.decision.posterior import (
+    BiasCorrected,
+    Draws,
+    Posterior,
+    noise_of_mean,
+    stated_ranges,
+    within_range,
+)
 from mceval.estimates.distributions import t_estimate
 from mceval.estimates.draws import JointDraws
 from mceval.estimates.estimate import certain
@@ -95,8 +102,7 @@ class AcrossDatasets(Posterior):
         if self._shared:
             drawn[..., self._shared] = self._draw_shared(size, rng)
         # Unlike an average, one data set can reach an end of the range, and meet a limit there.
-        low, high = np.array([c.range or (-np.inf, np.inf) for c in self.evidence.criteria]).T
-        return np.asarray(np.clip(drawn, low, high))
+        return np.asarray(drawn.clip(*stated_ranges(self.evidence.criteria)))
 
     def scenarios(self) -> Iterator[Floats]:
         yield self._pool

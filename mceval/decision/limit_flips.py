@@ -12,7 +12,6 @@ from mceval.decision.flips import wins
 from mceval.decision.pick import TIE, Pick, has_a_chance, near_the_top
 from mceval.decision.posterior import Posterior
 from mceval.estimates.evidence import Evidence
-from mceval.scoring.cef import leaders
 
 MOST_EXACT = 2_000  # observed values; more are treated as draws are
 POWERS_OF_TEN = 8
@@ -46,7 +45,7 @@ class LimitFlip:
         )
 
 
-class _Ladder:
+class _Sweep:
     """The limits to try on one criterion, loosest first, and the candidates' totals under each.
 
     They are kept as gains, the values times the criterion's sign, so that higher is tighter.
@@ -59,54 +58,52 @@ class _Ladder:
         observed = posterior.evidence.means[..., column]
         self.loosest, self.tightest = _allowed(self.criterion, observed)
         self.exact = posterior.exact and len(gains) <= MOST_EXACT
-        rungs = gains if self.exact else _round_numbers(self.stated, gains)
-        rungs = rungs[(rungs >= self.loosest) & (rungs <= self.tightest)]
-        rungs = np.concatenate([[self.stated, self.tightest], rungs])
-        kept = np.unique(tie_groups(rungs), return_index=True)[1]
-        self.rungs, self.now = rungs[kept], int(kept.argmin())
-        self.totals = np.zeros((2, first.shape[1], len(self.rungs) + 1))
+        limits = gains if self.exact else _round_numbers(self.stated, gains)
+        limits = limits[(limits >= self.loosest) & (limits <= self.tightest)]
+        limits = np.concatenate([[self.stated, self.tightest], limits])
+        kept = np.unique(tie_groups(limits), return_index=True)[1]
+        self.limits, self.now = limits[kept], int(kept.argmin())
+        self.totals = np.zeros((2, first.shape[1], len(self.limits) + 1))
 
     def add(self, means: Floats, worth: Floats, others_met: Floats) -> None:
-        """Count each table's worth at the first rung that it fails to reach."""
+        """Count each table's worth at the first limit that it fails to reach."""
         gains = self.criterion.sign * means[..., self.column]
-        slack = TOLERANCE * np.abs(np.nan_to_num(self.rungs, posinf=0))
-        fails = np.searchsorted(self.rungs - slack, gains, side="right")
-        cells = (fails + np.arange(means.shape[1]) * (len(self.rungs) + 1)).ravel()
+        slack = TOLERANCE * np.abs(np.nan_to_num(self.limits, posinf=0))
+        fails = np.searchsorted(self.limits - slack, gains, side="right")
+        cells = (fails + np.arange(means.shape[1]) * (len(self.limits) + 1)).ravel()
         for total, amounts in zip(self.totals, (worth * others_met, others_met), strict=True):
             total += np.bincount(cells, amounts.ravel(), total.size).reshape(total.shape)
 
     def flips(self, posterior: Posterior, pick: Pick) -> list[LimitFlip]:
+        """The nearest on each side. The arrays here are limits × candidates."""
         reached = np.cumsum(self.totals[..., :0:-1], axis=-1)[..., ::-1] / posterior.tables
-        scores, feasible = map(posterior.pooled, reached)
+        scores, feasible = (posterior.pooled(each).T for each in reached)
         # The tightest limit at which each candidate would qualify as observed, on some data set.
-        means, found = posterior.evidence.means, []
+        means = posterior.evidence.means
         others_met = np.delete(posterior.evidence.scale.meets(means), self.column, -1).all(axis=-1)
         reach = np.where(others_met, self.criterion.sign * means[..., self.column], -np.inf).max(0)
-        for way in (range(self.now + 1, len(self.rungs)), range(self.now - 1, -1, -1)):
-            for rung in way:
-                observed = np.broadcast_to(at_least(reach, self.rungs[rung]), pick.observed.shape)
-                eligible = has_a_chance(feasible[:, rung], observed)
-                chosen = leaders(scores[:, rung], eligible)
-                tolerance = np.maximum(pick.tolerance, _tolerance(posterior, *reached[..., rung]))
-                clear = (near_the_top(scores[:, rung], eligible, tolerance) == chosen).all()
-                # A relaxed limit is of no use while it still leaves nothing that qualifies.
-                useful = rung > self.now or observed[0].any()
-                if clear and useful and (chosen != pick.chosen).any():
-                    found += self._flip(rung, posterior.evidence.named(chosen))
-                    break
-        return found
+        observed = at_least(reach, self.limits[:, None])
+        eligible = has_a_chance(feasible, np.broadcast_to(observed, (len(means), *observed.shape)))
+        chosen = near_the_top(scores, eligible)
+        tolerance = np.maximum(pick.tolerance, _tolerance(posterior, *reached.swapaxes(1, 2)))
+        clear = (near_the_top(scores, eligible, tolerance) == chosen).all(axis=1)
+        changed = np.flatnonzero(clear & (chosen != pick.chosen).any(axis=1))
+        # A relaxed limit is of no use while it still leaves nothing that qualifies.
+        relaxed = changed[(changed < self.now) & observed[changed].any(axis=1)]
+        nearest = [*changed[changed > self.now][:1].tolist(), *relaxed[-1:].tolist()]
+        flips = (self._flip(place, posterior.evidence.named(chosen[place])) for place in nearest)
+        return [flip for flip in flips if np.isfinite(flip.write or 0)]
 
-    def _flip(self, rung: int, to: tuple[str, ...]) -> list[LimitFlip]:
-        sign, tighter = self.criterion.sign, rung > self.now
-        limit = write = float(self.rungs[rung])
+    def _flip(self, place: int, to: tuple[str, ...]) -> LimitFlip:
+        sign, tighter = self.criterion.sign, place > self.now
+        limit = write = float(self.limits[place])
         if self.exact:
             # Nothing changes between two observed values, so any number between them will do.
-            below = float(self.rungs[rung - 1]) if rung else self.loosest
+            below = float(self.limits[place - 1]) if place else self.loosest
             limit = below if tighter else limit
             write = typable(below, write, past=True) if tighter else typable(write, below)
         stated, limit, write = (sign * gain + 0.0 for gain in (self.stated, limit, write))
-        flip = LimitFlip(self.criterion.name, stated, limit, tighter, to, write)
-        return [flip] if np.isfinite(write) else []
+        return LimitFlip(self.criterion.name, stated, limit, tighter, to, write)
 
 
 def limit_flips(posterior: Posterior, pick: Pick) -> tuple[LimitFlip, ...]:
@@ -114,27 +111,28 @@ def limit_flips(posterior: Posterior, pick: Pick) -> tuple[LimitFlip, ...]:
 
     The nearest comes first, measured as a share of the criterion's range.
     """
-    evidence, ladders = posterior.evidence, list[_Ladder]()
+    evidence, sweeps = posterior.evidence, list[_Sweep]()
     fixed = ~np.isin(evidence.scale.names, evidence.labelling.tuned)
     one_sided = evidence.scale.limited & ~np.isfinite(evidence.scale.far_limit)
     limited = np.flatnonzero(one_sided & fixed).tolist()
     for means in posterior.scenarios() if limited else ():
-        ladders = ladders or [_Ladder(posterior, column, means) for column in limited]
+        sweeps = sweeps or [_Sweep(posterior, column, means) for column in limited]
         scale = Scale.of(evidence.criteria, means)
         worth, broken = scale.merit(means) @ pick.weights, ~scale.meets(means)
         breaches = broken.sum(axis=-1)
-        for ladder in ladders:
-            ladder.add(means, worth, (breaches == broken[..., ladder.column]).astype(float))
-    flips = [flip for ladder in ladders for flip in ladder.flips(posterior, pick)]
+        for sweep in sweeps:
+            sweep.add(means, worth, (breaches == broken[..., sweep.column]).astype(float))
+    flips = [flip for sweep in sweeps for flip in sweep.flips(posterior, pick)]
     return tuple(sorted(flips, key=lambda flip: _distance(evidence, flip)))
 
 
 def _tolerance(posterior: Posterior, scores: Floats, feasible: Floats) -> Floats:
     """That of a tie with the leader, from the draws in which either breaks a limit."""
-    variance = scores**2 * (1 - feasible).clip(0) / np.maximum(feasible, 1e-9) / posterior.tables
     if posterior.exact:
         return np.zeros_like(scores)
-    return np.asarray(TIE * (np.sqrt(variance) + np.sqrt(variance[scores.argmax()])))
+    error = scores * np.sqrt((1 - feasible).clip(0) / np.maximum(feasible, 1e-9) / posterior.tables)
+    of_leader = np.take_along_axis(error, scores.argmax(axis=1, keepdims=True), axis=1)
+    return np.asarray(TIE * (error + of_leader))
 
 
 def _distance(evidence: Evidence, flip: LimitFlip) -> float:

@@ -7,8 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from mceval.base.tolerance import Flags, Floats
-from mceval.scoring.cef import leaders
+from mceval.base.tolerance import Flags, Floats, equal
 
 REAL_CHANCE, LONG_SHOT = 0.05, 0.25
 TIE = 3.5  # Monte Carlo standard errors
@@ -24,7 +23,8 @@ def has_a_chance(feasible: Floats, observed: Flags) -> Flags:
     if len(observed) > 1:
         return feasible * len(observed) >= REAL_CHANCE - 1e-9
     least = np.where(observed[0], 1e-6, REAL_CHANCE)
-    return np.asarray(feasible >= np.maximum(least, LONG_SHOT * feasible.max()) - 1e-9)
+    likeliest = feasible.max(axis=-1, keepdims=True)
+    return np.asarray(feasible >= np.maximum(least, LONG_SHOT * likeliest) - 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +61,8 @@ class Pick:
     @cached_property
     def tolerance(self) -> Floats:
         """How far each may be behind the leader, and still tie."""
-        scores, leader = (
-            self.noise @ self.weights,
-            np.where(self.eligible, self.scores, -1).argmax(),
-        )
+        scores = self.noise @ self.weights
+        leader = np.where(self.eligible, self.scores, -1).argmax()
         return np.asarray(TIE * (scores - scores[:, [leader]]).std(axis=0))
 
     @cached_property
@@ -82,7 +80,7 @@ class Pick:
         return int(np.where(self.chosen, self.feasible, np.inf).argmin())
 
 
-def near_the_top(scores: Floats, eligible: Flags, tolerance: Floats) -> Flags:
+def near_the_top(scores: Floats, eligible: Flags, tolerance: Floats | float = 0) -> Flags:
     """The eligible candidates that lead, or are within their tolerance of it."""
-    behind = scores.max(where=eligible, initial=0) - scores
-    return np.asarray(leaders(scores, eligible) | (eligible & (behind < tolerance)))
+    top = scores.max(axis=-1, keepdims=True, where=eligible, initial=0)
+    return np.asarray(eligible & (equal(scores, top) | (top - scores < tolerance)))

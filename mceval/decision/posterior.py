@@ -1,6 +1,6 @@
 """What the candidates' true statistics might be, given the results, and the CEF of each draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from mceval.base.tolerance import Flags, Floats
+from mceval.criteria.criterion import Criterion
 from mceval.criteria.scale import Scale
 from mceval.decision.optimism import Noise
 from mceval.estimates.draws import JointDraws
@@ -155,6 +156,7 @@ class Sampled(Posterior):
         # Copies of one candidate were not chosen between.
         firsts = np.unique(self._joint.twins, return_index=True)[1]
         bias = noise.optimism(expected, eligible & np.isin(np.arange(len(eligible)), firsts), own)
+        bias[evidence.steady[own]] = 0  # equal values hold no sampling error for a choice to favour
         means = draws.means.copy(order="K")
         means[:, own] -= bias
         for column in np.flatnonzero(evidence.perfect[own]).tolist():
@@ -180,6 +182,11 @@ def _real_share(evidence: Evidence) -> float:
 def noise_of_mean(batch: Floats, draws: int) -> Floats:
     """From a batch of mirrored pairs, values that vary as the mean of so many draws does."""
     return np.asarray(np.mean(np.split(batch, 2), axis=0) / np.sqrt(draws / 2))
+
+
+def stated_ranges(criteria: Sequence[Criterion]) -> Floats:
+    """(low, high) × criteria; infinite where none is stated."""
+    return np.array([c.range or (-np.inf, np.inf) for c in criteria]).T
 
 
 def within_range(evidence: Evidence, means: Floats) -> Floats:

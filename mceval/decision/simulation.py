@@ -45,10 +45,8 @@ class Tally:
     def rank_interval(self) -> list[tuple[int, int]]:
         """The central interval of each candidate's rank."""
         reached, tail = np.cumsum(self.qualified + self.out, axis=1), (1 - LEVEL) / 2
-        low, high = (
-            (reached > tail + 1e-9).argmax(axis=1),
-            (reached >= 1 - tail - 1e-9).argmax(axis=1),
-        )
+        low = (reached > tail + 1e-9).argmax(axis=1)
+        high = (reached >= 1 - tail - 1e-9).argmax(axis=1)
         return list(zip((low + 1).tolist(), (high + 1).tolist(), strict=True))
 
 
@@ -106,18 +104,18 @@ def _count_ranks(scores: Floats, eligible: Flags, steps: Floats) -> None:
     k tied candidates each take 1/k of the k ranks that they span: a step up at the first of those
     ranks, and a step down after the last. Whoever is out ties below everyone who is in.
     """
-    candidates = scores.shape[1]
-    losses = np.where(eligible, -scores, 1.0)
+    k = scores.shape[1]
+    losses = np.ascontiguousarray(np.where(eligible, -scores, 1.0))
     order = np.argsort(losses, axis=1)
-    losses = np.sort(losses, axis=1).ravel()
-    opens = np.ones(len(losses), dtype=bool)
-    opens[1:] = losses[1:] > losses[:-1] * (1 - TOLERANCE)
-    opens[1:] &= losses[1:] != losses[:-1]
-    opens[::candidates] = True
+    losses.sort(axis=1)
+    # Where each would step up if it tied with nobody, in `steps` flattened.
+    cells = ((order + k * (losses <= 0)) * (k + 1) + np.arange(k)).ravel()
+    before, after = losses[:, :-1], losses[:, 1:]
+    opens = np.ones(losses.shape, dtype=bool)  # a group of tied candidates
+    opens[:, 1:] = (after > before * (1 - TOLERANCE)) & (after != before)
     starts = np.flatnonzero(opens)
-    sizes = np.diff(starts, append=len(losses))
-    table = (losses[starts] <= 0) * steps[0].size
-    cells = order.ravel() * (candidates + 1) + np.repeat(table + starts % candidates, sizes)
-    shares = np.repeat(1 / sizes, sizes)
-    np.add.at(steps.ravel(), cells, shares)
-    np.subtract.at(steps.ravel(), cells + np.repeat(sizes, sizes), shares)
+    sizes = np.diff(starts, append=len(cells))
+    cells += np.repeat(starts, sizes) - np.arange(len(cells))
+    sizes = np.repeat(sizes, sizes)
+    np.add.at(steps.ravel(), cells, 1 / sizes)
+    np.subtract.at(steps.ravel(), cells + sizes, 1 / sizes)

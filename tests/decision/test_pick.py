@@ -174,3 +174,12 @@ def test_the_verdict_compares_chances_on_one_basis():
     chances = (f"{stats.ttest_1samp(v, 0.2, alternative='greater').pvalue:.0%}" for v in (a, b))
     verdict = mceval.decide(table, replace(FPR, limit=0.2), design="paired").verdict
     assert f"less likely to meet the limits ({' against '.join(chances)}," in verdict
+
+
+def test_equal_runs_lose_nothing_for_having_been_chosen():
+    """By the sign test, the truth is lower with probability 1/4, spread evenly from 0 to 0.9."""
+    table = pd.DataFrame({"candidate": list("aabb"), "run": [1, 2] * 2})
+    table["x"] = [0.9, 0.9, 0.85, 0.88]
+    decision = mceval.decide(table, Criterion("x", "max", limit=0.8), design="paired")
+    assert decision.pick == ("a",)
+    assert decision.outlook.p_feasible == pytest.approx(1 - 0.25 * 0.8 / 0.9, abs=0.01)

@@ -15,7 +15,7 @@ from mceval.base.tolerance import Floats
 from mceval.criteria.scale import Scale
 from mceval.decision.choice import Choice
 from mceval.decision.planning.growth import Growth, Need, Outcome
-from mceval.decision.posterior import Sampled
+from mceval.decision.posterior import Sampled, stated_ranges
 
 VALUES, MOST_FUTURES, FEWEST_FUTURES, INNER_DRAWS = 3_000_000, 2_000, 100, 100
 LOSS = 0.005  # of CEF: a choice that costs no more is settled
@@ -33,17 +33,13 @@ class Foresight:
             posterior = Sampled(choice.evidence, posterior.draws, posterior.seed, apart=True)
         draws = posterior.draw(10_000, posterior.stream("plan"))
         self.draws = draws.merit if self.by_dataset else draws.means
-        self.criteria, self.rescaled = list(self.evidence.criteria), list[str]()
+        self.criteria = list(self.evidence.criteria)
         ranges = {} if self.by_dataset else _ranges_for_equals(choice, self.draws)
-        for column, ends in ranges.items():
-            self.criteria[column] = replace(
-                self.criteria[column], range=ends, limit=None, target=None
-            )
-            self.rescaled.append(self.criteria[column].name)
-        self.centre, self.losses = (
-            np.median(self.draws, axis=0),
-            dict[tuple[int, tuple[str, ...]], float](),
-        )
+        for m, ends in ranges.items():
+            self.criteria[m] = replace(self.criteria[m], range=ends, limit=None, target=None)
+        self.rescaled = [self.criteria[m].name for m in ranges]
+        self.centre = np.median(self.draws, axis=0)
+        self.losses: dict[tuple[int, tuple[str, ...]], float] = {}
         self.scores = self._scores(self.draws)
         # Whoever never comes near the top matters only as the end of a range.
         near = (self.scores >= self.scores.max(axis=1, keepdims=True)).any(axis=0)
@@ -57,12 +53,8 @@ class Foresight:
         """
         doublings, part = divmod(np.log2(max(gain, 1)), 1)
         loss = self._doubled(int(doublings), criteria)
-        if part:
-            loss = (
-                loss ** (1 - part)
-                * max(self._doubled(int(doublings) + 1, criteria), 1e-6 * loss) ** part
-            )
-        return float(loss)
+        after = max(self._doubled(int(doublings) + 1, criteria), 1e-6 * loss) if part else loss
+        return float(loss ** (1 - part) * after**part)
 
     def _doubled(self, times: int, criteria: tuple[str, ...]) -> float:
         if times and (times, criteria) not in self.losses:
@@ -78,7 +70,9 @@ class Foresight:
     def needs(self, aim: float) -> list[Need]:
         """Of the one table that takes the least growth; or of all, if none is enough alone."""
         main, *others = growths = Growth.each_of(self.evidence)
-        alone = [growth.needed(self.outcome([growth]), -aim) for growth in growths]
+        # A loss falls about as fast as the evidence grows, or slower.
+        likely = 2 ** int(np.log2(max(self._now / aim, 1)))
+        alone = [each.needed(self.outcome([each]), -aim, likely=likely) for each in growths]
         least = min(alone, key=lambda need: need.factor)
         # Across data sets, the draws do not show which table a candidate owes a broken limit to.
         if not others or (least.factor < np.inf and not self.by_dataset):
@@ -121,9 +115,8 @@ class Foresight:
             turn = start * 5 % (len(rest) - INNER_DRAWS)
             half = rest[turn : turn + INNER_DRAWS // 2]
             scores = self._scores(_around(seen[start : start + 20], half))
-            total += float(
-                (scores.max(axis=2).mean(axis=1) - scores.mean(axis=1).max(axis=1)).sum()
-            )
+            best, picked = scores.max(axis=2).mean(axis=1), scores.mean(axis=1).max(axis=1)
+            total += float(np.sum(best - picked))
         return total / max(len(seen), 1) * len(close) / len(shown)
 
     def _scores(self, values: Floats) -> Floats:
@@ -132,12 +125,11 @@ class Foresight:
         if self.by_dataset:
             return np.asarray(values.clip(0, 1) @ scale.weights)
         if any(criterion.range for criterion in scale.criteria):
-            values = values.clip(*_ends(scale))
+            values = values.clip(*stated_ranges(scale.criteria))
         ranges = Scale.of(self.criteria, values)
         own = replace(scale, low=ranges.low, high=ranges.high)
-        return np.asarray(
-            np.einsum("...m,m->...", own.merit(values), scale.weights) * own.qualifies(values)
-        )
+        worth = np.einsum("...m,m->...", own.merit(values), scale.weights)
+        return np.asarray(worth * own.qualifies(values))
 
 
 def _around(centres: Floats, noise: Floats) -> Floats:
@@ -147,10 +139,6 @@ def _around(centres: Floats, noise: Floats) -> Floats:
     """
     both = np.concatenate([noise, -noise])
     return np.asarray(np.add(centres[:, None], both, order="F"))
-
-
-def _ends(scale: Scale) -> Floats:
-    return np.array([c.range or (-np.inf, np.inf) for c in scale.criteria]).T
 
 
 def _ranges_for_equals(choice: Choice, draws: Floats) -> dict[int, tuple[float, float]]:

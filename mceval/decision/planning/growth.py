@@ -45,9 +45,8 @@ class Growth:
     def _of(cls, evidence: Evidence, design: Design, named: bool) -> Self:
         table, size = evidence.grid.table, None
         if design.overlap and datasets_in(table)[0] == 1 and set(SIZES) <= set(table.columns):
-            size = (
-                round(np.nan_to_num(table[list(SIZES)].sum(axis=1, skipna=False).median())) or None
-            )
+            sizes = table[list(SIZES)].dropna().sum(axis=1)
+            size = round(sizes.median()) if len(sizes) else None
         have = design.worth(evidence.n, evidence.grid)
         source, criteria = evidence.source if named else "", tuple(evidence.scale.names)
         return cls(design.unit, have, design.overlap, size, design.counting, source, criteria)
@@ -56,10 +55,18 @@ class Growth:
         """With n units. However many splits there are, the error of the data set itself stays."""
         return outcome((1 / self.have + self.overlap) / (1 / n + self.overlap), n / self.have)
 
-    def needed(self, outcome: Outcome, goal: float, settled: bool = True) -> "Need":
-        """The least that brings the outcome to the goal: more than now, unless `settled`."""
+    def needed(
+        self, outcome: Outcome, goal: float, settled: bool = True, likely: int = 1
+    ) -> "Need":
+        """The least that brings the outcome to the goal: more than now, unless `settled`.
+
+        If it is `likely` to take more than so many times the units, the search starts there.
+        """
         most = self.have * (MOST_SPLITS if self.overlap else MOST_TIMES)
-        enough = _least(lambda n: self.at(outcome, n) >= goal, self.have + (not settled), most)
+        start = self.have * likely
+        if likely == 1 or start >= most or self.at(outcome, start) >= goal:
+            start = self.have + (not settled)
+        enough = _least(lambda n: self.at(outcome, n) >= goal, start, most)
         if enough or not self.overlap:
             return Need(self, enough)
         tenths = _least(lambda tenths: outcome(tenths / 10, 1) >= goal, 11, 10 * MOST_TIMES)
