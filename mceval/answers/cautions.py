@@ -5,8 +5,7 @@ import numpy as np
 from mceval.base.notes import Kind, Note, as_note
 from mceval.base.words import counted, listing, number, percent
 from mceval.decision.choice import Choice
-from mceval.decision.doubts import second_opinion
-from mceval.decision.planning.foresight import LOSS
+from mceval.decision.doubts import second_opinion, unsettles
 from mceval.decision.weights import Weights
 from mceval.estimates.evidence import Evidence
 from mceval.scoring.observed import warnings_about
@@ -42,11 +41,8 @@ def about_sampling(evidence: Evidence) -> list[Note]:
     """The notes on what the estimates rest on."""
     if evidence.design is None:
         return []
-    notes = []
-    for part in evidence.experiments:
-        if part.design:
-            notes += [*_about_steady(part), *part.design.cautions(part.n)]
-    notes += evidence.estimate_notes
+    notes = [note for part in evidence.experiments if part.design for note in _about_steady(part)]
+    notes += [*evidence.design_notes, *evidence.estimate_notes]
     for name in asks_perfection(evidence):
         text = f"The limit on {name} asks for a perfect rate, which no number of cases can show."
         notes.append(Note(f"{text} State how rare a miss must be instead."))
@@ -126,11 +122,8 @@ def doubts_about(choice: Choice) -> list[str]:
         feasible, best = map(percent, second.choice.sureness(names))
         claims = [f"meets the limits with probability {feasible}"] if choice.limited else []
         claims += [f"is the best with probability {best}"] if len(choice.names) > 1 else []
-        if (
-            choice.loss[choice.pick.first]
-            <= LOSS
-            < (regret := second.choice.loss[choice.pick.first])
-        ):
+        if unsettles(choice, second.choice):
+            regret = second.choice.loss[choice.pick.first]
             claims.append(f"has an expected regret of {number(regret, 2)}")
         then = f"{listing(names, 3, 'or')} {listing(claims)}"
     else:

@@ -19,7 +19,12 @@ from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, load
 from mceval.decision.checking.bounds import Bound, Outcome, bounds_of, outcome_of
 from mceval.decision.checking.power import if_truly, power
-from mceval.decision.checking.refusals import bounded, require_bounds, require_share, sound_design
+from mceval.decision.checking.refusals import (
+    bounded,
+    require_bounds,
+    require_confidence,
+    sound_design,
+)
 from mceval.decision.choice import DRAWS, check_draws
 from mceval.decision.planning.growth import MOST_TIMES, Growth, Need
 from mceval.estimates.designs.design import Design
@@ -107,18 +112,15 @@ class Check(Answer):
         behind = [h for h in self._bounds if h.outcome(self.confidence) == outcome]
         if outcome == "pass":
             least = min(h.probability for h in behind)
-            kinds = {
-                "limit": "meets every limit",
-                "margin": f"is within every margin of {self.baseline}",
-            }
+            sure = "over 99%" if least > 0.99 else f"{int(100 * least)}% or more"
+            within = f"is within every margin of {self.baseline}"
+            kinds = {"limit": "meets every limit", "margin": within}
             what = listing(kinds[kind] for kind in kinds if kind in {h.kind for h in behind})
-            first = f"Pass: {self.new} {what}, each with probability {_at_least(least)}"
+            first = f"Pass: {self.new} {what}, each with probability {sure}"
         else:
             first = f"{outcome.capitalize()}: {'; '.join(map(self._clause, behind[:2]))}"
-            if behind[2:]:
-                first += (
-                    f"; and likewise for {listing((b.criterion.called for b in behind[2:]), 3)}"
-                )
+            if rest := [bound.criterion.called for bound in behind[2:]]:
+                first += f"; and likewise for {listing(rest, 3)}"
         sentences = [", ".join(filter(None, [first, assumption(criteria)])) + "."]
         if outcome == "fail":
             sentences.append(other_threshold(self._evidence, [self.new]))
@@ -238,9 +240,8 @@ class Check(Answer):
 
     def _power(self, growth: Growth, gain: float, units: float) -> float:
         """With several tables to settle, as if each were as likely to be settled as this one."""
-        return float(
-            power(self._bounds_in(growth), self.confidence, gain, units) ** len(self._open)
-        )
+        alone = power(self._bounds_in(growth), self.confidence, gain, units)
+        return alone ** len(self._open)
 
     def _bounds_in(self, growth: Growth) -> list[Bound]:
         return [bound for bound in self._bounds if bound.criterion.name in growth.criteria]
@@ -293,7 +294,7 @@ def check(
     Raises:
         InputError: If the input is bad, or there is nothing to check.
     """
-    require_share("confidence", confidence, 0.5)
+    require_confidence(confidence)
     stated = load(criteria)
     require_bounds(stated.criteria, baseline)
     check_draws(draws, seed)
@@ -321,7 +322,3 @@ def check(
     if outcome_of(own, confidence) == "undecided":
         notes += (SECOND_LOOK,)
     return Check(new, baseline, float(confidence), notes, chosen, tuple(own), evidence)
-
-
-def _at_least(p: float) -> str:
-    return "over 99%" if p > 0.99 else f"{int(100 * p)}% or more"

@@ -188,9 +188,8 @@ class Decision(Answer):
 
     def p_dominates(self) -> pd.DataFrame:
         """The probability that a row is as good as a column on all criteria, and better on one."""
-        return pd.DataFrame(
-            self._choice.dominance.chances, self._index, self._choice.names, copy=True
-        )
+        chances = self._choice.dominance.chances
+        return pd.DataFrame(chances, self._index, self._choice.names, copy=True)
 
     def p_rank(self) -> pd.DataFrame:
         """The probability that a candidate qualifies and comes at each rank, or is "out"."""
@@ -214,19 +213,20 @@ class Decision(Answer):
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that `mceval decide --format json` prints."""
-        meets, means, evidence = self.p_meets(), self.means(), self._choice.evidence
+        meets, means = self.p_meets().to_dict("index"), self.means().to_dict("index")
+        evidence = self._choice.evidence
         candidates = [
             {
                 "candidate": name,
                 **{key: row[key] for key in ("expected_cef", "expected_loss", "cef")},
                 "cef_interval": [row["cef_low"], row["cef_high"]],
                 "p_feasible": row["p_feasible"],
-                "p_meets": meets.loc[str(name)].to_dict(),
+                "p_meets": meets[name],
                 "p_best": row["p_best"],
                 "p_pareto": row["p_pareto"],
                 "dominated_by": self._choice.dominance.fields(self._choice.names, own),
                 "rank_interval": [row["rank_low"], row["rank_high"]],
-                "means": means.loc[str(name)].to_dict(),
+                "means": means[name],
                 "violations": [broken.to_dict() for broken in evidence.violations[str(name)]],
                 "why_not": self._reasons.get(str(name)),
                 **observed_fields(evidence, own),
@@ -288,16 +288,14 @@ class Decision(Answer):
     def summary(self) -> pd.DataFrame:
         """Each candidate's chances, and its observed values; the pick first."""
         choice, frame = self._choice, self._frame
-        columns = {
-            "expected_cef" if self.draws > 1 else "cef": frame["expected_cef"].map("{:.3f}".format)
-        }
+        scores = frame["expected_cef"].map("{:.3f}".format)
+        columns = {"cef": scores}
         if self.draws > 1:
-            columns["p_best"] = frame["p_best"].map(chance)
+            columns = {"expected_cef": scores, "p_best": frame["p_best"].map(chance)}
         if self.design and choice.limited:
             columns["p_feasible"] = frame["p_feasible"].map(chance)
-        texts = np.vectorize(beside_limit)(
-            choice.means, choice.evidence.scale.nearest_limit(choice.means)
-        )
+        limits = choice.evidence.scale.nearest_limit(choice.means)
+        texts = np.vectorize(beside_limit)(choice.means, limits)
         values = pd.DataFrame(texts, self._index, [c.called for c in self.criteria])
         return pd.concat([pd.DataFrame(columns), values], axis=1).iloc[choice.order].reset_index()
 

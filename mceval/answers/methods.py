@@ -1,5 +1,6 @@
 """How a decision was reached: one line for the table, and a paragraph for a paper."""
 
+from collections.abc import Iterator
 from importlib.metadata import version
 
 from mceval.base.words import listing, number
@@ -32,21 +33,19 @@ def designs(evidence: Evidence) -> str:
 
 def methods(choice: Choice) -> str:
     """The criteria, the model of uncertainty and the settings, as a paper would give them."""
-    scale, posterior = choice.evidence.scale, choice.posterior
+    evidence, scale, posterior = choice.evidence, choice.evidence.scale, choice.posterior
     criteria = "; ".join(map(_criterion, scale.criteria, scale.weights))
+    metrics = "mean metrics" if all(c.is_mean for c in scale.criteria) else "metrics"
     sentences = [
-        f"Each candidate's {'mean ' * all(c.is_mean for c in scale.criteria)}metrics were scored "
-        "with the candidate evaluation function (CEF) "
-        "of Lavesson and Davidsson (2008): a weighted sum of normalized metrics that is 0 "
+        f"Each candidate's {metrics} were scored with the candidate evaluation function (CEF) of "
+        "Lavesson and Davidsson (2008): a weighted sum of normalized metrics that is 0 "
         f"{'on a data set where' if choice.by_dataset else 'if'} any limit is broken. "
         f"The criteria were {criteria}.",
-        choice.evidence.treatment,
-        *(_sampling(part, bool(choice.evidence.parts)) for part in choice.evidence.experiments),
-        choice.evidence.labelling.method,
+        evidence.treatment,
+        *_sampling(evidence),
+        evidence.labelling.method,
     ]
-    if counted := [
-        each.criterion.called for each in choice.evidence.measurements if each.is_counted
-    ]:
+    if counted := [each.criterion.called for each in evidence.measurements if each.is_counted]:
         sentences.append(
             f"The draws of {listing(counted)} were given at least the binomial variance of their "
             "distinct test cases."
@@ -85,9 +84,13 @@ def _criterion(criterion: Criterion, weight: float) -> str:
     return f"{criterion.called} ({', '.join(parts)})"
 
 
-def _sampling(part: Evidence, named: bool) -> str:
-    subject = f"{part.source} gave {listing(c.called for c in part.criteria)}. " if named else ""
-    if part.design is None:
-        return f"{subject}With one value a candidate, sampling error could not be estimated."
-    over = part.design.over(part.n, part.grid)
-    return f"{subject}The results were taken {over}. {part.design.how_drawn(part.n)}"
+def _sampling(evidence: Evidence) -> Iterator[str]:
+    """What each table gave, and then each way of drawing once."""
+    for part in evidence.experiments:
+        if evidence.parts:
+            yield f"{part.source} gave {listing(c.called for c in part.criteria)}."
+        if part.design:
+            yield f"The results were taken {part.design.over(part.n, part.grid)}."
+        else:
+            yield "With one value a candidate, sampling error could not be estimated."
+    yield from dict.fromkeys(p.design.how_drawn(p.n) for p in evidence.experiments if p.design)

@@ -50,9 +50,8 @@ def _to_settle(choice: Choice) -> list[str]:
     if needs[0].times:
         steps.append(SPLITS)
     # Nobody is dropped here who is on the shortlist.
-    if len(keep := dict.fromkeys([*ahead.worth_running(LOSS), *choice.shortlist])) < len(
-        choice.names
-    ):
+    keep = dict.fromkeys([*ahead.worth_running(LOSS), *choice.shortlist])
+    if len(keep) < len(choice.names):
         steps.append(f"Keep testing only {listing(keep, most=6)}.")
     return steps
 

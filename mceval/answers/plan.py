@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any, cast
 
 import pandas as pd
@@ -10,19 +11,18 @@ import pandas as pd
 from mceval.answers.amounts import SPLITS, amount
 from mceval.answers.cautions import cautions, doubts_about
 from mceval.answers.check import POWER, Check, check
+from mceval.answers.decide import decide
 from mceval.base.answer import Answer
+from mceval.base.checks import share
 from mceval.base.errors import InputError
 from mceval.base.options import NAME, option
 from mceval.base.words import chance, listing, number, percent
 from mceval.criteria.criterion import assumption
-from mceval.criteria.file import Criteria, load, read_criteria
-from mceval.decision.checking.refusals import require_share
-from mceval.decision.choice import DRAWS, Choice, check_draws
-from mceval.decision.doubts import ask_about_failures, second_opinion
+from mceval.criteria.file import Criteria
+from mceval.decision.choice import DRAWS, Choice
+from mceval.decision.doubts import second_opinion
 from mceval.decision.planning.foresight import LOSS, Foresight
 from mceval.decision.planning.growth import MOST_TIMES, Need, Outcome
-from mceval.estimates.evidence import Evidence
-from mceval.estimates.gathering import gather
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
@@ -93,12 +93,9 @@ class Plan(Answer):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The curve."""
-        steps = self.steps.map(chance) if self.measure == "power" else self.steps
-        what = (
-            "The probability that the check settles"
-            if self.measure == "power"
-            else "The pick's expected loss"
-        )
+        what, steps = "The pick's expected regret", self.steps
+        if self.measure == "power":
+            what, steps = "The probability that the check settles", steps.map(chance)
         title = f"{what}, with n {self.unit}s {self._needs[0].growth.counting}."
         if "with_more_data" in steps:
             title += " with_more_data has today's splits, of a data set that grows as n does."
@@ -134,32 +131,25 @@ def plan(
     Raises:
         InputError: If the results, the criteria and the design do not fit together.
     """
-    require_share("loss", loss)
-    require_share("power", power)
-    check_draws(draws, seed)
-    options: dict[str, Any] = {"design": design, "test_fraction": test_fraction}
-    options |= {"missing": missing, "threshold": threshold}
+    loss, power = share(option("loss"), loss), share(option("power"), power)
+    options: dict[str, Any] = {"design": design, "test_fraction": test_fraction, "draws": draws}
+    options |= {"seed": seed, "missing": missing, "threshold": threshold}
     if new is not None:
         gate = check(results, criteria, new, baseline, confidence=confidence, **options)
-        return _for_check(cast(Check, gate), float(power))
+        return _for_check(cast(Check, gate), power)
     if baseline is not None:
         raise InputError(f"{option('baseline')} is for a check. Add {option('new', NAME)}.")
-    stated = load(criteria)
-    results, options = stated.applied(results, **options)
-    evidence = gather(results, read_criteria(stated), **options)
-    return _for_choice(evidence, float(loss), draws, seed)
+    return _for_choice(decide(results, criteria, **options)._choice, loss)
 
 
 def _for_check(gate: Check, goal: float) -> Plan:
     needs = gate._needs(goal)
-    if gate.outcome == "undecided" and gate._remedies:
-        needs = [Need(need.growth, None) for need in needs]
     if gate.outcome == "undecided":
         verdict = f"The check of {gate.new} is undecided. {gate._how_much(goal)}"
+        if gate._remedies:
+            needs = [Need(need.growth, None) for need in needs]
     else:
-        verdict = (
-            f"The check of {gate.new} is settled already: it {gate.outcome}{'es' if gate else 's'}."
-        )
+        verdict = f"The check of {gate.new} is settled already: it {'passes' if gate else 'fails'}."
         if any(need.factor != 1 for need in needs):
             verdict += f" A new experiment might not be. {gate._how_much(goal)}"
     keep = tuple(name for name in (gate.new, gate.baseline) if name is not None)
@@ -167,19 +157,17 @@ def _for_check(gate: Check, goal: float) -> Plan:
     return Plan(keep, "power", goal, steps, gate.notes, needs, verdict)
 
 
-def _for_choice(evidence: Evidence, aim: float, draws: int, seed: int) -> Plan:
-    if evidence.design is None:
+def _for_choice(choice: Choice, aim: float) -> Plan:
+    if choice.design is None:
         raise InputError(
             "Each candidate has one row, which cannot show how much a result varies, nor so how "
             "much more is needed. Start with five runs, or a few dozen cases."
         )
-    choice = Choice.of(evidence, draws, seed)
-    ask_about_failures(choice)
     ahead = Foresight(choice)
     needs, keep = ahead.needs(aim), ahead.worth_running(aim)
     outcome = ahead.outcome([need.growth for need in needs])
     steps = (-_steps(needs[0], outcome, "expected_loss") + 0.0).cummin()
-    notes: list[str] = [*cautions(evidence)]
+    notes: list[str] = [*cautions(choice.evidence)]
     if ahead.rescaled:
         notes.append(
             f"No contenders differ significantly in {listing(ahead.rescaled)}, so their extremes "
@@ -202,17 +190,13 @@ def _sentences(
     warnings = doubts_about(choice)
     if choice.other_threshold:
         return ["Nothing qualifies at this threshold", choice.other_threshold]
-    if now <= aim and not pick and second_opinion(choice):
-        return ["Nothing seems to have a real chance to qualify", warnings[0]]
     if now <= aim and not pick:
-        return [
-            "Nothing has a real chance to qualify, and more evidence is unlikely to change that"
-        ]
+        if second_opinion(choice):
+            return ["Nothing seems to have a real chance to qualify", warnings[0]]
+        return ["Nothing has a real chance to qualify, and more evidence will hardly change that"]
     if now <= aim:
         lead = "Picking" if warnings else "You have enough: picking"
-        good = [
-            name for name, loss in zip(choice.names, ahead.behind(), strict=True) if loss <= aim
-        ]
+        good = list(compress(choice.names, ahead.behind() <= aim))
         either = f"{listing(good, 4)} are so close that {'any' if good[2:] else 'either'} will do."
         return [
             f"{lead} {pick} costs {costs} of CEF on average, within {aim:g}",
@@ -221,19 +205,14 @@ def _sentences(
             *warnings,
         ]
     today = f"Picking {pick} today" if pick else "Giving up today"
-    first = f"{today} costs {costs} of CEF on average"
-    takes = (
-        f"To bring that down to {aim:g} takes {amount(needs)}. {SPLITS if needs[0].times else ''}"
-    )
-    never = f"Not even {MOST_TIMES:,} times the evidence would bring that down to {aim:g}."
-    dropped = [name for name in choice.names if name not in keep]
-    who = f"Keep running {listing(keep)}, and drop {listing(dropped, 4)}."
-    return [
-        first,
-        takes.strip() if amount(needs) else never,
-        who if dropped and keep else "",
-        *warnings,
-    ]
+    said = [f"{today} costs {costs} of CEF on average"]
+    if takes := amount(needs):
+        said += [f"To bring that down to {aim:g} takes {takes}.", SPLITS if needs[0].times else ""]
+    else:
+        said.append(f"Not even {MOST_TIMES:,} times the evidence would bring that down to {aim:g}.")
+    if keep and (dropped := [name for name in choice.names if name not in keep]):
+        said.append(f"Keep running {listing(keep)}, and drop {listing(dropped, 4)}.")
+    return said + warnings
 
 
 def _unsure_of_limits(choice: Choice) -> str:

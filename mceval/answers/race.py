@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mceval.answers.race_result import Race
-from mceval.base.checks import whole
+from mceval.base.checks import share, whole
 from mceval.base.errors import InputError, choose
 from mceval.base.files import PathLike
 from mceval.base.journal import Progress
@@ -17,6 +17,7 @@ from mceval.base.notes import Kind
 from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.criteria.file import Criteria, read_criteria
+from mceval.decision.checking.refusals import require_confidence
 from mceval.decision.racing.calls import Evaluate, Ledger
 from mceval.decision.racing.look import InterimAnalysis
 from mceval.decision.racing.rounds import Rounds, Stop
@@ -95,7 +96,12 @@ def race(
     """
     if not callable(evaluate):
         raise InputError("The first argument of race is a function: evaluate(names, batch).")
-    _check_numbers(batch, budget, confidence, loss, seed)
+    whole(option("seed"), seed, 0)
+    for name, value in {"batch": batch, "budget": budget}.items():
+        if value is not None:
+            whole(option(name), value, 1)
+    require_confidence(confidence, MAX_CONFIDENCE)
+    share(option("loss"), loss, zero=True)
     if n_jobs == 0:
         raise InputError("n_jobs is 0. Give a number of workers, or -1 for one on each core.")
     choose(missing, get_args(Missing), "way with gaps called")
@@ -142,24 +148,6 @@ def race(
         standing.unsure_limits,
         tuple(dict.fromkeys(_warnings(rounds))),
     )
-
-
-def _check_numbers(
-    batch: object, budget: object, confidence: object, loss: object, seed: object
-) -> None:
-    whole(option("seed"), seed, 0)
-    for name, value in {"batch": batch, "budget": budget}.items():
-        if value is not None:
-            whole(option(name), value, 1)
-    if not (isinstance(confidence, Real) and 0.5 < float(confidence) <= MAX_CONFIDENCE):
-        raise InputError(
-            f"{option('confidence')} is {confidence!r}. Choose above 0.5 and up to "
-            f"{MAX_CONFIDENCE}, such as 0.95."
-        )
-    if not (isinstance(loss, Real) and 0 <= float(loss) < 1):
-        raise InputError(
-            f"{option('loss')} is {loss!r}. It is in CEF, which runs from 0 to 1: try 0.01."
-        )
 
 
 def _named(candidates: Iterable[Any]) -> dict[str, Any]:
@@ -228,8 +216,7 @@ def _notes(rounds: Rounds) -> Iterator[str]:
         yield from look.evidence.estimate_notes
         if look.steady:
             yield "Some value was the same in every row of a candidate, and was taken as certain."
-        if design := look.evidence.design:
-            yield from design.cautions(look.evidence.n)
+        yield from look.evidence.design_notes
     if ledger.reused:
         yield (
             f"Saved evaluations from {ledger.folder} were used. If evaluate or a candidate has "

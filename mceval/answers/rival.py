@@ -4,7 +4,7 @@ import numpy as np
 
 from mceval.answers.reasons import RISKIER, contrast, how_surely
 from mceval.answers.trade_offs import cheaper
-from mceval.base.tolerance import equal
+from mceval.base.tolerance import difference, equal
 from mceval.base.words import distinct_numbers, listing, number, percent
 from mceval.decision.choice import Choice
 from mceval.decision.marks import better_by_ranks
@@ -27,23 +27,20 @@ def about_rival(choice: Choice) -> str:
     """How likely each is to be the best, what the rival offers, and what it risks."""
     pick, own, rival = choice.pick, choice.pick.first, real_rival(choice)
     if pick.names[1:] and (rival is None or not pick.chosen[rival]):
-        settled = choice.loss[own] <= LOSS
-        return (
-            f"They are equal on every criterion{', so either will do' if settled else ' so far'}."
-        )
+        either = ", so either will do" if choice.loss[own] <= LOSS else " so far"
+        return f"They are equal on every criterion{either}."
     if rival is None:
         return ""
     name, chances = choice.names[rival], choice.tally.best
     trade, risk = contrast(choice, rival, own, most=1), _risk(choice, rival)
     if pick.chosen[rival]:
         either = "" if cheaper(choice) else ", so either will do"
-        return (
-            f"{name} is {trade}." if trade else f"They differ in nothing that has weight{either}."
-        )
-    clauses = [f"is {trade}" if trade else "", risk]
-    what = (", and " if "worse" in trade else ", but ").join(
-        filter(None, clauses)
-    ) or "is level with it"
+        level = f"They differ in nothing that has weight{either}."
+        return f"{name} is {trade}." if trade else level
+    what = f"is {trade}" if trade else risk or "has the same score as observed"
+    if trade and risk:
+        is_worse = (difference(choice.worth[rival], choice.worth[own]) < 0).any()
+        what += f", {'and' if is_worse else 'but'} {risk}"
     if choice.posterior.draws == 1:
         return f"The runner-up, {name}, {what}."
     if chances[rival] > chances[own] + 3 * choice.error:

@@ -94,30 +94,19 @@ def table_of(evidence: Evidence) -> Table:
             tests[criterion.name] = test
     levels = {"candidate": names, "criterion": evidence.scale.names}
     index = pd.MultiIndex.from_product(list(levels.values()), names=list(levels))
-    cells = pd.DataFrame(
-        {"estimate": means.ravel(), "low": low.ravel(), "high": high.ravel()}, index
-    )
+    ends = {"estimate": means, "low": low, "high": high}
+    cells = pd.DataFrame({name: values.ravel() for name, values in ends.items()}, index)
     cells["mark"] = pd.Series(marks.ravel(), index, dtype=object)
     opening = "Each value is one result, with no test, so a difference may be sampling error."
     if design:
         what = "Means" if all(c.is_mean for c in evidence.criteria) else "Estimates"
         opening = f"{what} {evidence.over}, with 95% intervals."
-    about_marks = [*_daggers(evidence, tests, powerless), *_warnings(cells, tests)]
-    caption = " ".join(
-        filter(
-            None,
-            [
-                opening,
-                *_key(evidence),
-                *about_marks,
-                *(t for p in evidence.experiments for t in _rows(p)),
-            ],
-        )
-    )
-    notes = [*about_rows(evidence), *evidence.estimate_notes]
-    notes += [n for p in evidence.experiments if p.design for n in p.design.cautions(p.n)]
+    sentences = [opening, *_key(evidence), *_daggers(evidence, tests, powerless)]
+    sentences += [*_warnings(cells, tests), *(t for p in evidence.experiments for t in _rows(p))]
+    caption = " ".join(filter(None, sentences))
+    notes = (*about_rows(evidence), *evidence.estimate_notes, *evidence.design_notes)
     headings, order = _headings(evidence), _best_first(evidence)
-    return Table(design, evidence.n, caption, tuple(notes), cells, headings, order)
+    return Table(design, evidence.n, caption, notes, cells, headings, order)
 
 
 def _by_dataset(evidence: Evidence, seed: int) -> DatasetTable:
@@ -217,9 +206,8 @@ def _warnings(cells: pd.DataFrame, tests: dict[str, Comparison]) -> Iterator[str
         own = cells.xs(name, level="criterion")
         top = str(own.index[own["mark"] == "best"][0])
         if above := [c for c in own.index if c != top and _beats(test, c, top)]:
-            how = (
-                "ranks" if test.settings.pair_test.measure == "rank" else "the cases that both had"
-            )
+            by_ranks = test.settings.pair_test.measure == "rank"
+            how = "ranks" if by_ranks else "the cases that both had"
             yield (
                 f"{top} has the best mean of {test.settings.metric}, but the test, which goes by "
                 f"{how}, finds it worse than {listing(above, most=3)}."

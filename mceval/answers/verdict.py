@@ -26,7 +26,7 @@ from mceval.scoring.observed import nearest_miss, nearest_misses
 MOST_WORDS, MOST_VALUES = 90, 3
 UNLIKELY = 0.45  # to meet the limits: below this, the verdict says that the pick will fail
 MORE = "Mind the notes."
-_OVER = {"stated": "", "ordered": "over all weights in your order, ", "any": "over all weights, "}
+_OVER = {"stated": "", "ordered": "Over all weights in your order, ", "any": "Over all weights, "}
 
 # What a sentence speaks of, the most needed first. An aside is never in the verdict.
 Topic = Literal["answer", "limits", "warning", "next", "rival", "aside"]
@@ -71,19 +71,16 @@ class Verdict:
 
 
 def _sentences(choice: Choice) -> Iterator[Sentence]:
-    outlook, limits, warnings = choice.outlook, "", []
+    outlook, warnings = choice.outlook, []
     if not (choice.best and outlook):
         yield from _nothing_qualifies(choice)
     if outlook:
         yield "answer", _pick(choice)
-        limits, uncounted = (
-            _limits(choice, outlook),
-            perfect_but_uncounted(choice.evidence, choice.pick.first),
-        )
+        uncounted = perfect_but_uncounted(choice.evidence, choice.pick.first)
         if outlook.p_feasible < UNLIKELY or uncounted:
-            warnings.append(limits)
+            warnings.append(_limits(choice, outlook))
         else:
-            yield "limits", limits
+            yield "limits", _limits(choice, outlook)
         warnings += [*doubts_about(choice), unstated_range(choice), _missed(choice), safer(choice)]
     elif second_opinion(choice):
         warnings += doubts_about(choice)[:1]
@@ -93,32 +90,23 @@ def _sentences(choice: Choice) -> Iterator[Sentence]:
     if outlook and choice.best:
         if not second_opinion(choice):
             yield "rival", about_rival(choice)
-        if (
-            choice.posterior.draws == 1 and choice.usable_flips
-        ):  # nothing else says how fragile it is
+        if choice.posterior.draws == 1 and choice.usable_flips:  # nothing else shows fragility
             yield "rival", f"{choice.usable_flips[0]}."
         yield "rival", cheaper(choice, real_rival(choice))
     first, *others = next_steps(choice, warned=bool(warnings))
     yield "next", first
     if outlook:
         yield "rival", by_ranks(choice)
-        for text in (
-            *others,
-            _expectation(choice, outlook),
-            _shortlist(choice),
-            why_not_best(choice),
-        ):
-            yield "aside", text
+        asides = *others, _expectation(choice, outlook), _shortlist(choice), why_not_best(choice)
+        yield from (("aside", text) for text in asides)
 
 
 def _nothing_qualifies(choice: Choice) -> Iterator[Sentence]:
     if choice.best:
-        chance = how_surely(choice, choice.pick.feasible[choice.names.index(choice.best[0])])
+        name = choice.best[0]
+        chance = how_surely(choice, choice.pick.feasible[choice.names.index(name)])
         yield "answer", "Nothing has a real chance to qualify."
-        yield (
-            "limits",
-            f"{choice.best[0]} meets the limits as observed, but truly does so {chance}.",
-        )
+        yield "limits", f"{name} meets the limits as observed, but truly does so {chance}."
         return
     if better := choice.other_threshold:
         yield "answer", "Nothing qualifies at this threshold."
@@ -131,10 +119,8 @@ def _nothing_qualifies(choice: Choice) -> Iterator[Sentence]:
     if choice.by_dataset:
         yield "limits", f"Nobody meets the limits on any of the {choice.evidence.n} data sets."
     elif choice.design:
-        yield (
-            "limits",
-            f"The probability that nobody truly qualifies is {percent(choice.tally.none)}.",
-        )
+        chance = percent(choice.tally.none)
+        yield "limits", f"The probability that nobody truly qualifies is {chance}."
 
 
 def _pick(choice: Choice) -> str:
@@ -144,16 +130,14 @@ def _pick(choice: Choice) -> str:
     if not choice.best:
         long_shot = f"If the limits must stand, the best bet is {listing(names, 3, 'or')}{at}."
         return long_shot if choice.names[1:] else ""
+    over = _OVER[choice.weights]
     if names[1:]:
-        text = (
-            f"{listing(names, 4)} tie for the pick: {choice.names[own]} has {_values(choice, own)}"
-        )
+        who = f"{listing(names, 4)} tie for the pick: {choice.names[own]} has"
+    elif choice.names[1:]:
+        who = f"{'pick' if over else 'Pick'} {names[0]}{at}:"
     else:
-        text = f"pick {names[0]}" if choice.names[1:] else f"{names[0]} is the only candidate"
-        text += f"{at}: {_values(choice, own)}"
-    text = f"{_OVER[choice.weights]}{text}{' on average' if choice.by_dataset else ''}."
-    starts_with_a_name = choice.weights == "stated" and (names[1:] or not choice.names[1:])
-    return text if starts_with_a_name else text[0].upper() + text[1:]
+        who = f"{names[0]} is the only candidate{at}:"
+    return f"{over}{who} {_values(choice, own)}{' on average' if choice.by_dataset else ''}."
 
 
 def _values(choice: Choice, own: int) -> str:

@@ -164,9 +164,8 @@ class Choice:
         ordered = np.sort(chances)[::-1]
         last = ordered[np.argmax(np.cumsum(ordered) >= needed - 1e-9)]
         kept = np.flatnonzero((chances > 0) & (chances >= last - 1e-9))
-        return tuple(
-            name for _, name in sorted((-chances[c].round(9), self.names[c]) for c in kept)
-        )
+        in_order = sorted((-chances[c].round(9), self.names[c]) for c in kept)
+        return tuple(name for _, name in in_order)
 
     @cached_property
     def error(self) -> float:

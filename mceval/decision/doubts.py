@@ -49,11 +49,8 @@ def _readings(choice: Choice) -> Iterator[tuple[str, str, Evidence]]:
         claims += product(np.flatnonzero(evidence.scale.weights), ([name, r] for r in rivals))
         if shared := where_all_worked(evidence, [name, *rivals[:1]]):
             condition = "the cases on which a leader failed are left out for everyone"
-            yield (
-                condition,
-                f"Give {FAILURE_RATE} more weight, or write what a failure costs.",
-                shared,
-            )
+            remedy = f"Give {FAILURE_RATE} more weight, or write what a failure costs."
+            yield condition, remedy, shared
     else:
         claims = [(m, [name]) for m in limited for name in leaders]
     for reading in second_readings(evidence):
@@ -102,6 +99,10 @@ def _bears_out(first: Choice, second: Choice) -> bool:
         return False
     before, after = first.sureness(names), second.sureness(names)
     # A pick that is not surely the best may still be good enough, if its expected regret is small.
-    own = first.pick.first
-    dearer = before[1] < LEVEL and first.loss[own] <= LOSS < second.loss[own]
+    dearer = before[1] < LEVEL and unsettles(first, second)
     return not (dearer or ((before >= LEVEL) & (after < LEVEL)).any())
+
+
+def unsettles(first: Choice, second: Choice) -> bool:
+    """Whether the first pick's expected regret was small, and is not in the second."""
+    return bool(first.loss[first.pick.first] <= LOSS < second.loss[first.pick.first])

@@ -25,12 +25,8 @@ def check_units(table: pd.DataFrame, criteria: list[Criterion], means: Floats) -
     notes = []
     for position, criterion in enumerate(criteria):
         values = means[..., position].ravel()
-        if (
-            criterion.values is None
-            and not criterion.per
-            and values.min() >= 0
-            and values.max() > 0
-        ):
+        has_the_columns_unit = criterion.values is None and not criterion.per
+        if has_the_columns_unit and values.min() >= 0 and values.any():
             _check_share(criterion, values, unit_of(table, criterion.name))
             notes += _check_scale(criterion, values, table)
     return notes

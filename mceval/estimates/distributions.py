@@ -135,9 +135,8 @@ def average_of_rates(parts: list[tuple[float, Spread]]) -> Estimate:
         mean = (n * own + added) / (n + 2 * added)
         square = mean * (1 - mean) / (n + 2 * added + 1) + (mean - own) ** 2
         unseen += max(square - part.error**2, 0) / len(parts) ** 2
-    n = min(
-        share * (1 - share) / (spread.error**2 + unseen or 1e-300), effective_cases(share, spread)
-    )
+    variance = spread.error**2 + unseen or 1e-300
+    n = min(share * (1 - share) / variance, effective_cases(share, spread))
     wider = rate_estimate(share, Spread.binomial(n))
     own = max(found.own, unseen**0.5)
     return replace(found, quantile=wider.quantile, own=own, count=wider.count)

@@ -74,7 +74,7 @@ def _twins_among(estimates: Estimates) -> Codes:
 def _copula(estimates: Sequence[Estimate]) -> Callable[[int, np.random.Generator], Floats]:
     """Estimates × draws."""
     loadings = np.array([estimate.direction for estimate in estimates])
-    own = _root(1 - np.sum(loadings**2, axis=1))
+    own = _root(1 - np.einsum("eu,eu->e", loadings, loadings))
     noisy, units = np.flatnonzero(own), loadings.shape[1]
     df = units - 1 if units > 1 else MANY
     if units > len(estimates):

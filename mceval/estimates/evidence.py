@@ -117,12 +117,9 @@ class Evidence:
     @cached_property
     def estimates(self) -> Estimates:
         """Candidates × criteria; with several data sets, of the mean over them."""
-        columns = (
-            on_common_units(self.measurements)
-            if self.parts
-            else (each.estimates for each in self.measurements)
-        )
-        return list(zip(*columns, strict=True))
+        if self.parts:
+            return list(zip(*on_common_units(self.measurements), strict=True))
+        return list(zip(*(each.estimates for each in self.measurements), strict=True))
 
     @cached_property
     def intervals(self) -> Floats:
@@ -163,6 +160,11 @@ class Evidence:
                 if estimate.doubt:
                     found.setdefault(estimate.doubt, []).append(name)
         return found
+
+    @property
+    def design_notes(self) -> list[Note]:
+        """What to know of samples of these designs and sizes."""
+        return [note for p in self.experiments if p.design for note in p.design.cautions(p.n)]
 
     @property
     def estimate_notes(self) -> list[Note]:

@@ -132,17 +132,14 @@ def table_with(tables: Sequence[pd.DataFrame], column: str) -> int:
     holding = []
     for place, table in enumerate(tables):
         with suppress(InputError):
-            if column.casefold() in map(str.casefold, facts_of(table).unread) or find_source(
-                table, column
-            ):
-                holding.append(place)
+            if column.casefold() not in map(str.casefold, facts_of(table).unread):
+                find_source(table, column)
+            holding.append(place)
     if not holding:
         raise InputError(f"No file has a metric {column!r}. {suggestion(column, _metrics(tables))}")
     # A column of that name goes before a metric that predictions could give.
-    holding = [
-        p for p in holding if column.casefold() in map(str.casefold, tables[p].columns)
-    ] or holding
-    if holding[1:]:
+    named = [p for p in holding if column.casefold() in map(str.casefold, tables[p].columns)]
+    if len(holding := named or holding) > 1:
         names = listing(_name(tables, place) for place in holding)
         raise InputError(f"There is a {column!r} in each of {names}. Rename it in all but one.")
     return holding[0]
@@ -160,31 +157,23 @@ def _with_homes(
     Where several tables have failed rows, each gets its share of the criterion on them.
     """
     failing = [place for place, table in enumerate(tables) if FAILURE_RATE in table]
-    homes = {
-        c.name: failing
-        if failing and folded(c.source) == FAILURE_RATE
-        else [table_with(tables, c.source)]
-        for c in criteria
-        if c.values is None
-    }
+    homes = {}
+    for c in criteria:
+        if failing and folded(c.source) == FAILURE_RATE and c.values is None:
+            homes[c.name] = failing
+        elif c.values is None:
+            homes[c.name] = [table_with(tables, c.source)]
     for c in criteria:
         places = homes.get(c.name) or next(iter(homes.values()), [0])[:1]
         for other in filter(None, [c.per, c.surrogate]):
             if other not in tables[places[0]] and any(other in table for table in tables):
                 raise InputError(f"Put {c.source} and {other} in one file, as {c.name} takes both.")
+        if len(places) == 1:
+            yield c, places[0]
+            continue
+        share = replace(c, label=None, column=c.source, weight=c.weight / len(places))
         for place in places:
-            own = (
-                replace(
-                    c,
-                    name=f"{c.name} in {_name(tables, place)}",
-                    label=None,
-                    column=c.source,
-                    weight=c.weight / len(places),
-                )
-                if places[1:]
-                else c
-            )
-            yield own, place
+            yield replace(share, name=f"{c.name} in {_name(tables, place)}"), place
 
 
 def _taking_the_design(tables: Sequence[pd.DataFrame]) -> list[bool]:

@@ -1,8 +1,10 @@
 """One criterion for every candidate: its statistic, on the samples that the design makes."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,7 @@ from mceval.estimates.statistics.means import Mean
 from mceval.estimates.statistics.statistic import OfColumn, Statistic
 from mceval.estimates.whole_runs import LEVELS, MOST_RUNS, with_runs
 from mceval.results.case_grid import CaseGrid
+from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Grid
 from mceval.results.table import Codes
 
@@ -136,8 +139,25 @@ class Measurement:
         for rows, sample in self.samples[a], self.samples[b]:
             kept = np.isin(sample.case, both)
             with suppress(InputError):  # they may all have one label
-                found += [self._estimate(rows[kept], sample[kept])] if sample[kept].size > 1 else []
+                if sample[kept].size > 1:
+                    found.append(self._estimate(rows[kept], sample[kept]))
         return found if len(found) == 2 else []
+
+    def where_all_worked(self, names: Sequence[str]) -> Self:
+        """On the cases where none of these candidates failed; itself, if too few are left."""
+        failed = (self.grid.table[FAILURE_RATE] == 1).to_numpy()
+        chosen = (self.given[name] for name in names)
+        lost, given = np.concatenate([own.case[failed[rows]] for rows, own in chosen]), Samples()
+        for name, (rows, sample) in self.given.items():
+            kept = ~np.isin(sample.case, lost)
+            given[name] = rows[kept], sample[kept]
+        shared = replace(self, given=given)
+        if not len(lost) or any(sample.size < 2 for _, sample in shared.samples.values()):
+            return self
+        try:
+            return shared if shared.estimates else self
+        except InputError:  # they may all have one label
+            return self
 
     def about_tries(self) -> list[str]:
         """Notes on uneven tries. With "all" or "any" of them, that is an error."""
@@ -243,15 +263,12 @@ class ByDataset(Measurement):
     @cached_property
     def estimates(self) -> list[Estimate]:
         """Of the mean over data sets like these: the textbook's t interval."""
-        found = [t_estimate(values) for values in self.values.T]
-        if self.values.min() >= 0:
-            found = [estimate.within(0, np.inf) for estimate in found]
-        if not self.criterion.is_mean:
-            doubts = ([e.doubt for e in own if e.doubt] for own in zip(*self.within, strict=True))
-            found = [
-                replace(e, doubt=min(d, default="")) for e, d in zip(found, doubts, strict=True)
-            ]
-        return [_kept_to_range(estimate, self.criterion) for estimate in found]
+        found, lowest = [], 0 if self.values.min() >= 0 else -np.inf
+        for c, values in enumerate(self.values.T):
+            doubts = [] if self.criterion.is_mean else [on_one[c].doubt for on_one in self.within]
+            estimate = replace(t_estimate(values), doubt=min(filter(None, doubts), default=""))
+            found.append(_kept_to_range(estimate.within(lowest, np.inf), self.criterion))
+        return found
 
     @property
     def ends(self) -> Ends | None:

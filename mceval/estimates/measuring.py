@@ -72,12 +72,8 @@ def measure(
     if only:
         names = {choose(name, table["candidate"].unique(), "candidate") for name in only}
         given = _rows_of(table, list(names), layout)
-    grid = _complete(
-        _beyond_the_limits(given, criteria) if missing == "worst" else given,
-        statistics,
-        layout,
-        missing,
-    )
+    rows = _beyond_the_limits(given, criteria) if missing == "worst" else given
+    grid = _complete(rows, statistics, layout, missing)
     notes, samples = list(grid.notes), Samples() if layout.by_dataset else layout.samples(grid)
     for place, criterion in enumerate(criteria):
         notes += layout.about_criterion(criterion, grid)
@@ -161,9 +157,8 @@ def _complete_predictions(
     answers = np.where(predictions.answered(table, predicted, missing), 1.0, np.nan)
     grid = design.complete(table.assign(**{ANSWER: answers}), goals | {ANSWER: "max"}, missing)
     rows = with_facts(grid.table.drop(columns=ANSWER), Facts(positive=facts_of(table).positive))
-    return replace(
-        grid, table=rows, notes=(*grid.notes, *predictions.about_labels(rows, predicted))
-    )
+    notes = (*grid.notes, *predictions.about_labels(rows, predicted))
+    return replace(grid, table=rows, notes=notes)
 
 
 def _label(

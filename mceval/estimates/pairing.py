@@ -37,9 +37,8 @@ def on_common_units(measurements: Sequence[Measurement]) -> list[list[Estimate]]
             places = common.get_indexer(pd.Index(own))
             found.append([_moved(estimate, places, len(common)) for estimate in each.estimates])
         else:
-            found.append(
-                [replace(e, frame=(id(each.statistic.table), e.frame)) for e in each.estimates]
-            )
+            table = id(each.statistic.table)
+            found.append([replace(e, frame=(table, e.frame)) for e in each.estimates])
     return found
 
 
@@ -48,12 +47,11 @@ def _unit_names(measurement: Measurement) -> list[str]:
     table = measurement.grid.table
     if not (has_cases(table) and are_paired(table) and measurement.given):
         return []
-    cases = table[CASE].astype(str) + (
-        " " + table["dataset"].astype(str) if "dataset" in table else ""
-    )
-    labels = (
-        ("cluster " + table[CLUSTER].astype("string")).fillna(cases) if CLUSTER in table else cases
-    )
+    labels = table[CASE].astype(str)
+    if "dataset" in table:
+        labels += " " + table["dataset"].astype(str)
+    if CLUSTER in table:
+        labels = ("cluster " + table[CLUSTER].astype("string")).fillna(labels)
     names = np.full(next(iter(measurement.given.values()))[1].count, "", dtype=object)
     for rows, sample in measurement.given.values():
         names[sample.unit] = labels.to_numpy()[rows]

@@ -6,13 +6,11 @@ where the rows speak for it, by an F-test of how much it raises the variance.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
-from mceval.base.errors import InputError
 from mceval.base.tolerance import difference
 from mceval.estimates.designs.design import Grouping
 from mceval.estimates.estimate import Estimate
@@ -63,31 +61,13 @@ def where_all_worked(evidence: Evidence, names: Sequence[str]) -> Evidence | Non
     """
     measurements = list(evidence.measurements)
     for m, each in enumerate(measurements):
-        design, table = evidence.on(m).design, each.grid.table
-        is_paired = design and design.paired and not design.by_dataset and FAILURE_RATE in table
-        if not (is_paired and each.criterion.weight) or each.criterion.source == FAILURE_RATE:
-            continue
-        failed = (table[FAILURE_RATE] == 1).to_numpy()
-        lost = np.concatenate(
-            [own.case[failed[rows]] for rows, own in map(each.given.__getitem__, names)]
-        )
-        kept = {name: ~np.isin(own.case, lost) for name, (_, own) in each.given.items()}
-        given = {
-            name: (rows[kept[name]], own[kept[name]]) for name, (rows, own) in each.given.items()
-        }
-        shared = replace(each, given=given)
-        with suppress(InputError):  # those that are left may all have one label
-            if (
-                len(lost)
-                and all(own.size > 1 for _, own in shared.samples.values())
-                and shared.estimates
-            ):
-                measurements[m] = shared
-    return (
-        None
-        if measurements == list(evidence.measurements)
-        else replace(evidence, measurements=measurements)
-    )
+        design, counts = evidence.on(m).design, each.criterion.weight > 0
+        may_fail = FAILURE_RATE in each.grid.table and each.criterion.source != FAILURE_RATE
+        if counts and may_fail and design and design.paired and not design.by_dataset:
+            measurements[m] = each.where_all_worked(names)
+    if measurements == list(evidence.measurements):
+        return None
+    return replace(evidence, measurements=measurements)
 
 
 def _error(estimates: list[Estimate]) -> float:

@@ -181,9 +181,8 @@ class Sample:
         influence = pull / (1 - shares) * np.sqrt((held - 1) * variance)
         squares, levers = float(shares @ shares), shares**2 / (1 - shares)
         df = 1 / (squares + levers.sum() ** 2 - levers @ levers)
-        uneven = (
-            min(1.0, UNEVEN * (1 - 1 / (squares * held))) if 1 / squares < 0.999 * cases else 0.0
-        )
+        clustered = 1 / squares < 0.999 * cases
+        uneven = min(1.0, UNEVEN * (1 - 1 / (squares * held))) if clustered else 0.0
         # However many splits there are, they test no more than the whole data set.
         most = 1 + 1 / self.overlap if self.overlap else np.inf
         units, cases = min(1 / squares, most), min(cases, most)

@@ -84,9 +84,8 @@ def stratify(table: pd.DataFrame, overlap: float, *, as_wholes: bool = False) ->
     """By candidate, its rows and their sample. Rows go by their keys, so paired ones line up."""
     stratum = table["dataset"].factorize(sort=True)[0]
     keys = [key for key in ("run", "fold") if key in table]
-    turns = (
-        table.groupby(keys).ngroup() if keys else table.groupby(["candidate", "dataset"]).cumcount()
-    )
+    in_order = table.groupby(["candidate", "dataset"]).cumcount()
+    turns = table.groupby(keys).ngroup() if keys else in_order
     level = 1.0 if as_wholes else AS_WHOLES
     run, members = turns.to_numpy(), Samples()
     for name, own in table.groupby("candidate", sort=False).indices.items():

@@ -103,9 +103,15 @@ def labelled(
         cut = "its candidate's stated threshold" if stated is threshold else threshold
         method = f"A score of {cut} or more counted as positive."
         flagged = scores >= rows["candidate"].map(stated).to_numpy(dtype=float)
-        return labels_of(rows, flagged), Labelling(
-            {name: stated[name] for name in names}, method=method, is_fixed=True
-        )
+        thresholds = {name: stated[name] for name in names}
+        return labels_of(rows, flagged), Labelling(thresholds, method=method, is_fixed=True)
+    return _at_best_thresholds(rows, samples, demands)
+
+
+def _at_best_thresholds(
+    rows: pd.DataFrame, samples: Samples, demands: Sequence[Demand]
+) -> tuple["pd.Series[str]", Labelling]:
+    scores = rows[SCORE].to_numpy(dtype=float)
     positive = (rows[TRUTH] == positives(rows)[-1]).to_numpy(dtype=bool)
     (flagged, held_out), thresholds, blind = np.zeros((2, len(rows)), dtype=bool), {}, []
     for name, (members, sample) in samples.items():
@@ -127,10 +133,8 @@ def labelled(
         f"The best threshold of {listing(blind)} gives every case the same label. If that is of no "
         "use, the criteria must say so: ask for both tpr and fpr."
     )
-    tuned = [criterion.name for criterion, *_ in demands]
-    labelling = Labelling(
-        thresholds, tuned, method, note if blind else "", labels_of(rows, held_out)
-    )
+    tuned, fair = [criterion.name for criterion, *_ in demands], labels_of(rows, held_out)
+    labelling = Labelling(thresholds, tuned, method, note if blind else "", fair)
     return labels_of(rows, flagged), labelling
 
 
@@ -162,15 +166,11 @@ def labels_of(table: pd.DataFrame, flagged: Flags) -> "pd.Series[str]":
     """The positive label for the flagged rows, and the other for the rest. With no score, as is."""
     positive = positives(table)[-1]
     other = next((x for x in table[TRUTH].dropna().unique() if x != positive), f"not {positive}")
-    labels = pd.Categorical.from_codes(
-        np.where(table[SCORE].isna(), -1, flagged), pd.Index([other, positive])
-    )
-    found = pd.Series(labels, table.index)
-    return (
-        found.astype(object).fillna(table[PREDICTION].astype(object))
-        if PREDICTION in table
-        else found
-    )
+    codes = np.where(table[SCORE].isna(), -1, flagged)
+    found = pd.Series(pd.Categorical.from_codes(codes, pd.Index([other, positive])), table.index)
+    if PREDICTION in table:
+        return found.astype(object).fillna(table[PREDICTION].astype(object))
+    return found
 
 
 def best_threshold(

@@ -75,7 +75,9 @@ def test_the_commands_agree(design, values, statistic, goal, seed):
     if "estimate" in compared.candidates:
         intervals = compared.candidates[["low", "high"]].sort_index()
         assert np.allclose(intervals, cells[["low", "high"]])
-    if "estimate" in compared.candidates or (design == "resampled" and values != "binary"):
+    if "are those that hold if" in compared.verdict:  # they are of a second reading, as it says
+        assert design == "suite"
+    elif "estimate" in compared.candidates or (design == "resampled" and values != "binary"):
         pair = compared.pair("a", "b")
         worse = pair["p_b_better" if pair.name[0] == "a" else "p_a_better"]
         assert within["probability"] == pytest.approx(1 - worse, abs=1e-6)

@@ -67,7 +67,7 @@ def test_a_new_design_reaches_every_command(cli, tmp_path):
     meets = stats.ttest_1samp(DAYS["a"], 5.4, alternative="greater").pvalue
     decision = mceval.decide(HOURS, LOAD, design="days")
     assert decision.p_meets()["load"]["a"] == pytest.approx(meets, abs=0.005)
-    assert "the 8 days" in decision.methods
+    assert "over 8 days" in decision.methods
     checked = mceval.check(HOURS, LOAD, "a", "b", design="days").to_frame()
     within = stats.ttest_rel(DAYS["a"], DAYS["b"] + 0.2, alternative="greater").pvalue
     assert checked["probability"].tolist() == pytest.approx([meets, within], abs=1e-4)

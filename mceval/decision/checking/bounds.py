@@ -246,8 +246,8 @@ def _if_skewed(bound: Bound, influence: Floats, clustered: bool = False) -> floa
     One large cluster that was not drawn may hold the whole tail. So for clusters the stretch is
     doubled again, and the degrees of freedom are halved.
     """
-    df, stretch = (
-        (max(bound.df / 2, 1), CLUSTER_WARY) if clustered and CLUSTER_WARY else (bound.df, WARY)
-    )
+    df, stretch = bound.df, WARY
+    if clustered and CLUSTER_WARY:
+        df, stretch = max(df / 2, 1), CLUSTER_WARY
     spread = Spread(bound.sign * influence, df, 1, 1, uneven=stretch)
     return mean_estimate(bound.slack, spread).p_meets(0, 1) if spread.error else 1.0

@@ -57,24 +57,18 @@ def if_truly(bound: Bound, share: float) -> Bound:
 
     A check settles on either side, so the distance follows a folded normal distribution.
     """
-    error = bound.error
-    slack = bound.slack + math.copysign(1, bound.slack) * error * _further(
-        bound.slack, error, share
-    )
+    slack = _true_distance(bound.slack, bound.error, share)
     moved = replace(bound, observed=bound.bound + bound.sign * slack)
     if (count := bound.count) is None:
         return moved
-    lead, error = (
-        count.good - count.needed,
-        math.sqrt(count.needed * (1 - count.needed) / count.cases),
-    )
-    good = count.good + math.copysign(1, lead) * error * _further(lead, error, share)
+    error = math.sqrt(count.needed * (1 - count.needed) / count.cases)
+    good = count.needed + _true_distance(count.good - count.needed, error, share)
     return replace(moved, count=replace(count, good=min(max(good, 0), 1)))
 
 
-def _further(seen: float, error: float, share: float) -> float:
-    """In standard errors, how far that quantile of the true distance lies beyond the seen one."""
+def _true_distance(seen: float, error: float, share: float) -> float:
+    """That quantile of it, on the side of the one that was seen."""
     if not error:
-        return 0.0
+        return seen
     z = min(abs(seen) / error, 30.0)
-    return float(scipy.stats.foldnorm.ppf(share, z)) - z
+    return seen + math.copysign(error, seen) * (float(scipy.stats.foldnorm.ppf(share, z)) - z)

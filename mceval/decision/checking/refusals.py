@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Real
 
 import numpy as np
 
+from mceval.base.checks import share
 from mceval.base.errors import InputError
 from mceval.base.options import option
 from mceval.base.tolerance import Floats
 from mceval.base.words import listing, number
 from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
+from mceval.estimates.estimate import Ends
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.statistics.levels import USUAL
 from mceval.estimates.threshold import Threshold
@@ -19,10 +20,12 @@ from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 
 
-def require_share(name: str, value: object, least: float = 0.0) -> None:
-    """Raise unless the option lies between `least` and 1."""
-    if isinstance(value, bool) or not (isinstance(value, Real) and least < float(value) < 1):
-        raise InputError(f"{option(name)} is {value!r}, but must lie between {least:g} and 1.")
+def require_confidence(confidence: object, most: float = 1.0) -> None:
+    """At one half or less, a limit could be both met and broken."""
+    if not 0.5 < share(option("confidence"), confidence) <= most:
+        raise InputError(
+            f"{option('confidence')} is {confidence!r}, but must lie between 0.5 and {most:g}."
+        )
 
 
 def bounded(criteria: tuple[Criterion, ...], threshold: Threshold) -> list[Criterion]:
@@ -40,11 +43,7 @@ def require_bounds(criteria: tuple[Criterion, ...], baseline: str | None) -> Non
             "much worse is acceptable, as margin = 0.02."
         )
     if baseline is None and all(c.limit is None for c in criteria):
-        remedy = (
-            f"name the {option('baseline')} of the margins"
-            if margins
-            else "a margin and a baseline"
-        )
+        remedy = f"name the margins' {option('baseline')}" if margins else "a margin and a baseline"
         raise InputError(f"There is nothing to check. Give a criterion a limit, or {remedy}.")
 
 
@@ -80,33 +79,20 @@ def sound_design(evidence: Evidence, names: Sequence[str], baseline: str | None)
     return evidence.design
 
 
-def _require_breakable(
-    criterion: Criterion, ends: tuple[float, float] | None, means: Floats
-) -> None:
+def _require_breakable(criterion: Criterion, ends: Ends | None, means: Floats) -> None:
     """A bound that nothing could break is in other units, as 2 for 2%."""
-    size, margin, limit = (
-        float(np.abs(means).max()),
-        criterion.margin or 0,
-        criterion.worst_acceptable,
-    )
-    worst, best = (ends or (0.0, 0.0))[:: criterion.sign]
-    if (
-        ends
-        and limit is not None
-        and not criterion.sides.get(-criterion.sign)
-        and criterion.sign * (limit - worst) <= 0
-    ):
-        what = f"limit {limit:g}"
-    elif (
-        margin >= abs(best - worst)
-        if ends
-        else size > 0 and (margin >= 10 * size or size <= 1 <= margin)
-    ):
-        what = f"margin {margin:g}"
+    size, margin = float(np.abs(means).max()), criterion.margin or 0
+    if ends:
+        worst, limit = ends[:: criterion.sign][0], criterion.worst_acceptable
+        one_sided = limit is not None and not criterion.sides.get(-criterion.sign)
+        idle_limit = one_sided and criterion.sign * ((limit or 0) - worst) <= 0
+        idle_margin, seen = margin >= ends[1] - ends[0], f"run from {ends[0]:g} to {ends[1]:g}"
     else:
-        return
-    seen = f"run from {ends[0]:g} to {ends[1]:g}" if ends else f"are at most {number(size)}"
-    raise InputError(
-        f"Criterion {criterion.name!r}: nothing would break the {what}, as the values {seen}. "
-        f"Write it in their units{'' if ends else ', or state a range if you do mean it'}."
-    )
+        idle_limit, seen = False, f"are at most {number(size)}"
+        idle_margin = size > 0 and (margin >= 10 * size or size <= 1 <= margin)
+    if idle_limit or idle_margin:
+        what = f"limit {limit:g}" if idle_limit else f"margin {margin:g}"
+        raise InputError(
+            f"Criterion {criterion.name!r}: nothing would break the {what}, as the values {seen}. "
+            f"Write it in their units{'' if ends else ', or state a range if you do mean it'}."
+        )

@@ -195,8 +195,9 @@ def _key(
         )
     given = dict.fromkeys(cells[near[0]])
     extra, lacking = [x for x in given if x not in wanted], [x for x in asked if x not in given]
-    faults = [f"has {listing(extra, most=3)}, which it was not asked for"] * bool(extra)
-    faults += [f"lacks {listing(lacking, most=3)}"] * bool(lacking)
+    faults = [f"has {listing(extra, most=3)}, which it was not asked for"] if extra else []
+    if lacking:
+        faults.append(f"lacks {listing(lacking, most=3)}")
     raise InputError(
         f"evaluate returned the wrong {what}s: its column {near[0]!r} {', and '.join(faults)}. "
         "Return rows for exactly the names and the batch that it is given."

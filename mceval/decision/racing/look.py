@@ -13,7 +13,7 @@ from mceval.base.errors import InputError, TooFewError, UnitsError, choose
 from mceval.base.options import Blank, option
 from mceval.base.tolerance import Floats, equal
 from mceval.criteria.criterion import Criterion
-from mceval.decision.posterior import within_range
+from mceval.decision.posterior import stated_ranges, within_range
 from mceval.decision.racing.calls import KEYS
 from mceval.decision.racing.schedule import Schedule, as_name, column_of
 from mceval.estimates.binding import bind
@@ -164,9 +164,7 @@ class InterimAnalysis:
         more: dict[str, Any] = {"failed": "failed"} if marked else {}
         more |= self.reading
         if "failed" in more and folded(more["failed"]) not in map(folded, rows.columns):
-            rows = rows.assign(
-                **{more["failed"]: False}
-            )  # records may name it only where one fails
+            rows = rows.assign(**{more["failed"]: False})  # records may name it only if one fails
         more["keep"] = [*rows["candidate"].unique(), *listed(more.get("keep"))]
         if more.get("failed") in more["keep"]:
             del more["failed"]
@@ -183,8 +181,7 @@ class InterimAnalysis:
                     f"{option('test_fraction', Blank('F'))}, or return n_train and n_test."
                 )
             runs = rows.rename(columns={key: "run"})
-            table = read_results(runs, candidate="candidate", run="run", **more)
-            return table, "resampled"
+            return read_results(runs, candidate="candidate", run="run", **more), "resampled"
         # Runs are read as cases too, which is valid whether or not a seed pairs them.
         rows = rows.rename(columns={key: "case"})
         for name, groups in self.groups.items():
@@ -192,14 +189,10 @@ class InterimAnalysis:
             if rows[name].nunique() < len(set(groups.values())):
                 raise TooFewError(f"Some {name.split(' of ')[0]} has had no case yet.")
         if schedule.clusters:
-            rows["cluster"] = rows["case"].map(
-                dict(zip(schedule.names, schedule.clusters, strict=True))
-            )
+            rows["cluster"] = rows["case"].map(pd.Series(schedule.clusters, schedule.names))
             more["cluster"] = "cluster"
-        truth = next(
-            (n for n in rows.columns if folded(n) == folded(more.get("truth", "truth"))), ""
-        )
-        if truth and rows[truth].nunique() < 2:
+        truth = folded(more.get("truth", "truth"))
+        if any(folded(name) == truth and rows[name].nunique() < 2 for name in rows.columns):
             raise TooFewError("The cases so far all have the same true label.")
         return read_results(rows, candidate="candidate", case="case", **more), "cases"
 
@@ -207,7 +200,7 @@ class InterimAnalysis:
 def _out_of_range(evidence: Evidence, criteria: Sequence[Criterion]) -> bool:
     """Whether some statistic is further outside its stated range than chance explains."""
     low, high = evidence.intervals
-    least, most = np.array([c.range or (-np.inf, np.inf) for c in criteria]).T
+    least, most = stated_ranges(criteria)
     means = evidence.means[0]
     everyone = ((means < least) | (means > most)).all(axis=0)
     return bool(everyone.any() or ((2 * high - means < least) | (2 * low - means > most)).any())

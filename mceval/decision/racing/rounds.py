@@ -54,9 +54,8 @@ class Rounds:
                 f"takes {least:,} evaluations. Raise it, or lower {option('batch')}."
             )
         most = MOST_VALUES // (len(names) * len(criteria))
-        self.draws = 2 * (
-            max(min(int(IN_THE_TAIL / self._level(len(names))), most), FEWEST_DRAWS) // 2
-        )
+        draws = max(min(int(IN_THE_TAIL / self._level(len(names))), most), FEWEST_DRAWS)
+        self.draws = draws - draws % 2
         self.standings = Standings(names, criteria, self.draws, self.loss)
         self.standing, self.reached, self.blind = Standing(), 0, ""
         self.look: Look | None = None
@@ -87,10 +86,8 @@ class Rounds:
             wanted = next((n for n in self.looks if n > self.reached), self.reached)
             # At the last batch, only a candidate that was brought back calls for another look.
             least = self.reached + (set(running) <= set(judged) or not judged)
-            affordable = (
-                n for n in range(wanted, least - 1, -1) if ledger.price(running, n) <= room
-            )
-            if not (batches := next(affordable, 0)):
+            sizes = range(wanted, least - 1, -1)
+            if not (batches := next((n for n in sizes if ledger.price(running, n) <= room), 0)):
                 pick, will_do = set(self.standing.pick), set(self.standing.will_do)
                 if judged and pick and pick <= will_do:
                     return "settled"
@@ -112,10 +109,9 @@ class Rounds:
         """Look at the rows, and say whether they were enough to drop anyone."""
         schedule, standings = self.ledger.schedule, self.standings
         rng = np.random.default_rng([self.seed, self.reached])
+        rows = self.ledger.rows_of(running, self.reached)
         try:
-            self.look = self.analysis.look(
-                self.ledger.rows_of(running, self.reached), self.draws, rng
-            )
+            self.look = self.analysis.look(rows, self.draws, rng)
         except TooFewError as error:
             self.standing, self.blind = Standing(), str(error)
             return False

@@ -85,9 +85,8 @@ class Standings:
         for c in np.flatnonzero(was):
             if feasible[c] <= level:
                 broken = np.flatnonzero(sure[c] <= max(sure[c].min(), level))
-                self.drop(
-                    names[c], f"breaks the limit on {listing(scale.names[m] for m in broken)}"
-                )
+                which = listing(scale.names[m] for m in broken)
+                self.drop(names[c], f"breaks the limit on {which}")
                 self._behind[places[c]] = -1
             elif beaters := [r for r, hope in zip(ahead, hopes, strict=True) if hope[c] <= level]:
                 self.drop(names[c], f"behind {names[beaters[0]]}")

@@ -119,9 +119,8 @@ class Cases(Design, name="cases"):
         table, keys = grid.table, case_keys(grid.table)
         if self.clustered and self.paired:
             return f"over {count_groups(table, keys):,} cases in {n:,} clusters"
-        worked = table[_worked(grid)]
-        units = worked.drop_duplicates(["candidate", *([CLUSTER] if self.clustered else keys)])
-        most = max(units["candidate"].value_counts(), default=n)
+        are_alike = self.paired and FAILURE_RATE not in table
+        most = n if are_alike else max(self.sizes(grid, self.samples(grid)))
         some = f"{n:,} to {most:,} {self.unit}s" if most > n else counted(n, self.unit)
         return f"over {some} of each candidate" if most > n or not self.paired else f"over {some}"
 

@@ -143,13 +143,11 @@ class Design(ABC):
 
     def how_drawn(self, n: int) -> str:
         """Sentences on the draws, for a methods paragraph."""
-        whose = f"the {n:,} {self.unit}s" if self.paired else f"its own {self.unit}s"
         return (
-            f"Each candidate's statistics were taken over {whose}. Means were drawn from Student's "
-            f"t with {self._variance()}; rates from a Beta distribution with Jeffreys' half a case "
-            "on each side (a whole one if perfect) and an effective number of cases; percentiles "
-            f"from the order statistics. A Student copula of the {self.unit}s' influences joined "
-            "the draws."
+            f"Means were drawn from Student's t with {self._variance()}; rates from a Beta "
+            "distribution with Jeffreys' half a case on each side (a whole one if perfect) and an "
+            "effective number of cases; percentiles from the order statistics. A Student copula "
+            "joined the draws that rest on the same sample."
         )
 
     def cautions(self, n: int) -> list[Note]:

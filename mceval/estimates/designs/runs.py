@@ -40,9 +40,7 @@ def check_one_dataset(table: pd.DataFrame, name: str) -> None:
 def refusal_of_runs(criterion: Criterion, table: pd.DataFrame) -> str:
     """What rows that are runs cannot give."""
     if criterion.worst_of or criterion.surrogate or criterion.repeats != "mean":
-        key = (
-            "worst_of" if criterion.worst_of else "surrogate" if criterion.surrogate else "repeats"
-        )
+        key = next((key for key in ("worst_of", "surrogate") if getattr(criterion, key)), "repeats")
         return (
             f"{key} needs a row for each case, and these rows are runs. If they are cases, name "
             f"their key with {reading(case=COLUMN)}."

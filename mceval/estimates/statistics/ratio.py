@@ -27,10 +27,9 @@ class Ratio(Statistic):
     def estimate(self, values: Floats, sample: Sample) -> Estimate:
         top, bottom = values.T
         if bottom.min() < 0 or not bottom.any():
-            divisors = pd.Series(self.column(self.table, self.names[1])).groupby(
-                self.table["candidate"].array
-            )
-            names = listing(name for name, own in divisors if not own.max() > 0)
+            divisors = pd.Series(self.column(self.table, self.names[1]))
+            largest = divisors.groupby(self.table["candidate"].array).max()
+            names = listing(largest.index[~(largest > 0)])
             fault = f"for {names} is always 0" if names else "is negative, or 0 in a whole group"
             raise TooFewError(
                 f"Criterion {self.criterion.name!r} divides by {self.criterion.per}, which "
@@ -39,9 +38,7 @@ class Ratio(Statistic):
         if sample.has_tries:  # every try is paid for, and a case is a cluster of them
             sample = replace(sample, case=np.arange(len(top)))
         found = ratio_estimate(top, bottom, sample)
-        above, below = (
-            mean.of(own, sample) for mean, own in zip(self._means, values.T, strict=True)
-        )
+        above, below = self._means[0].of(top, sample), self._means[1].of(bottom, sample)
         return _of_a_rate(found, above, below) if top.min() >= 0 else found
 
     @cached_property
@@ -61,14 +58,12 @@ def _of_a_rate(ratio: Estimate, above: Estimate, below: Estimate) -> Estimate:
 
     def quantile(chance: Floats) -> Floats:
         chances = np.append(chance, 0.5)
-        top, bottom = (
-            np.log(q.clip(1e-300)) for q in (above.quantile(chances), below.quantile(1 - chances))
-        )
+        top = np.log(above.quantile(chances).clip(1e-300))
+        bottom = np.log(below.quantile(1 - chances).clip(1e-300))
         up, down = abs(top - top[-1]), abs(bottom - bottom[-1])
         reach = np.sqrt(np.maximum(up**2 + down**2 - 2 * together * up * down, 0))
-        return np.asarray(
-            np.exp((top[-1] - bottom[-1] + np.sign(chances - 0.5) * reach).clip(-690, 690))[:-1]
-        )
+        log = top[-1] - bottom[-1] + np.sign(chance - 0.5) * reach[:-1]
+        return np.asarray(np.exp(log.clip(-690, 690)))
 
     def count(limit: float, sign: int) -> Count:
         if below.count:

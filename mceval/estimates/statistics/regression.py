@@ -44,9 +44,8 @@ class RSquared(OfNumbers):
         truth, predicted = values.T
         if not np.ptp(truth):
             raise TooFewError("r2 is undefined where every case has the same truth. Use rmse.")
-        left = ratio_estimate(
-            (predicted - truth) ** 2, (truth - sample.mean(truth)[0]) ** 2, sample
-        )
+        mean, _ = sample.mean(truth)
+        left = ratio_estimate((predicted - truth) ** 2, (truth - mean) ** 2, sample)
         return replace(
             left,
             value=1 - left.value,

@@ -60,13 +60,7 @@ class StatedMean(Statistic):
         if not error and mean in (0, whole) and fewest:
             # A perfect rate is saved with an error of 0, so its cases come from the others' errors.
             return rate_estimate(mean / whole, Spread.binomial(fewest), (0, whole))
-        if (
-            error
-            and whole == 1
-            and lowest >= 0
-            and not self._is_cost
-            and error**2 < mean * (1 - mean)
-        ):
+        if whole == 1 and lowest >= 0 and 0 < error**2 < mean * (1 - mean) and not self._is_cost:
             found = rate_estimate(mean, Spread.binomial(mean * (1 - mean) / error**2))
             return replace(found, own=error, df=np.inf)
 
