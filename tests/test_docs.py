@@ -118,10 +118,9 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_teachers_map_names_real_sections():
-    rows = re.findall(
-        r"\| \[(\d\d)\]\S+: ([^|]+) \|", (ROOT / "docs/teaching.md").read_text("utf-8")
-    )
-    assert len(rows) > 40
+    text = (ROOT / "docs/teaching.md").read_text("utf-8").partition("## Where the paper")[2]
+    rows = re.findall(r"\| \[(\d\d)\]\S+: ([^|]+) \|", text)
+    assert len(rows) == text.count(".ipynb)") > 0
     for number, sections in rows:
         [notebook] = ROOT.glob(f"notebooks/{number}-*.ipynb")
         for section in sections.split("; "):
