@@ -1,6 +1,6 @@
 """How often a learner that gives no warning truly breaks a limit.
 
-It prints the table in docs/calibration.md. Run it as `python -m experiments.held_out`.
+It prints the figures in docs/calibration.md. Run it as `python -m experiments.held_out`.
 """
 
 import argparse
