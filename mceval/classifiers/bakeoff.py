@@ -14,7 +14,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mceval.base.tolerance import Floats
 from mceval.classifiers.learner import BinaryClassifier
@@ -89,8 +88,7 @@ class EvolvedLinearClassifier(BinaryClassifier):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Positive where the second class is predicted."""
-        check_is_fitted(self)
-        return np.asarray(validate_data(self, X, reset=False) @ self.coef_ + self.intercept_)
+        return np.asarray(self._features(X) @ self.coef_ + self.intercept_)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of each example."""

@@ -2,39 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from sklearn.base import clone
 from sklearn.utils import get_tags
 
 from mceval.base.errors import InputError
-from mceval.classifiers.datasets import check_names
-from mceval.classifiers.splits import is_unseeded_splitter
+from mceval.classifiers.datasets import check_names, is_unseeded_splitter
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """An unfitted estimator, and what is looked up once rather than on every split."""
-
-    estimator: Any
-    unseeded: tuple[str, ...]
-    unseeded_splitters: tuple[str, ...]
-    classifies: bool
-    pairwise: bool
-
-    def fresh(self, seed: int) -> Any:
-        """A copy to fit, with `seed` wherever the user left a random_state as None."""
-        model = clone(self.estimator)
-        if self.unseeded:
-            model.set_params(**dict.fromkeys(self.unseeded, seed))
-        for name in self.unseeded_splitters:
-            model.get_params()[name].random_state = seed
-        return model
-
-
-def as_candidates(given: Any) -> dict[str, Candidate]:
-    """The candidates by name, from a dict, a list or a single estimator."""
+def as_candidates(given: Any) -> dict[str, Any]:
+    """Unfitted copies of the estimators by name, from a dict, a list or a single estimator."""
     if not isinstance(given, Mapping):
         estimators = list(given) if isinstance(given, list | tuple) else [given]
         kinds = Counter(type(estimator) for estimator in estimators)
@@ -45,10 +23,10 @@ def as_candidates(given: Any) -> dict[str, Candidate]:
         if len(given) < len(estimators):
             raise InputError("Two candidates look alike. Give them in a dict, by name.")
     check_names(given, "candidate")
-    return {str(name): _candidate(str(name), estimator) for name, estimator in given.items()}
+    return {str(name): _unfitted(str(name), estimator) for name, estimator in given.items()}
 
 
-def _candidate(name: str, given: Any) -> Candidate:
+def _unfitted(name: str, given: Any) -> Any:
     if isinstance(given, type):
         raise InputError(f"Candidate {name!r} is a class. Make one of it: {given.__name__}().")
     if not all(hasattr(given, method) for method in ("fit", "get_params", "__sklearn_tags__")):
@@ -57,18 +35,18 @@ def _candidate(name: str, given: Any) -> Candidate:
             "estimators; a class of your own should inherit from BaseEstimator."
         )
     try:
-        estimator = clone(given)
-        parameters, tags = estimator.get_params(), get_tags(estimator)
+        get_tags(given)
+        return clone(given)
     except (AttributeError, RuntimeError, TypeError) as error:
         raise InputError(f"scikit-learn cannot copy candidate {name!r}: {error}") from None
-    return Candidate(
-        estimator,
-        unseeded=tuple(
-            key
-            for key, value in parameters.items()
-            if key.rpartition("__")[2] == "random_state" and value is None
-        ),
-        unseeded_splitters=tuple(k for k, v in parameters.items() if is_unseeded_splitter(v)),
-        classifies=tags.estimator_type in ("classifier", None),
-        pairwise=tags.input_tags.pairwise,
-    )
+
+
+def seeded_copy(estimator: Any, seed: int) -> Any:
+    """A copy to fit, with `seed` wherever the user left a random_state as None."""
+    model = clone(estimator)
+    for name, value in model.get_params().items():
+        if name.rpartition("__")[2] == "random_state" and value is None:
+            model.set_params(**{name: seed})
+        elif is_unseeded_splitter(value):
+            value.random_state = seed
+    return model

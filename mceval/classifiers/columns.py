@@ -16,7 +16,7 @@ COSTS = ("fit_time", "predict_time", "model_size")
 FAILURE = "failure"
 
 # scikit-learn's scorers of these names take the label 1 as positive, whatever the data.
-_ABOUT_THE_POSITIVE_CLASS = {
+_ABOUT_A_CLASS = {
     "precision": ("precision_score", "predict"),
     "recall": ("recall_score", "predict"),
     "f1": ("f1_score", "predict"),
@@ -63,9 +63,7 @@ def _checked(name: str, scorer: Any) -> Any:
         )
     if isinstance(scorer, str):
         return choose(scorer, metrics.get_scorer_names(), "scorer")
-    is_metric = getattr(scorer, "__name__", "") in dir(metrics) and (
-        getattr(metrics, scorer.__name__) is scorer
-    )
+    is_metric = vars(metrics).get(getattr(scorer, "__name__", "")) is scorer
     if is_metric or not callable(scorer):
         raise InputError(
             f"Scorer {name!r} must be a name or a function of (estimator, X, y). "
@@ -78,12 +76,8 @@ def bind_scorers(named: Mapping[str, Any], pos_label: Any) -> dict[str, Scorer]:
     """The scorers for one data set, about the same positive class as its TPR and FPR."""
     bound = {}
     for name, scorer in named.items():
-        if (
-            isinstance(scorer, str)
-            and scorer in _ABOUT_THE_POSITIVE_CLASS
-            and pos_label is not None
-        ):
-            metric, method = _ABOUT_THE_POSITIVE_CLASS[scorer]
+        if pos_label is not None and isinstance(scorer, str) and scorer in _ABOUT_A_CLASS:
+            metric, method = _ABOUT_A_CLASS[scorer]
             scorer = metrics.make_scorer(
                 getattr(metrics, metric),
                 response_method=method,

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,15 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mceval.base.checks import flag
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats
 from mceval.base.words import counted, listing
-from mceval.classifiers.aims import assess
+from mceval.classifiers.aims import broken_limits, cef_of
 from mceval.classifiers.metrics import positive_class
-from mceval.classifiers.safety import Learn, check_limits, conclude, keep_distance
+from mceval.classifiers.safety import CrossValidation, Learn
 from mceval.criteria.scale import Scale
 
 
@@ -42,6 +43,11 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if pos_label is not None or {"tpr", "fpr", "precision"} & set(metrics):
             index = listed.index(positive_class(listed, pos_label))
         return values, codes == index, classes, index
+
+    def _features(self, X: ArrayLike) -> Floats:
+        """The checked features of examples to predict."""
+        check_is_fitted(self, "classes_")
+        return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -72,9 +78,11 @@ class CEFClassifier(BinaryClassifier):
         self.__dict__.pop("safety_", None)  # an earlier fit's
         aim = scale
         if self.confidence is not None:
-            aim, evidence = keep_distance(learn, X, positive, scale, self.confidence, random)
-        self.measures_, broken = assess(keep(aim), scale)
-        if broken:
+            folds = CrossValidation(learn, X, positive, scale, random)
+            aim, evidence = folds.keep_distance(self.confidence)
+        measures = keep(aim)
+        self.measures_ = measures | {"cef": cef_of(measures, scale)}
+        if broken := broken_limits(measures, scale):
             warnings.warn(
                 f"No {self._model} that meets every limit was found: {listing(broken)} on the "
                 f"training data. {self._remedy}, or relax a limit.",
@@ -82,7 +90,8 @@ class CEFClassifier(BinaryClassifier):
                 stacklevel=3,
             )
         if self.confidence is not None:
-            broken, self.safety_ = conclude(evidence, broken, scale, self.confidence)
+            broken, self.safety_ = folds.conclude(evidence, broken, self.confidence)
         elif self.check_held_out:
-            broken = check_limits(learn, X, positive, scale, broken, random)
+            # On a copy, as the caller may go on to draw other models from this generator.
+            broken = CrossValidation(learn, X, positive, scale, deepcopy(random)).check(broken)
         self.violations_ = broken

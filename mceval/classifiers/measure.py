@@ -2,21 +2,21 @@
 
 import math
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 from sklearn import config_context
-from sklearn.utils import _safe_indexing  # public, in spite of the underscore
+from sklearn.utils import _safe_indexing, get_tags  # the first is public, despite its name
 
-from mceval.classifiers.candidates import Candidate
-from mceval.classifiers.columns import COSTS, FAILURE, Scorer
+from mceval.classifiers.candidates import seeded_copy
+from mceval.classifiers.columns import FAILURE, Scorer
+from mceval.classifiers.datasets import Keys, Split, seeded_globals
 from mceval.classifiers.metrics import Confusion, Payoffs, labels_of
-from mceval.classifiers.splits import Indices, Split, seeded_globals
 
 MAX_MESSAGE = 1000
 # Left out of a model's size: they are not learnt, and their pickles vary from process to process.
@@ -28,45 +28,39 @@ class Protocol:
     """What is measured on one data set. `classes` is empty unless it has labels to predict."""
 
     scorers: dict[str, Scorer]
-    outcome_columns: tuple[str, ...]
-    counts: tuple[str, ...]
-    classes: frozenset[Any]
+    classes: list[Any]
     pos_label: Any
+    columns: list[str]
     payoffs: Payoffs | None
     sklearn_config: dict[str, Any]
 
 
 def measure(
-    keys: dict[str, str],
-    candidate: Candidate,
-    X: Any,
-    y: Any,
-    split: Split,
-    protocol: Protocol,
-    seed: int,
+    keys: Keys, estimator: Any, X: Any, y: Any, split: Split, seed: int, protocol: Protocol
 ) -> dict[str, list[Any]]:
     """The row, as columns of one value. Whatever could not be measured is NaN, with the reason."""
-    row = dict.fromkeys([*protocol.scorers, *protocol.outcome_columns, *COSTS], math.nan)
-    row |= dict.fromkeys(protocol.counts, math.nan)
+    measured: dict[str, float] = {}
     failures: list[str] = []
-    train, test = split.train, split.test
+    test = split.test
+    train = np.delete(np.arange(len(y)), test) if split.train is None else split.train
     with config_context(**protocol.sklearn_config), seeded_globals(seed), _caught("fit", failures):
         X_train, X_test = _rows(X, train), _rows(X, test)
         y_train, y_test = _rows(y, train), _rows(y, test)
-        if candidate.pairwise:
+        if get_tags(estimator).input_tags.pairwise:
             X_train, X_test = (_safe_indexing(part, train, axis=1) for part in (X_train, X_test))
-        model = candidate.fresh(seed)
+        model = seeded_copy(estimator, seed)
         start = perf_counter()
         model.fit(X_train, y_train)
         fit_time = perf_counter() - start
         with _caught("predict", failures):
-            row |= _test(model, X_test, y_test, protocol, failures) | {"fit_time": fit_time}
+            measured = _test(model, X_test, y_test, protocol, failures) | {"fit_time": fit_time}
+    row = {name: measured.get(name, math.nan) for name in protocol.columns}
     sizes = {"n_train": float(len(train)), "n_test": float(len(test))}
     cells = {**keys, **row, **sizes, FAILURE: "; ".join(failures)}
     return {name: [value] for name, value in cells.items()}
 
 
-def _rows(data: Any, rows: Indices) -> Any:
+def _rows(data: Any, rows: Any) -> Any:
     # Working out what kind of data it has takes scikit-learn a tenth of the time of a quick fit.
     return data[rows] if type(data) is np.ndarray else _safe_indexing(data, rows)
 
@@ -85,6 +79,7 @@ def _test(model: Any, X: Any, y: Any, protocol: Protocol, failures: list[str]) -
             # The labels are checked already, and checking them again costs as much as a quick fit.
             row[name] = float(np.mean(labels_of(y) == labels_of(predicted)))
             continue
+        row[name] = math.nan  # and never a count of the same name, should the scorer fail
         with _caught(name, failures):
             value = scorer.score(remembering if scorer.only_predicts else model, X, y)
             row[name] = scorer.sign * float(value) + 0.0
@@ -93,7 +88,7 @@ def _test(model: Any, X: Any, y: Any, protocol: Protocol, failures: list[str]) -
 
 def _outcomes(y: Any, predicted: Any, protocol: Protocol) -> dict[str, float]:
     actual, predicted = labels_of(y), labels_of(predicted)
-    if strangers := set(predicted.tolist()) - protocol.classes:
+    if strangers := set(predicted.tolist()).difference(protocol.classes):
         raise ValueError(f"the prediction {min(map(repr, strangers))} is not one of the classes")
     if protocol.pos_label is None:
         # No class is the positive one, so each takes its turn.
@@ -104,8 +99,7 @@ def _outcomes(y: Any, predicted: Any, protocol: Protocol) -> dict[str, float]:
         }
     counts = Confusion.of(actual, predicted, protocol.pos_label)
     value = {} if protocol.payoffs is None else {"expected_value": counts.value(protocol.payoffs)}
-    cells = {cell: float(getattr(counts, cell)) for cell in protocol.counts}
-    return {"tpr": counts.tpr, "fpr": counts.fpr, **value, **cells}
+    return {"tpr": counts.tpr, "fpr": counts.fpr, **value, **counts._asdict()}
 
 
 @contextmanager
@@ -139,14 +133,12 @@ class _Remembering:
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._model, name)
-        if name in ("predict", "predict_proba", "decision_function"):
-            return self._once(name, found)
-        return found
+        if name not in ("predict", "predict_proba", "decision_function"):
+            return found
 
-    def _once(self, name: str, method: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def respond(X: Any) -> Any:
             if name not in self._answers:
-                self._answers[name] = method(X)
+                self._answers[name] = found(X)
             return self._answers[name]
 
         respond.__name__ = name  # scikit-learn tells the kinds of response apart by this
@@ -155,21 +147,14 @@ class _Remembering:
 
 def model_size(model: object) -> float:
     """About the bytes of the pickled model, without its code; NaN if it cannot be pickled."""
-    counter = _ByteCounter()
-    pickler = _StatePickler(counter, protocol=4)
+    sizes: list[int] = []
+    pickler = _StatePickler(SimpleNamespace(write=lambda data: sizes.append(len(data))), protocol=4)
     pickler.texts = set()
     try:
         pickler.dump(model)
     except Exception:
         return math.nan
-    return float(counter.count + sum(map(len, pickler.texts)))
-
-
-class _ByteCounter:
-    count = 0
-
-    def write(self, data: bytes, /) -> None:
-        self.count += len(data)
+    return float(sum(sizes) + sum(map(len, pickler.texts)))
 
 
 class _StatePickler(pickle.Pickler):

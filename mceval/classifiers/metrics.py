@@ -8,12 +8,12 @@ out of a test set that has no negatives.
 
 import math
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mceval.base.checks import finite
 from mceval.base.errors import InputError
 from mceval.base.words import listing
 
@@ -36,8 +36,7 @@ class Payoffs:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if not isinstance(value, Real) or not math.isfinite(value):
-                raise InputError(f"The payoff {name} is {value!r}. Write a finite number.")
+            finite(f"The payoff {name}", value)
         if self.fn > self.tp or self.fp > self.tn:
             raise InputError(
                 f"{self} pays more for a mistake than for the right answer. "
@@ -62,18 +61,12 @@ class Confusion(NamedTuple):
     tn: float
 
     @classmethod
-    def of(
-        cls,
-        y_true: ArrayLike,
-        y_pred: ArrayLike,
-        pos_label: Any,
-        sample_weight: ArrayLike | None = None,
-    ) -> Self:
+    def of(cls, y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any, weights: Any = None) -> Self:
         """Count the outcomes. This runs at every threshold of every fold, so it stays in NumPy."""
         actual, predicted = labels_of(y_true), labels_of(y_pred)
         if len(actual) != len(predicted):
             raise InputError(f"There are {len(actual)} labels but {len(predicted)} predictions.")
-        weights = None if sample_weight is None else np.asarray(sample_weight, dtype=float)
+        weights = None if weights is None else np.asarray(weights, dtype=float)
         cell = 2 * (actual != pos_label) + (predicted != pos_label)
         return cls(*np.bincount(cell, weights, minlength=4).astype(float).tolist())
 
@@ -86,12 +79,8 @@ class Confusion(NamedTuple):
         return _share(self.fp, self.fp + self.tn)
 
     def value(self, payoffs: Payoffs) -> float:
-        total = (
-            self.tp * payoffs.tp
-            + self.fn * payoffs.fn
-            + self.fp * payoffs.fp
-            + self.tn * payoffs.tn
-        )
+        tp, fn, fp, tn = self
+        total = tp * payoffs.tp + fn * payoffs.fn + fp * payoffs.fp + tn * payoffs.tn
         return _share(total, sum(self))
 
 

@@ -92,13 +92,12 @@ def _named_as(saved: Description, candidates: Description) -> Description:
     renamed = {}
     for name, candidate in candidates.items():
         opening = name.partition("(")[0] + "("
-        same = [old for old, was in unclaimed.items() if was == digest(candidate)]
-        same = [old for old in same if old.startswith(opening)]
+        same = [old for old in unclaimed if old.startswith(opening)]
+        same = [old for old in same if unclaimed[old] == digest(candidate)]
         if same and name not in saved:
-            del unclaimed[same[0]]
-            renamed[same[0]] = candidate
-        else:
-            renamed[name] = candidate
+            name = same[0]
+            del unclaimed[name]
+        renamed[name] = candidate
     return renamed
 
 

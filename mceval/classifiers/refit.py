@@ -11,12 +11,12 @@ import pandas as pd
 
 from mceval.answers import decide
 from mceval.base.errors import InputError, choose
-from mceval.base.tolerance import Floats, equal
+from mceval.base.tolerance import equal
 from mceval.base.words import counted, listing
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.estimates.measuring import assemble
-from mceval.scoring.cef import cef
+from mceval.scoring.cef import cef, leaders
 
 IfNone = Literal["error", "nearest"]
 By = Literal["observed", "expected"]
@@ -39,10 +39,10 @@ class BestByCEF:
         if qualifies.any():
             if self.by == "expected" and (pick := self._pick(cv_results, table)):
                 return int(table.index[table["candidate"].isin(pick)][0])
-            # A configuration can qualify and still score 0, so a broken limit must rank lower.
-            scores = np.where(qualifies, cef(evidence.means, evidence.scale)[0], -1.0)
-            return int(table.index[_first_best(scores)])
-        nearest = _first_best(-evidence.scale.shortfall(evidence.means)[0])
+            best = leaders(cef(evidence.means, evidence.scale)[0], qualifies)
+            return int(table.index[best][0])
+        shortfalls = evidence.scale.shortfall(evidence.means)[0]
+        nearest = int(np.argmax(equal(shortfalls, shortfalls.min())))
         if self.if_none == "nearest":
             return int(table.index[nearest])
         name = evidence.candidates[nearest]
@@ -104,10 +104,6 @@ def best_by_cef(
     if test_fraction is not None and (rule != "expected" or not 0 < test_fraction < 1):
         raise InputError('test_fraction goes with by="expected", and lies between 0 and 1.')
     return BestByCEF(read_criteria(criteria), none, rule, test_fraction)
-
-
-def _first_best(scores: Floats) -> int:
-    return int(np.argmax(equal(scores, scores.max())))
 
 
 def _finished(cv_results: Mapping[str, Any], criteria: tuple[Criterion, ...]) -> pd.DataFrame:

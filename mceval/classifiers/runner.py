@@ -3,13 +3,14 @@
 import json
 import warnings
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import sklearn
+from sklearn.utils import get_tags
 
 from mceval.base.checks import whole
 from mceval.base.errors import InputError
@@ -18,14 +19,15 @@ from mceval.base.identity import Describer, digest
 from mceval.base.journal import Progress, run_tasks
 from mceval.base.journal_folder import read_journal, saved_description
 from mceval.base.words import counted, listing
-from mceval.classifiers.candidates import Candidate, as_candidates
-from mceval.classifiers.columns import COUNTS, FAILURE, RATES, bind_scorers, name_scorers
-from mceval.classifiers.datasets import Dataset, as_datasets, has_classes
+from mceval.classifiers.candidates import as_candidates
+from mceval.classifiers.columns import COSTS, COUNTS, FAILURE, RATES, bind_scorers, name_scorers
+from mceval.classifiers.datasets import SplitData, as_datasets
 from mceval.classifiers.measure import Protocol, measure
 from mceval.classifiers.metrics import Payoffs, check_payoffs
 from mceval.classifiers.migration import in_terms_of
-from mceval.classifiers.splits import Split, draw_splits
 from mceval.results.table import metrics_of
+
+Data = Mapping[str, SplitData]
 
 
 def run_experiment(
@@ -78,25 +80,24 @@ def run_experiment(
     """
     seed = whole("seed", seed, 0, 2**32 - 1)
     entrants = as_candidates(candidates)
-    classifying = any(candidate.classifies for candidate in entrants.values())
-    data = as_datasets(datasets, pos_label, classifying)
+    classifying = any(get_tags(e).estimator_type in ("classifier", None) for e in entrants.values())
+    data = as_datasets(datasets, cv, pos_label, classifying, seed)
     scorers = name_scorers(("accuracy" if classifying else "r2") if scoring is None else scoring)
-    protocols = _protocols(data, scorers, payoffs, classifying)
-    splits = _splits(cv, data, classifying, seed)
+    protocols = _protocols(data, scorers, payoffs)
     description: dict[str, Any] = {}
     if folder is not None:
-        describe = partial(_describe, entrants, data, splits, scorers, payoffs, seed)
+        describe = partial(_describe, entrants, data, scorers, payoffs, seed)
         unnamed = not isinstance(candidates, Mapping)
         description = in_terms_of(saved_description(folder), describe, unnamed)
         entrants = dict(zip(description["candidates"], entrants.values(), strict=True))
-    tasks = dict(_tasks(entrants, data, splits, protocols, seed))
+    tasks = dict(_tasks(entrants, data, protocols, seed))
     with warnings.catch_warnings():
         # scikit-learn's networks swallow Ctrl-C, and a half-trained one would be saved as finished.
         warnings.filterwarnings("error", "Training interrupted by user")
         table = run_tasks(
             measure, tasks, description=description, folder=folder, n_jobs=n_jobs, progress=progress
         )
-    table.attrs["notes"] = (*_design_notes(splits, protocols), *_gap_notes(table))
+    table.attrs["notes"] = (*_design_notes(data, protocols), *_gap_notes(table))
     return table
 
 
@@ -122,89 +123,63 @@ def read_saved_runs(folder: PathLike) -> pd.DataFrame:
 
 
 def _protocols(
-    data: Mapping[str, Dataset], scorers: Mapping[str, Any], payoffs: object, classifying: bool
+    data: Data, scorers: Mapping[str, Any], payoffs: Payoffs | None
 ) -> dict[str, Protocol]:
-    labelled = {name: classifying and has_classes(dataset.y) for name, dataset in data.items()}
-    columns: tuple[str, ...] = RATES if any(labelled.values()) else ()
-    stakes = None if payoffs is None else check_payoffs(payoffs)
-    if stakes:
-        columns += ("expected_value",)
-        if unclear := [repr(name) for name, dataset in data.items() if dataset.pos_label is None]:
+    """Every data set gets the same columns."""
+    columns = list(scorers)
+    if any(each.classes for each in data.values()):
+        columns += RATES
+    unclear = [repr(name) for name, each in data.items() if each.pos_label is None]
+    if payoffs is not None:
+        check_payoffs(payoffs)
+        if unclear:
             raise InputError(f"Payoffs need a positive class. Give {listing(unclear)} a pos_label.")
-    binary = any(labelled[name] and dataset.pos_label is not None for name, dataset in data.items())
-    taken = {name.casefold() for name in scorers} & set(COUNTS)
+        columns.append("expected_value")
+    columns += COSTS
+    if len(unclear) < len(data) and not any(name.casefold() in COUNTS for name in scorers):
+        columns += COUNTS
+    shared = (columns, payoffs, sklearn.get_config())
     return {
-        name: Protocol(
-            bind_scorers(scorers, dataset.pos_label),
-            columns,
-            COUNTS if binary and not taken else (),
-            frozenset(np.unique(dataset.y).tolist() if labelled[name] else ()),
-            dataset.pos_label,
-            stakes,
-            sklearn.get_config(),
-        )
-        for name, dataset in data.items()
+        name: Protocol(bind_scorers(scorers, each.pos_label), each.classes, each.pos_label, *shared)
+        for name, each in data.items()
     }
 
 
-def _splits(
-    cv: Any, data: Mapping[str, Dataset], classifying: bool, seed: int
-) -> dict[str, list[Split]]:
-    if isinstance(cv, Iterable) and not hasattr(cv, "split"):
-        cv = list(cv)
-        if len({len(dataset.y) for dataset in data.values()}) > 1:
-            raise InputError(
-                "One list of splits cannot fit data sets of several sizes. Use a splitter."
-            )
-    splits = {}
-    for name, dataset in data.items():
-        try:
-            splits[name] = draw_splits(cv, dataset, classifying, seed)
-        except (ValueError, IndexError, TypeError) as error:
-            raise InputError(f"Cannot split data set {name!r}: {error}") from None
-    return splits
-
-
 def _tasks(
-    candidates: Mapping[str, Candidate],
-    data: Mapping[str, Dataset],
-    splits: Mapping[str, list[Split]],
-    protocols: Mapping[str, Protocol],
-    seed: int,
+    candidates: Mapping[str, Any], data: Data, protocols: Mapping[str, Protocol], seed: int
 ) -> Iterator[tuple[str, tuple[Any, ...]]]:
     """Split by split, so that an unfinished run has the same splits for nearly all candidates."""
     for name, dataset in data.items():
         # Not by position, so that a data set's numbers do not depend on which others are run.
         stream = np.random.default_rng([seed, zlib.crc32(name.encode())])
-        for split in splits[name]:
+        for split in dataset.splits:
             split_seed = int(stream.integers(2**31))
             for label, candidate in candidates.items():
                 keys = {"candidate": label, "dataset": name, **split.keys}
-                work = (keys, candidate, dataset.X, dataset.y, split, protocols[name], split_seed)
+                work = (keys, candidate, dataset.X, dataset.y, split, split_seed, protocols[name])
                 yield json.dumps(list(keys.values())), work
 
 
 def _describe(
-    candidates: Mapping[str, Candidate],
-    data: Mapping[str, Dataset],
-    splits: Mapping[str, list[Split]],
+    candidates: Mapping[str, Any],
+    data: Data,
     scorers: Mapping[str, Any],
     payoffs: Payoffs | None,
     seed: int,
     describe: Describer,
 ) -> dict[str, Any]:
     description = {
-        "candidates": {name: describe(each.estimator) for name, each in candidates.items()},
+        "candidates": {name: describe(each) for name, each in candidates.items()},
         "data sets": {
             name: describe({"X": each.X, "y": each.y, "pos_label": each.pos_label})
             for name, each in data.items()
         },
         "splits": {
             name: {
-                "count": len(drawn),
-                "digest": digest([describe([s.keys, s.test, s.listed_train]) for s in drawn]),
+                "count": len(each.splits),
+                "digest": digest([describe([s.keys, s.test, s.train]) for s in each.splits]),
             }
-            for name, drawn in splits.items()
+            for name, each in data.items()
         },
         "scorers": describe(scorers),
         "payoffs": payoffs and {name: float(value) for name, value in vars(payoffs).items()},
@@ -214,15 +189,13 @@ def _describe(
     return description | {"libraries": {"sklearn": sklearn.__version__, **describe.libraries}}
 
 
-def _design_notes(
-    splits: Mapping[str, list[Split]], protocols: Mapping[str, Protocol]
-) -> Iterator[str]:
-    if averaged := [n for n, p in protocols.items() if p.classes and p.pos_label is None]:
+def _design_notes(data: Data, protocols: Mapping[str, Protocol]) -> Iterator[str]:
+    if averaged := [name for name, each in data.items() if each.classes and each.pos_label is None]:
         yield (
             f"On {listing(averaged)}, tpr and fpr are means over the classes of each test set, "
             "each class in turn as the positive one."
         )
-    if leaky := [name for name, drawn in splits.items() if any(s.overlaps for s in drawn)]:
+    if leaky := [name for name, each in data.items() if any(s.overlaps for s in each.splits)]:
         yield f"On {listing(leaky)}, some test examples are also trained on: scores are too good."
     first = next(iter(protocols.values()))
     if turned := [name for name, scorer in first.scorers.items() if scorer.sign < 0]:

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import make_scorer
 
-from mceval.base.errors import InputError, choose
+from mceval.base.errors import InputError
 from mceval.base.tolerance import at_least
 from mceval.base.words import number
+from mceval.classifiers.aims import FRACTION, fitness, with_ranges
 from mceval.classifiers.metrics import (
     Confusion,
     Payoffs,
@@ -20,9 +21,8 @@ from mceval.classifiers.metrics import (
     labels_of,
 )
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.file import Criteria, read_criteria
+from mceval.criteria.file import Criteria
 from mceval.criteria.scale import Scale
-from mceval.scoring.cef import cef
 
 Metric = Callable[..., float]
 
@@ -38,7 +38,11 @@ _FROM_COUNTS: dict[str, Callable[[Confusion], float]] = {
     "precision": lambda c: c.tp and c.tp / (c.tp + c.fp),
     "f1": lambda c: c.tp and 2 * c.tp / (2 * c.tp + c.fp + c.fn),
 }
-_BUILT_IN = (*_FROM_COUNTS, "accuracy", "error", "balanced_accuracy", "expected_value")
+_BUILT_IN = (*_FROM_COUNTS, "accuracy", "error", "balanced_accuracy")
+_REMEDY = (
+    "A scorer sees only predicted labels. Give `payoffs` for expected_value, or a function of the "
+    "labels in `metrics`; for times, AUC or properties of a model, use best_by_cef."
+)
 
 
 def cef_scorer(
@@ -68,40 +72,17 @@ def cef_scorer(
             each as a share of its range, and the search picks the nearest miss.
 
     Raises:
-        InputError: A criterion cannot be measured on predicted labels, or lacks a range.
+        InputError: A criterion cannot be measured on predicted labels, lacks a range, or asks more
+            of a built-in metric than its plain value, as ``worst_of`` and ``statistic`` do.
     """
     extra = dict(metrics or {})
-    payoffs = None if payoffs is None else check_payoffs(payoffs)
-    bound = tuple(_bind(criterion, extra, payoffs) for criterion in read_criteria(criteria))
-    objective = _Objective(read_criteria(bound), payoffs, extra, graded)
+    ranges: dict[str, tuple[float, float] | None] = dict.fromkeys(_BUILT_IN, FRACTION)
+    if payoffs is not None:
+        values = vars(check_payoffs(payoffs)).values()
+        ranges["expected_value"] = (min(values), max(values))
+    bound = with_ranges(criteria, ranges | dict.fromkeys(extra), _REMEDY)
+    objective = _Objective(bound, payoffs, extra, graded)
     return make_scorer(cef_of_predictions, objective=objective, pos_label=pos_label)
-
-
-def _bind(criterion: Criterion, extra: Mapping[str, Metric], payoffs: Payoffs | None) -> Criterion:
-    """The criterion with its metric's own name, and a range: no field can supply one."""
-    try:
-        if criterion.values is not None:
-            raise InputError(f"Criterion {criterion.name!r} has `values`, which name candidates.")
-        name = choose(criterion.name, dict.fromkeys([*extra, *_BUILT_IN]), "metric")
-    except InputError as error:
-        raise InputError(
-            f"{error} A scorer sees only predicted labels. Pass a function of them in `metrics`; "
-            "for times, AUC or properties of a model, use best_by_cef."
-        ) from None
-    natural: tuple[float, float] = (0, 1)
-    if name in extra:
-        if criterion.range is None:
-            raise InputError(f"Criterion {name!r} needs a range, as a scorer sees no other models.")
-    elif name == "expected_value":
-        if payoffs is None:
-            raise InputError("expected_value needs payoffs, as in payoffs=Payoffs(fn=-10, fp=-1).")
-        natural = (min(vars(payoffs).values()), max(vars(payoffs).values()))
-    elif criterion.range and (criterion.range[0] < 0 or criterion.range[1] > 1):
-        raise InputError(
-            f"Criterion {name!r} has the range {list(criterion.range)}, and the scorer measures it "
-            "as a fraction. State its range, limit and target within [0, 1]."
-        )
-    return replace(criterion, name=name, range=criterion.range or natural)
 
 
 @dataclass(frozen=True)
@@ -141,9 +122,7 @@ def cef_of_predictions(
             )
         measured.append(value)
     values = np.array([measured], dtype=float)
-    scale = Scale.of(objective.criteria, values)
-    penalty = scale.shortfall(values)[0] if objective.graded else 0.0
-    return float(cef(values, scale)[0] - penalty)
+    return float(fitness(values, Scale.of(objective.criteria, values), graded=objective.graded)[0])
 
 
 def _over_all_classes(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr
-from scipy.stats import rankdata
+from scipy.stats import mannwhitneyu
 
 from mceval.base.tolerance import Floats
 
@@ -90,17 +90,14 @@ def sample_aucs(
     tables = []
     for size in sizes:
         p = int(np.clip(round(size * positive.mean()), 1, size - 1))
-        drawn = np.hstack(
-            [
-                rng.choice(np.flatnonzero(positive), (samples, p)),
-                rng.choice(np.flatnonzero(~positive), (samples, size - p)),
-            ]
-        )
+        positives = rng.choice(np.flatnonzero(positive), (samples, p))
+        negatives = rng.choice(np.flatnonzero(~positive), (samples, size - p))
         aucs = {}
         for name, values in scores.items():
-            # Mann and Whitney's U, from the rank sum of the positives, over the number of pairs.
-            rank_sum = rankdata(np.asarray(values)[drawn], axis=1)[:, :p].sum(axis=1)
-            aucs[name] = (rank_sum - p * (p + 1) / 2) / (p * (size - p))
+            # The AUC is Mann and Whitney's U over the number of pairs.
+            both = np.asarray(values)[positives], np.asarray(values)[negatives]
+            u = mannwhitneyu(*both, axis=1, method="asymptotic").statistic
+            aucs[name] = u / (p * (size - p))
         tables.append(pd.DataFrame(aucs, index=pd.Index([size] * samples, name="test set size")))
     return pd.concat(tables)
 

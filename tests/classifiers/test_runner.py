@@ -244,10 +244,11 @@ def test_testing_on_training_examples_is_noted():
         ({"scoring": "acuracy"}, "Did you mean 'accuracy'"),
         ({"scoring": accuracy_score}, "make_scorer"),
         ({"scoring": {"TPR": "recall"}}, "makes the column"),
-        ({"cv": 1000}, "Cannot split data set 'data'"),
+        ({"cv": 1000}, "Data set 'data': it cannot be split"),
         ({"cv": ms.GroupKFold(2)}, "groups"),
         ({"cv": []}, "no splits"),
-        ({"cv": [([0, 1], [999])]}, "Cannot split"),
+        ({"cv": [([0, 1], [999])]}, "cannot be split"),
+        ({"cv": [([0, 1], [2])], "datasets": {1: (X, Y), 2: (X[1:], Y[1:])}}, "One list of splits"),
         ({"seed": -1}, "whole number"),
         ({"n_jobs": 0}, "n_jobs"),
     ],
@@ -262,6 +263,7 @@ def test_the_counts_are_scikit_learns_and_leave_a_scorer_its_name():
     expected = confusion_matrix(Y, ms.cross_val_predict(TREE, X, Y, cv=3)).ravel()
     assert run()[["tn", "fp", "fn", "tp"]].sum().tolist() == expected.tolist()
     assert run(scoring={"tp": "accuracy"})["tp"].tolist() == peer("accuracy").tolist()
+    assert run(scoring={"tp": lambda *_: 1 / 0})["tp"].isna().all()
     assert "tp" not in run(datasets=load_iris(return_X_y=True))
 
 

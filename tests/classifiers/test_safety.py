@@ -16,7 +16,7 @@ from mceval import Criterion, InputError
 from mceval.classifiers import CEFNetClassifier
 from mceval.classifiers.aims import FRACTION, RATES, bind
 from mceval.classifiers.rules import CEFRuleClassifier
-from mceval.classifiers.safety import check_limits, keep_distance
+from mceval.classifiers.safety import CrossValidation
 
 SCREENING = [Criterion("tpr", "max", 1, limit=0.85), Criterion("fpr", "min", 3, limit=0.6)]
 RANGES = dict.fromkeys(RATES, FRACTION)
@@ -50,7 +50,7 @@ def test_a_limit_holds_about_as_often_as_stated_where_a_coin_toss_decided_before
     scale, held = bind(SCREENING, RANGES), []
     for seed in range(100):
         X, y = bells(300, seed)
-        aim, _ = keep_distance(at_the_edge, X, y, scale, 0.9, seed)
+        aim, _ = CrossValidation(at_the_edge, X, y, scale, seed).keep_distance(0.9)
         held.append([norm.sf(edge(X, y, each), loc=2) >= 0.85 for each in (scale, aim)])
     without, with_distance = np.mean(held, axis=0)
     assert without < 0.65
@@ -61,7 +61,8 @@ def test_the_evidence_comes_from_examples_that_the_model_never_saw():
     def memorize(X, positive, aim, random):
         return lambda examples: np.isin(examples[:, 0], X[positive, 0])
 
-    _, evidence = keep_distance(memorize, *bells(100), bind(SCREENING, RANGES), 0.9, 0)
+    folds = CrossValidation(memorize, *bells(100), bind(SCREENING, RANGES), 0)
+    _, evidence = folds.keep_distance(0.9)
     assert evidence.loc["tpr", ["training", "held_out", "shown"]].tolist() == [1, 0, False]
 
 
@@ -70,7 +71,8 @@ def test_each_rate_is_bounded_on_its_own_cases():
     says = X[:, 0] > 0.7
     limits = [Criterion(name, "max", limit=0.5) for name in ("accuracy", "tpr", "precision")]
     scale = bind([*limits, Criterion("fpr", "min", limit=0.5)], RANGES)
-    aim, evidence = keep_distance(lambda *_: lambda X: X[:, 0] > 0.7, X, y, scale, 0.95, 0)
+    folds = CrossValidation(lambda *_: lambda X: X[:, 0] > 0.7, X, y, scale, 0)
+    aim, evidence = folds.keep_distance(0.95)
     outcomes = {"accuracy": says == y, "tpr": says[y], "precision": y[says], "fpr": says[~y]}
     for name, hits in outcomes.items():
         interval = binomtest(hits.sum(), len(hits)).proportion_ci(0.9)
@@ -153,7 +155,7 @@ def test_held_out_violations_are_those_of_scikit_learns_cross_validation():
         return nearest.fit(X, positive).predict
 
     with pytest.warns(ConvergenceWarning, match="3-fold cross-validation"):
-        found = check_limits(learn, X, y, bind(limits, RANGES), (), np.random.RandomState(0))
+        found = CrossValidation(learn, X, y, bind(limits, RANGES), 0).check(())
     says = cross_val_predict(nearest, X, y, cv=StratifiedKFold(3, shuffle=True, random_state=0))
     due = {"tpr": recall_score(y, says), "precision": precision_score(y, says)}
     due["fpr"] = recall_score(~y, says)

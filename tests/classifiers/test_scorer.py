@@ -74,6 +74,11 @@ def test_a_metric_of_ones_own_and_another_positive_class():
     assert scored(Criterion("tpr", "max"), pos_label=0) == pytest.approx(3 / 5)
 
 
+def test_a_metric_of_ones_own_answers_for_what_its_criterion_asks():
+    worst = Criterion("tpr", "max", range=(0, 1), worst_of="ward")
+    assert scored(worst, metrics={"tpr": metrics.precision_score}) == pytest.approx(3 / 5)
+
+
 def test_predicting_no_positive_scores_zero_not_nan():
     assert scored(Criterion("precision", "max"), predicted=[0] * 9) == 0
 
@@ -110,6 +115,11 @@ def test_a_tuned_threshold_is_the_best_that_qualifies():
         (Criterion("acuracy", "max"), {}, "Did you mean 'accuracy'"),
         (Criterion("tpr", "max", range=(0, 100), limit=70), {}, "fraction"),
         (Criterion("tpr", "max", limit=70), {}, "outside the range"),
+        (Criterion("tpr", "max", worst_of="ward"), {}, "in the worst ward"),
+        (Criterion("tpr", "max", statistic="p5"), {}, "only plain tpr"),
+        (Criterion("tpr", "max", column="precision"), {}, "only plain tpr"),
+        (Criterion("error", "min", per="cost"), {}, "only plain error"),
+        (Criterion("accuracy", "max", repeats="all"), {}, "only plain accuracy"),
         (Criterion("expected_value", "max"), {}, "payoffs"),
         (Criterion("own", "max"), {"metrics": {"own": metrics.f1_score}}, "needs a range"),
         (

@@ -1,13 +1,11 @@
 """The network as a scikit-learn classifier."""
 
 import warnings
-from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mceval.base.checks import finite, whole
 from mceval.base.errors import InputError
@@ -16,11 +14,12 @@ from mceval.base.words import listing
 from mceval.classifiers.aims import bind, cells, rates
 from mceval.classifiers.learner import CEFClassifier
 from mceval.classifiers.network.training import RANGES, STAGES, train
+from mceval.classifiers.safety import Predict
 from mceval.criteria.criterion import Criterion
-from mceval.criteria.file import Criteria, read_criteria
+from mceval.criteria.file import Criteria
 from mceval.criteria.scale import Scale
 
-_OF_RULES = ("similarity", "simplicity", "conditions")
+_ACCURACY = [Criterion("accuracy", "max")]
 
 
 class CEFNetClassifier(CEFClassifier):
@@ -82,13 +81,13 @@ class CEFNetClassifier(CEFClassifier):
         whole("max_iter", self.max_iter, STAGES, 1_000_000)
         if (alpha := finite("alpha", self.alpha)) < 0:
             raise InputError(f"alpha is {self.alpha!r}. Give a finite number, 0 or more.")
-        scale = _bind(self.criteria)
+        scale = bind(_ACCURACY if self.criteria is None else self.criteria, RANGES)
         values, positive, classes, index = self._examples(X, y, self.pos_label, scale.names)
         _warn_of_wild_values(values)
         random = check_random_state(self.random_state)
         settings = (self.n_hidden, alpha, self.max_iter, random.randint(2**31 - 1))
 
-        def learn(X: Floats, positive: Flags, aim: Scale, _: object) -> Callable[[Floats], Flags]:
+        def learn(X: Floats, positive: Flags, aim: Scale, _: object) -> Predict:
             network = train(X, positive, aim, *settings)[0]
             return lambda examples: network.scores(examples) > 0
 
@@ -102,8 +101,7 @@ class CEFNetClassifier(CEFClassifier):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """A score that is above 0 for ``classes_[1]``, as in scikit-learn, whatever pos_label."""
-        check_is_fitted(self, "classes_")
-        values = validate_data(self, X, dtype=np.float64, reset=False)
+        values = self._features(X)
         return self._sign * self._network.scores(values)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -112,17 +110,6 @@ class CEFNetClassifier(CEFClassifier):
         # A score of exactly 0 is negative, as it was in training.
         second = scores > 0 if self._sign > 0 else scores >= 0
         return np.asarray(self.classes_[second.astype(int)])
-
-
-def _bind(criteria: Criteria | None) -> Scale:
-    stated = read_criteria([Criterion("accuracy", "max")] if criteria is None else criteria)
-    for criterion in stated:
-        if criterion.name.casefold() in _OF_RULES:
-            raise InputError(
-                f"Criterion {criterion.name!r} is a measure of rule sets. A network can aim at "
-                "accuracy, tpr, fpr and precision. Drop it, or use CEFRuleClassifier."
-            )
-    return bind(stated, RANGES)
 
 
 def _warn_of_wild_values(values: Floats) -> None:

@@ -4,12 +4,10 @@ import numpy as np
 from scipy.special import expit
 
 from mceval.base.tolerance import Flags, Floats
-from mceval.classifiers.aims import FRACTION, RATES, assess, cells, rates
+from mceval.classifiers.aims import FRACTION, RATES, broken_limits, cef_of, cells, fitness, rates
 from mceval.classifiers.network.layers import Network, Objective
 from mceval.classifiers.network.smooth import LogSmoothCEF
 from mceval.criteria.scale import Scale
-from mceval.criteria.violation import Violation
-from mceval.scoring.cef import cef
 
 RANGES = dict.fromkeys(RATES, FRACTION)
 SOFTNESS = (0.4, 0.1, 0.025)
@@ -20,6 +18,10 @@ def train(
     X: Floats, positive: Flags, scale: Scale, n_hidden: int, alpha: float, max_iter: int, seed: int
 ) -> tuple[Network, int]:
     """The trained network, and the number of steps that it took."""
+
+    def measured(network: Network) -> dict[str, float]:
+        return rates(cells(positive, network.scores(X) > 0))
+
     network = Network.untrained(X, n_hidden, np.random.RandomState(seed))
     steps = max_iter // STAGES
     # A smooth step is flat far from 0, so it gives up on examples that start far on the wrong side,
@@ -34,17 +36,11 @@ def train(
         network, more = network.climb(X, objective, alpha, steps)
         taken += more
         # A strict limit can hang on examples where the step is flat. The bias fetches them back.
-        if _assess(network, X, positive, scale)[1]:
+        if broken_limits(measured(network), scale):
             network = _best_shift(network, X, positive, scale)
     # Under a strict limit and noisy labels, the smooth rates may only allow one label for all.
-    before, after = (_assess(each, X, positive, scale)[0]["cef"] for each in (start, network))
+    before, after = (cef_of(measured(each), scale) for each in (start, network))
     return start if after < before / 2 else network, taken
-
-
-def _assess(
-    network: Network, X: Floats, positive: Flags, scale: Scale
-) -> tuple[dict[str, float], tuple[Violation, ...]]:
-    return assess(rates(cells(positive, network.scores(X) > 0)), scale)
 
 
 def _best_shift(network: Network, X: Floats, positive: Flags, scale: Scale) -> Network:
@@ -57,7 +53,7 @@ def _best_shift(network: Network, X: Floats, positive: Flags, scale: Scale) -> N
     counts = np.column_stack([positive.sum() - fn, (~positive).sum() - tn, fn, tn])
     parts, wholes = np.array([RATES[name] for name in scale.names]).transpose(1, 2, 0)
     values = counts @ parts / np.maximum(counts @ wholes, 1)
-    return network.shifted(-cuts[np.argmax(cef(values, scale) - scale.shortfall(values))])
+    return network.shifted(-cuts[np.argmax(fitness(values, scale))])
 
 
 def log_likelihood(positive: Flags, weights: Floats) -> Objective:

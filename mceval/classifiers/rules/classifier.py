@@ -1,24 +1,25 @@
 """The rule learner as a scikit-learn classifier."""
 
-from collections.abc import Callable
+import math
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.random import RandomState
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mceval.base.checks import flag, whole
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, Floats
-from mceval.classifiers.aims import bind
+from mceval.classifiers.aims import bind, fitness
 from mceval.classifiers.learner import CEFClassifier
 from mceval.classifiers.rules.cuts import Cuts
 from mceval.classifiers.rules.measures import measure_criteria
-from mceval.classifiers.rules.objective import RANGES, Integers, Objective, fitness
+from mceval.classifiers.rules.objective import RANGES, Integers, Objective
 from mceval.classifiers.rules.ruleset import Condition, RuleSet
 from mceval.classifiers.rules.search import evolve, prune
+from mceval.classifiers.safety import Predict
 from mceval.criteria.file import Criteria
 from mceval.criteria.scale import Scale
 
@@ -86,7 +87,7 @@ class CEFRuleClassifier(CEFClassifier):
         population_size: int = 400,
         n_generations: int = 100,
         graded: bool = True,
-        random_state: int | np.random.RandomState | None = None,
+        random_state: int | RandomState | None = None,
     ) -> None:
         self.criteria = criteria
         self.pos_label = pos_label
@@ -111,9 +112,7 @@ class CEFRuleClassifier(CEFClassifier):
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(values.shape[1])])
         random = check_random_state(self.random_state)
 
-        def learn(
-            X: Floats, positive: Flags, aim: Scale, random: np.random.RandomState
-        ) -> Callable[[Floats], Flags]:
+        def learn(X: Floats, positive: Flags, aim: Scale, random: RandomState) -> Predict:
             objective, _, genome = self._search(X, positive, aim, random)
             return RuleSet(_decode(genome, objective.cuts, names), True, False).covers
 
@@ -128,31 +127,26 @@ class CEFRuleClassifier(CEFClassifier):
         return self
 
     def _search(
-        self, X: Floats, positive: Flags, aim: Scale, random: np.random.RandomState
+        self, X: Floats, positive: Flags, aim: Scale, random: RandomState
     ) -> tuple[Objective, Integers, Integers]:
         """The objective, the best genome of each generation, and the last of them pruned."""
         cuts = Cuts.of(X, positive, self.n_thresholds)
         shape = (self.population_size, self.max_rules, self.max_conditions)
-        _check_memory(len(X), len(cuts), shape)
+        if len(X) * (2 * len(cuts) + math.prod(shape)) > MOST_BITS:
+            raise InputError(
+                f"{len(X):,} examples with {len(cuts):,} thresholds and a population of "
+                f"{self.population_size:,} need over {MOST_BITS // 8_000_000} MB. Use fewer "
+                "examples or features, or lower n_thresholds or population_size."
+            )
         objective = Objective(X, positive, cuts, aim, self.n_neighbors, self.graded)
         best = evolve(objective, shape, self.n_generations, random)
         return objective, best, prune(best[-1], objective)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The positive label where a rule holds, and the other label elsewhere."""
-        check_is_fitted(self, "rules_")
-        covered = self.rules_.covers(validate_data(self, X, dtype=np.float64, reset=False))
+        values = self._features(X)
         index = self.classes_.tolist().index(self.rules_.positive)
-        return np.asarray(self.classes_[np.where(covered, index, 1 - index)])
-
-
-def _check_memory(examples: int, cuts: int, shape: tuple[int, int, int]) -> None:
-    if examples * (2 * cuts + shape[0] * shape[1] * shape[2]) > MOST_BITS:
-        raise InputError(
-            f"{examples:,} examples with {cuts:,} thresholds and a population of {shape[0]:,} need "
-            f"over {MOST_BITS // 8_000_000} MB. Use fewer examples or features, or lower "
-            "n_thresholds or population_size."
-        )
+        return np.asarray(self.classes_[np.where(self.rules_.covers(values), index, 1 - index)])
 
 
 def _decode(genome: Integers, cuts: Cuts, names: Any) -> tuple[tuple[Condition, ...], ...]:

@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mceval.base.tolerance import Flags, Floats
-from mceval.classifiers.aims import FRACTION, RATES
+from mceval.classifiers.aims import FRACTION, RATES, fitness
 from mceval.classifiers.rules.cuts import Cuts
 from mceval.classifiers.rules.measures import UNREADABLE, neighbour_pairs, simplicity
 from mceval.criteria.scale import Scale
-from mceval.scoring.cef import cef
 
 Integers = NDArray[np.int64]
 Words = NDArray[np.uint64]
@@ -25,22 +24,11 @@ RANGES = dict.fromkeys([*RATES, "similarity", "simplicity"], FRACTION) | {
 }
 
 
-def fitness(values: Floats, scale: Scale, *, graded: bool = True) -> Floats:
-    """CEF where every limit is met. Elsewhere minus the shortfall if graded, and 0 if not."""
-    return cef(values, scale) - scale.shortfall(values) if graded else cef(values, scale)
-
-
 class Objective:
     """One training set and the criteria, ready to judge genomes."""
 
     def __init__(
-        self,
-        X: Floats,
-        positive: Flags,
-        cuts: Cuts,
-        scale: Scale,
-        n_neighbors: int,
-        graded: bool,
+        self, X: Floats, positive: Flags, cuts: Cuts, scale: Scale, n_neighbors: int, graded: bool
     ) -> None:
         self.cuts, self.scale, self.graded = cuts, scale, graded
         self.positives = X[positive]
@@ -75,17 +63,13 @@ class Objective:
             metrics["similarity"] = 1 - _count(on_pairs[0] ^ on_pairs[1]) / pairs[0]
         return metrics
 
-    def values(self, metrics: dict[str, Floats]) -> Floats:
-        """Genomes × criteria, as CEF takes them."""
-        return np.column_stack([metrics[name] for name in self.scale.names])
-
     def judge(self, genomes: Integers) -> Floats:
         """A row for each genome: its fitness as a whole number, then its TPR, FPR and size."""
         metrics = self.measure(genomes)
-        exact = fitness(self.values(metrics), self.scale, graded=self.graded)
+        values = np.column_stack([metrics[name] for name in self.scale.names])
         # The last bits of a weighted sum vary by machine, and must not decide who survives.
         # The odd offset keeps simple fractions away from the edge of a step.
-        steps = np.floor(exact * 2**30 + 1 / np.pi)
+        steps = np.floor(fitness(values, self.scale, graded=self.graded) * 2**30 + 1 / np.pi)
         return np.column_stack([steps, metrics["tpr"], metrics["fpr"], metrics["conditions"]])
 
 

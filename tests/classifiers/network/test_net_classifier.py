@@ -134,11 +134,12 @@ def test_limits_that_cannot_be_met_give_a_warning():
         ({"alpha": float("nan")}, "alpha is nan"),
         ({"pos_label": "sick"}, "'ill' and 'well'"),
         ({"criteria": needs()}, "must be the positive class"),
-        ({"criteria": [Criterion("Conditions", "min")]}, "use CEFRuleClassifier"),
+        ({"criteria": [Criterion("Conditions", "min")]}, "only CEFRuleClassifier"),
         ({"criteria": [Criterion("acuracy", "max")]}, "Did you mean 'accuracy'"),
         ({"criteria": [Criterion("accuracy", "max", range=(0, 100))]}, "fraction"),
         ({"criteria": [Criterion("accuracy", "max", worst_of="ward")]}, "in the worst ward"),
         ({"criteria": [Criterion("accuracy", "max", column="f1")]}, "plain accuracy"),
+        ({"criteria": [Criterion("accuracy", "max", limit=(0.5, 0.9))]}, "one side only"),
     ],
 )
 def test_bad_settings_are_named(options, message):

@@ -13,13 +13,13 @@ from sklearn.metrics import accuracy_score, precision_score, recall_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from mceval import Criterion, InputError
+from mceval.classifiers import aims
 from mceval.classifiers.rules import (
     CEFRuleClassifier,
     Condition,
     RuleSet,
     classifier,
     measure_function,
-    objective,
 )
 
 ACCURACY = [Criterion("accuracy", "max")]
@@ -140,9 +140,9 @@ def test_units_and_last_bits_change_nothing(monkeypatch):
     due = model.fit(X, y).predict(X)
     rules = model.rules_
     assert list(model.fit(X * [1e-9, 1, 1e15], y).predict(X * [1e-9, 1, 1e15])) == list(due)
-    exact, random = objective.cef, np.random.RandomState(0)
+    exact, random = aims.cef, np.random.RandomState(0)
     monkeypatch.setattr(
-        objective, "cef", lambda v, s: exact(v, s) * (1 + random.uniform(-4e-16, 4e-16, len(v)))
+        aims, "cef", lambda v, s: exact(v, s) * (1 + random.uniform(-4e-16, 4e-16, len(v)))
     )
     assert model.fit(X, y).rules_ == rules
 
