@@ -12,8 +12,8 @@ import numpy as np
 
 from mceval.base.checks import whole
 from mceval.evolution.dice import Dice, Integers
-from mceval.evolution.evaluator import Evaluator
 from mceval.evolution.operators import cross, fittest, pick, segment, survivor, tournament
+from mceval.evolution.problem import Evaluator
 
 MOST_MEMBERS = 2000
 

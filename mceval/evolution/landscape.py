@@ -36,25 +36,23 @@ def nk_landscape(n: int, k: int, *, instance: int = 0, shuffled: bool = False) -
     instance = whole("instance", instance, 0)
     name = f"n{n}-k{k}-{instance}"
     table = contributions(n, k, instance)
-    moves = []
-    if shuffled:
-        moves = _byte_tables(
-            np.argsort(Dice(n, f"order/{name}", range(n)).below(2**31), kind="stable")
-        )
-    fitness = _Tables(n, k, dict(_merged(table)), moves)
+    lots = Dice(n, f"order/{name}", range(n)).below(2**31)
+    fitness = _Tables(n, k, _merged(table), np.argsort(lots, kind="stable") if shuffled else None)
     return Problem(f"{name}-shuffled" if shuffled else name, n, fitness, optimum=optimum(table))
 
 
 def side_by_side(problems: Sequence[Problem], runs: int) -> Problem:
     """One problem for a batch that holds `runs` runs on each of these landscapes."""
     each = [problem.fitness for problem in problems if isinstance(problem.fitness, _Tables)]
-    if len(each) < len(problems) or len({(t.n, t.k, len(t.moves)) for t in each}) != 1:
+    if len(each) < len(problems) or len({(t.n, t.k, t.order is None) for t in each}) != 1:
         raise InputError(
             "Only NK landscapes with the same n and k, all shuffled or all plain, can run together."
         )
     sums = {first: np.stack([t.sums[first] for t in each]) for first in each[0].sums}
-    moves = [np.stack(same) for same in zip(*(t.moves for t in each), strict=True)]
-    fitness = _Tables(each[0].n, each[0].k, sums, moves, np.repeat(np.arange(len(each)), runs))
+    owners = np.repeat(np.arange(len(each)), runs)
+    orders = [t.order for t in each if t.order is not None]
+    order = np.stack(orders)[owners] if orders else None
+    fitness = _Tables(each[0].n, each[0].k, sums, order, owners)
     return Problem("batch", fitness.n, fitness)
 
 
@@ -82,16 +80,16 @@ def optimum(table: Integers) -> int:
     return int(best.diagonal().max())
 
 
-def _merged(table: Integers) -> list[tuple[int, Fitness]]:
-    """Sums of neighbouring rows, so that one look-up serves many genes: (first gene, sums)."""
+def _merged(table: Integers) -> dict[int, Fitness]:
+    """Sums of neighbouring rows, so that one look-up serves many genes, by their first."""
     n, k = len(table), table.shape[1].bit_length() - 2
     genes = min(_WINDOW, n) - k
-    merged = []
+    merged = {}
     for first in range(0, n, genes):
         sums = np.zeros(2**k, dtype=np.int32)
         for row in table[first : first + genes].astype(np.int32):
             sums = (row.reshape(2, -1, 1) + sums.reshape(2**k, -1)).ravel()
-        merged.append((first, sums))
+        merged[first] = sums
     return merged
 
 
@@ -102,33 +100,18 @@ class _Tables:
     n: int
     k: int
     sums: dict[int, Fitness]  # by first gene
-    moves: list[Integers]  # for each byte of a shuffled genome
+    order: Integers | None  # in a shuffled genome, bit i is gene order[i]
     owners: Integers | None = None  # each run's landscape
 
     def __call__(self, genomes: Integers) -> Fitness:
-        if self.moves:
-            stored, genomes = genomes, np.zeros(np.shape(genomes), dtype=np.int64)
-            for i, table in enumerate(self.moves):
-                genomes += self._take(table, stored >> 8 * i & 255)
+        if self.order is not None:
+            genomes = np.vecdot(unpack(genomes, self.n), 1 << self.order)
         total = np.zeros(np.shape(genomes), dtype=np.int32)
         for first, sums in self.sums.items():
-            total += self._take(sums, _window(genomes, first, sums.shape[-1], self.n))
+            # What the genes from `first` on spell is a place in their table.
+            size, window = sums.shape[-1], genomes >> first
+            if size > 1 << (self.n - first):
+                window |= genomes << (self.n - first)  # the ring closes
+            window &= size - 1
+            total += sums.take(window if self.owners is None else window + self.owners * size)
         return total
-
-    def _take(self, table: Fitness, places: Integers) -> Fitness:
-        return table.take(places if self.owners is None else places + self.owners * table.shape[1])
-
-
-def _window(genomes: Integers, first: int, size: int, n: int) -> Integers:
-    """What the genes from `first` on spell, as a place in a table of this size."""
-    window = genomes >> first
-    if size > 1 << (n - first):
-        window |= genomes << (n - first)  # the ring closes
-    window &= size - 1
-    return window
-
-
-def _byte_tables(order: Integers) -> list[Integers]:
-    """For each byte of a genome, where its bits go if bit i moves to `order[i]`."""
-    parts = np.split(order, range(8, len(order), 8))
-    return [unpack(np.arange(256), len(part)) @ (1 << part) for part in parts]

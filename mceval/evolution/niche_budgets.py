@@ -13,9 +13,9 @@ import pandas as pd
 from mceval.base.files import PathLike
 from mceval.base.journal import Progress, run_tasks
 from mceval.evolution.algorithms import BY_NAME, Algorithm
-from mceval.evolution.evaluator import BudgetSpent, Evaluator
 from mceval.evolution.landscape import nk_landscape
 from mceval.evolution.niche import NEIGHBOURS, SIZES, over_runs
+from mceval.evolution.problem import BudgetSpent, Evaluator
 from mceval.evolution.runner import perform
 
 BUDGETS = (200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)

@@ -12,8 +12,7 @@ from mceval.base.checks import whole
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats
 from mceval.evolution.dice import Integers
-from mceval.evolution.evaluator import Evaluator
-from mceval.evolution.problem import Problem, unpack
+from mceval.evolution.problem import Evaluator, Problem, unpack
 from mceval.evolution.runner import Algorithms, Problems, batches, perform
 
 MOST_ROWS = 2_000_000  # for one algorithm on one problem

@@ -1,4 +1,4 @@
-"""What an algorithm is asked to solve."""
+"""What an algorithm is asked to solve, and the only door to its fitness function."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -49,3 +49,60 @@ class Problem:
 def unpack(genomes: Integers, n: int) -> Integers:
     """The genes as 0s and 1s, along a new last axis of length n."""
     return np.asarray(genomes)[..., None] >> np.arange(n) & 1
+
+
+class BudgetSpent(BaseException):
+    """Ends a run. It is no `Exception`, so that an algorithm cannot swallow it by accident."""
+
+
+class Evaluator:
+    """Evaluates genomes for a batch of runs, and logs each fitness in the order it was asked for.
+
+    An algorithm is given this object and never the problem, so no labour can stay hidden.
+    """
+
+    def __init__(self, problem: Problem, budget: int, runs: int) -> None:
+        self.spent = 0
+        self.operators: list[str] = []  # what made the genome of each evaluation
+        self._problem = problem
+        self._log = np.empty((budget, runs))
+
+    def __call__(self, genomes: Integers, operator: str = "other") -> Fitness:
+        """The fitness of one genome for each run, or of a population (size × runs).
+
+        `operator` names what made the genomes. If the budget ends within a population, its first
+        members still count, and the run stops there.
+        """
+        budget, runs = self._log.shape
+        self._check(genomes, runs)
+        fitness = np.asarray(self._problem.fitness(genomes))
+        if fitness.shape != genomes.shape:
+            raise InputError(
+                f"The fitness function of {self._problem.name!r} turned genomes of shape "
+                f"{genomes.shape} into shape {fitness.shape}. Return one number for each genome."
+            )
+        asked = fitness.reshape(-1, runs)
+        paid = asked[: budget - self.spent]
+        self._log[self.spent : self.spent + len(paid)] = paid
+        self.operators += [operator] * len(paid)
+        self.spent += len(paid)
+        if len(paid) < len(asked):
+            raise BudgetSpent
+        return fitness
+
+    @property
+    def log(self) -> Fitness:
+        """Every fitness so far, as evaluations × runs."""
+        return self._log[: self.spent]
+
+    def _check(self, genomes: Integers, runs: int) -> None:
+        if getattr(genomes, "dtype", None) != np.int64 or genomes.shape[-1:] != (runs,):
+            raise InputError(
+                f"evaluate takes an int64 array of genomes whose last axis is the {runs} runs, "
+                "such as dice.bits() or dice.bits(size)."
+            )
+        if np.bitwise_or.reduce(genomes, axis=None) >> self._problem.n:
+            raise InputError(
+                f"A genome has a bit set beyond its {self._problem.n} genes. "
+                "After ~ or <<, cut it to length with & (2**n - 1)."
+            )

@@ -12,9 +12,8 @@ from mceval.base.errors import InputError, choose
 from mceval.base.tolerance import at_least
 from mceval.evolution.algorithms import ALGORITHMS, BY_NAME, Algorithm
 from mceval.evolution.dice import Dice, Integers
-from mceval.evolution.evaluator import BudgetSpent, Evaluator
 from mceval.evolution.landscape import side_by_side
-from mceval.evolution.problem import Fitness, Problem
+from mceval.evolution.problem import BudgetSpent, Evaluator, Fitness, Problem
 
 MOST_EVALUATIONS = 10_000_000  # in one run, and in one batch of runs: 80 MB of log
 MOST_RUNS = 1_000_000
@@ -56,11 +55,9 @@ def run(
         columns are candidate, dataset, run, evaluations (spent so far) and fitness (the best so
         far, as a share of the optimum where that is known). `measure` and `outcomes` read it.
     """
-    listed, named = _listed(problems), by_name(algorithms)
-    tables: dict[tuple[str, str], list[pd.DataFrame]] = {
-        (problem.name, name): [] for problem, name in product(listed, named)
-    }
-    for group, name, algorithm, numbers in batches(listed, named, runs, budget, together):
+    listed = _listed(problems)
+    tables: dict[str, list[pd.DataFrame]] = {problem.name: [] for problem in listed}
+    for group, name, algorithm, numbers in batches(listed, algorithms, runs, budget, together):
         logs = perform(group, name, algorithm, numbers, budget, seed).log
         for problem, log in zip(group, np.hsplit(logs, len(group)), strict=True):
             best = np.maximum.accumulate(log, axis=0).T
@@ -70,7 +67,7 @@ def run(
             keys = {"candidate": name, "dataset": problem.name, "run": numbers.start + which}
             fitness = best[which, when] / (problem.optimum or 1)
             table = pd.DataFrame({**keys, "evaluations": when + 1, "fitness": fitness})
-            tables[problem.name, name].append(table)
+            tables[problem.name].append(table)
     return pd.concat(chain.from_iterable(tables.values()), ignore_index=True)
 
 
