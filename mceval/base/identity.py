@@ -213,11 +213,9 @@ def _library_version(module: str) -> str | None:
     if package in sys.stdlib_module_names or _is_ours(module):
         return "any"
     found = sys.modules.get(package)
-    folders = Path(getattr(found, "__file__", None) or "").parts
-    installed = {"site-packages", "dist-packages"} & set(folders) and package != "__main__"
-    if installed:
-        return str(getattr(found, "__version__", "any"))
-    return None
+    folders = set(Path(getattr(found, "__file__", None) or "").parts)
+    installed = {"site-packages", "dist-packages"} & folders and package != "__main__"
+    return str(getattr(found, "__version__", "any")) if installed else None
 
 
 def _within(code: CodeType) -> Iterator[dis.Instruction]:
@@ -247,12 +245,8 @@ def _globals(function: FunctionType) -> dict[str, Any]:
 def _closure(function: FunctionType) -> dict[str, Any]:
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     tallies = _names(function, "STORE_DEREF")
-    return {n: cell.cell_contents for n, cell in cells if n not in tallies and not _is_empty(cell)}
-
-
-def _is_empty(cell: CellType) -> bool:
-    """Whether the variable that a closure refers to is still unassigned."""
-    return cell == CellType()
+    unassigned = CellType()
+    return {n: cell.cell_contents for n, cell in cells if n not in tallies and cell != unassigned}
 
 
 def _members(kind: type) -> dict[str, Any]:

@@ -52,8 +52,6 @@ def run_tasks(
 
     if n_jobs == 0:
         raise InputError("n_jobs is 0. Give a number of workers, or -1 for one on each core.")
-    if not all(isinstance(key, str) for key in tasks):
-        raise TypeError("The keys of the tasks must be text.")
     with ExitStack() as stack:
         journal = None
         if folder is not None:
@@ -61,11 +59,8 @@ def run_tasks(
         done = {key: journal.saved[key] for key in tasks if key in journal.saved} if journal else {}
         advance = stack.enter_context(_reporting(progress, len(done), len(tasks)))
         # Dask sends a large array to the cluster only once if it is an argument of its own.
-        calls = [
-            delayed(_run)(work, key, position, journal is not None, *arguments)
-            for position, (key, arguments) in enumerate(tasks.items())
-            if key not in done
-        ]
+        calls = [delayed(_run)(work, key, *tasks[key]) for key in tasks if key not in done]
+        positions = {key: position for position, key in enumerate(tasks)}
         if calls:
             # The multiprocessing backend cannot hand over results as they finish. loky can.
             can_stream = get_active_backend()[0].supports_return_generator
@@ -77,20 +72,16 @@ def run_tasks(
                 batch_size=1,
                 pre_dispatch="4*n_jobs",
             )(calls)
-            for key, columns, line in stack.enter_context(closing(finished)):
+            for key, columns in stack.enter_context(closing(finished)):
                 if journal:
-                    journal.append(line)
+                    journal.append(encode(key, positions[key], columns))
                 done[key] = columns
                 advance(len(done))
     return join([done[key] for key in tasks])
 
 
-def _run(
-    work: Callable[..., Rows], key: str, position: int, saving: bool, *arguments: Any
-) -> tuple[str, Columns, bytes]:
-    # The worker writes out the numbers, or the one process that saves would be the bottleneck.
-    columns = as_columns(work(*arguments))
-    return key, columns, encode(key, position, columns) if saving else b""
+def _run(work: Callable[..., Rows], key: str, *arguments: Any) -> tuple[str, Columns]:
+    return key, as_columns(work(*arguments))
 
 
 @contextmanager

@@ -144,22 +144,15 @@ def _claim_cases(path: Path, cases: dict[str, str], has_rows: bool) -> None:
     if not (has_rows and records_cases(path)):
         _write(path / CASES, cases)
         return
-    try:
-        saved = json.loads((path / CASES).read_bytes())
-    except ValueError:
-        saved = None
     remedy = (
         "Choose another folder. Only if you are sure that the saved evaluations still hold, "
         f"delete {path / CASES} to keep them."
     )
-    if not isinstance(saved, dict):
+    if (saved := _read_object(path / CASES)) is None:
         raise InputError(f"{path} has a damaged record of its cases. {remedy}")
-    changes = []
-    for name in saved | cases:
-        if name not in saved or name not in cases:
-            changes.append(f"{name!r} is {'gone' if name in saved else 'new'}")
-        elif saved[name] != cases[name]:
-            changes.append(f"{name!r} has changed")
+    changes = [f"{name!r} is gone" for name in saved if name not in cases]
+    changes += [f"{name!r} is new" for name in cases if name not in saved]
+    changes += [f"{name!r} has changed" for name, x in cases.items() if saved.get(name, x) != x]
     if changes:
         raise InputError(
             f"{path} holds evaluations of different cases: {listing(changes, most=5)}. {remedy}"
@@ -172,12 +165,18 @@ def _write(path: Path, content: Mapping[str, Any]) -> None:
         os.fsync(file.fileno())
 
 
-def _read_description(file: Path) -> dict[str, Any]:
+def _read_object(file: Path) -> dict[str, Any] | None:
+    """The JSON object in a file, or None if it holds anything else."""
     try:
-        header = json.loads(file.read_bytes())
+        content = json.loads(file.read_bytes())
     except ValueError:
-        header = None
-    ours = isinstance(header, dict) and header.get("format") == FORMAT
+        return None
+    return content if isinstance(content, dict) else None
+
+
+def _read_description(file: Path) -> dict[str, Any]:
+    header = _read_object(file) or {}
+    ours = header.get("format") == FORMAT
     if ours and header.get("version") not in READABLE_VERSIONS:
         raise InputError(
             f"{file} has format version {header.get('version')!r}, and this mceval reads up to "
@@ -201,9 +200,4 @@ def differences(saved: Any, now: Any, where: tuple[str, ...] = ()) -> Iterator[s
         yield f"{place} is {'new' if saved is _ABSENT else 'gone'}"
     # 1 and 1.0 must differ: as scikit-learn's max_features they mean one feature and all of them.
     elif saved != now or type(saved) is not type(now):
-        yield f"{place} was {_brief(saved)} and is now {_brief(now)}"
-
-
-def _brief(value: Any) -> str:
-    text = repr(value)
-    return text if len(text) <= 70 else f"{text[:67]}..."
+        yield f"{place} was {saved!r:.70} and is now {now!r:.70}"

@@ -18,26 +18,18 @@ _TYPE_OF_KIND = {"f": "float", "i": "int", "u": "int", "b": "bool"}
 
 def as_columns(rows: Rows) -> Columns:
     """The rows in the four types that can be saved, so that fresh and resumed rows are alike."""
-    columns = {str(name): _column(str(name), values) for name, values in rows.items()}
-    if len({values.shape for values in columns.values()}) > 1:
-        raise ValueError("A task's columns must be equally long.")
-    return columns
+    return {str(name): _column(str(name), values) for name, values in rows.items()}
 
 
 def _column(name: str, values: Any) -> NDArray[Any]:
     array = np.asarray(values)
-    if array.ndim != 1:
-        raise TypeError(f"The column {name!r} must hold one value for each row.")
-    if array.dtype.kind in _TYPE_OF_KIND:
-        # NumPy would turn an unsigned number past 2**63 into a negative one.
-        source = array.tolist() if array.dtype.kind == "u" else array
-        return np.asarray(source, dtype=_TYPES[_type_of(array)])
+    if array.ndim == 1 and array.dtype.kind in _TYPE_OF_KIND:
+        # By way of a list, or NumPy would turn an unsigned number past 2**63 into a negative one.
+        return np.array(array.tolist(), dtype=_TYPES[_type_of(array)])
     text = np.array(values, dtype=object)
-    if all(type(value) is str for value in text):
-        return text
     missing = pd.isna(text)
-    if not all(isinstance(value, str) for value in text[~missing]):
-        raise TypeError(f"The column {name!r} must hold only numbers, only flags or only text.")
+    if text.ndim != 1 or not all(isinstance(value, str) for value in text[~missing]):
+        raise TypeError(f"The column {name!r} must list only numbers, only flags or only text.")
     text[missing] = None
     return text
 
@@ -52,17 +44,16 @@ def encode(key: str, position: int, columns: Columns) -> bytes:
         "task": key,
         "position": position,
         "types": {name: _type_of(values) for name, values in columns.items()},
-        "columns": {name: _json_values(values) for name, values in columns.items()},
+        "columns": {name: list(map(_strict, values.tolist())) for name, values in columns.items()},
     }
     return json.dumps(record, allow_nan=False, separators=(",", ":")).encode() + b"\n"
 
 
-def _json_values(values: NDArray[Any]) -> list[Any]:
-    listed: list[Any] = values.tolist()
-    if values.dtype.kind == "f" and not all(map(math.isfinite, listed)):
-        for index in np.flatnonzero(~np.isfinite(values)):
-            listed[index] = None if np.isnan(values[index]) else str(listed[index])
-    return listed
+def _strict(value: Any) -> Any:
+    """JSON has no NaN and no infinity."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    return value
 
 
 def decode(line: bytes) -> tuple[str, int, Columns] | None:
