@@ -4,11 +4,11 @@ The rope is the largest difference that is too small to matter. Each test gives 
 probabilities: that a − b lies below it, within it and above it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mceval.base.tolerance import TOLERANCE, Floats
 from mceval.significance.differences import Difference
@@ -22,20 +22,21 @@ MOST_TERMS = 1_000_000  # pairs × blocks at a time, to bound the memory
 
 Chances = tuple[float, float, float]  # that a − b is below, within and above the rope
 Singles = NDArray[np.float32]
-Pair = tuple[ArrayLike, ArrayLike]
-Posterior = Difference | tuple[Floats, Floats]  # of a − b; or the values for the signed-rank test
+Pair = tuple[Floats, Floats]
+Posterior = Difference | Pair  # of a − b; or the values for the signed-rank test
 
 
 def all_chances(posteriors: list[Posterior], rope: float, draws: int, seed: int) -> list[Chances]:
     """Each pair's, by its own kind of test. Signed-rank tests of one size share their draws."""
-    chances, by_size = {}, dict[int, dict[int, Pair]]()
+    chances, batches = {}, dict[tuple[int, int], dict[int, Pair]]()
     for i, posterior in enumerate(posteriors):
         if isinstance(posterior, tuple):
-            by_size.setdefault(len(posterior[0]), {})[i] = posterior
+            n = len(posterior[0])
+            batches.setdefault((n, i * n // MOST_TERMS), {})[i] = posterior
         else:
             chances[i] = t_chances(posterior, rope)
-    for batch in by_size.values():
-        found = signed_rank_chances([*batch.values()], rope, draws=draws, seed=seed)
+    for batch in batches.values():
+        found = _signed_rank_chances([*batch.values()], rope, draws, seed)
         chances.update(zip(batch, found, strict=True))
     return [chances[i] for i in range(len(posteriors))]
 
@@ -49,40 +50,31 @@ def t_chances(found: Difference, rope: float) -> Chances:
     return below, max(0.0, 1 - below - above) if rope else 0.0, above
 
 
-def signed_rank_chances(
-    pairs: Sequence[Pair], rope: float, *, draws: int = DRAWS, seed: int = 0
-) -> list[Chances]:
+def _signed_rank_chances(pairs: list[Pair], rope: float, draws: int, seed: int) -> list[Chances]:
     """The Bayesian signed-rank test for each of several pairs with the same number of blocks.
 
     A draw gives each block a Dirichlet weight, and finds how much of the weight of all pairs of
     blocks has an average difference in each region. A region's probability is the share of draws
     in which it holds the most.
     """
-    chances = []
-    step = max(1, MOST_TERMS // np.size(pairs[0][0])) if pairs else 1
-    for start in range(0, len(pairs), step):
-        batch = pairs[start : start + step]
-        wins = np.zeros((2, len(batch)))
-        for below, above in _region_weights(batch, rope, draws, seed):
-            within = 1 - below - above
-            wins[0] += ((below > above) & (below > within)).sum(axis=1)
-            wins[1] += ((above > below) & (above > within)).sum(axis=1)
-        # Symmetric differences favour neither side, whatever the luck of the draws.
-        even = [_leaning(*differences(a, b)) == 0 for a, b in batch]
-        wins[:, even] = wins[:, even].mean(axis=0)
-        chances += [(x / draws, (draws - x - y) / draws, y / draws) for x, y in wins.T.tolist()]
-    return chances
+    wins = np.zeros((2, len(pairs)))
+    for below, above in _region_weights(pairs, rope, draws, seed):
+        within = 1 - below - above
+        wins[0] += ((below > above) & (below > within)).sum(axis=1)
+        wins[1] += ((above > below) & (above > within)).sum(axis=1)
+    # Symmetric differences favour neither side, whatever the luck of the draws.
+    even = [_leaning(*differences(a, b)) == 0 for a, b in pairs]
+    wins[:, even] = wins[:, even].mean(axis=0)
+    return [(x / draws, (draws - x - y) / draws, y / draws) for x, y in wins.T.tolist()]
 
 
-def signed_rank_draws(
-    a: ArrayLike, b: ArrayLike, rope: float, *, draws: int = DRAWS, seed: int = 0
-) -> Floats:
+def signed_rank_draws(a: Floats, b: Floats, rope: float, draws: int, seed: int) -> Floats:
     """The draws behind one pair's probabilities: draws × (below, within, above)."""
     below, above = np.concatenate(list(_region_weights([(a, b)], rope, draws, seed)), axis=2)[:, 0]
     return np.column_stack([below, 1 - below - above, above]).astype(float).clip(0, 1)
 
 
-def _region_weights(pairs: Sequence[Pair], rope: float, draws: int, seed: int) -> Iterator[Singles]:
+def _region_weights(pairs: list[Pair], rope: float, draws: int, seed: int) -> Iterator[Singles]:
     """The weight below and above the rope, as 2 × pairs × draws, a chunk of draws at a time.
 
     The plain formula for the weight below is Σᵢ Σⱼ wᵢ wⱼ [dᵢ + dⱼ < −2 rope]. With the differences
@@ -90,7 +82,7 @@ def _region_weights(pairs: Sequence[Pair], rope: float, draws: int, seed: int) -
     can give its i-th smallest difference the same wᵢ. So the products of a weight and a running
     total are computed once for all pairs, and a pair only adds up n of them, not n².
     """
-    n = np.size(pairs[0][0])
+    n = len(pairs[0][0])
     terms, mirrored, alike = zip(*(_terms(a, b, rope) for a, b in pairs), strict=True)
     flipped, identical = np.flatnonzero(mirrored), np.flatnonzero(alike)
     cells = np.stack(terms, axis=1).reshape(2 * len(pairs), -1)
@@ -117,7 +109,7 @@ def _region_weights(pairs: Sequence[Pair], rope: float, draws: int, seed: int) -
         yield weights
 
 
-def _terms(a: ArrayLike, b: ArrayLike, rope: float) -> tuple[Integers, bool, bool]:
+def _terms(a: Floats, b: Floats, rope: float) -> tuple[Integers, bool, bool]:
     """Which products sum to the weight under each end of the rope, at a half each.
 
     An average that falls on an end counts a half. Also says whether a and b were swapped, which

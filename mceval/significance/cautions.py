@@ -10,14 +10,14 @@ import pandas as pd
 
 from mceval.base.notes import Kind, Note
 from mceval.base.options import in_either, option
-from mceval.base.tolerance import Flags, at_least, difference, equal
+from mceval.base.tolerance import Flags, at_least, difference, equal, tie_groups
 from mceval.base.words import counted, listing, number
 from mceval.estimates.evidence import Evidence
 from mceval.results.cases import has_cases
 from mceval.results.direction import Direction
 from mceval.significance.catalogue import OMNIBUS_TESTS, ON_MEAN_RANKS, PAIRED_OMNIBUS, TESTS
 from mceval.significance.outcome import Outcome
-from mceval.significance.pairs import Samples, corrected, favoured
+from mceval.significance.pairs import Samples, corrected, winners_and_losers
 from mceval.significance.settings import Settings
 from mceval.significance.wording import capital, p_text
 
@@ -143,25 +143,18 @@ def against_the_means(
     """Where the tests point away from the means or the ranks: for the verdict, and for notes."""
     if settings.test == "variance-f":
         return (), []
-    place = {name: i for i, name in enumerate(candidates.index)}
-    first, second = np.array([(place[a], place[b]) for a, b in pairs.index]).T
-    means, mean_ranks = candidates["mean"].to_numpy(), candidates["rank"].to_numpy()
-    gaps = difference(means[first], means[second])
-    # 1 where a is the better, and −1 where b is.
-    winners = np.array([place.get(name, -1) for name in pairs["better"]])
-    won = 1 * (winners == first) - (winners == second)
-    leads = {
-        "mean": -gaps if settings.minimize else gaps,
-        "mean rank": difference(mean_ranks[second], mean_ranks[first]),
-    }
-    warnings = [
-        f"The test favours {favoured(pairs[won * lead < 0])}, although the {name} points the "
-        f"other way: ranks go by who wins most {settings.unit}s, and a mean by how much."
-        for name, lead in leads.items()
-        if (won * lead < 0).any()
-    ]
+    sign, decided, warnings = -1 if settings.minimize else 1, winners_and_losers(pairs), []
+    for name, gains in ("mean", sign * candidates["mean"]), ("mean rank", -candidates["rank"]):
+        level = dict(zip(candidates.index, tie_groups(gains), strict=True))
+        if against := [f"{a} over {b}" for a, b in decided if level[a] < level[b]]:
+            warnings.append(
+                f"The test favours {listing(against, most=3)}, although the {name} points the "
+                f"other way: ranks go by who wins most {settings.unit}s, and a mean by how much."
+            )
     if settings.pair_test.measure != "rank" or settings.by_means:
         return tuple(warnings), []
+    mean = candidates["mean"].to_dict()
+    gaps = difference(*np.array([(mean[a], mean[b]) for a, b in pairs.index]).T)
 
     def cases(chosen: Flags) -> str:
         pair_gaps = zip(compress(pairs.index, chosen), gaps[chosen], strict=True)

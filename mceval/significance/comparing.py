@@ -1,6 +1,5 @@
 """`compare`: from a results table to tested differences, in one call."""
 
-import math
 from dataclasses import replace
 from typing import get_args
 
@@ -8,7 +7,7 @@ import pandas as pd
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import COLUMN, NAME, option, reading
-from mceval.base.words import counted, listing
+from mceval.base.words import listing
 from mceval.criteria.criterion import Criterion
 from mceval.criteria.statistic_names import spelled
 from mceval.estimates.binding import bind, find_source
@@ -184,23 +183,21 @@ def _compared(differences: Differences, settings: Settings) -> Comparison:
 
 
 def _only_metric(table: pd.DataFrame) -> str:
+    facts, advice = facts_of(table), ""
     if has_predictions(table):
-        choices = listing(metrics_from(table), most=20, last="or")
-        raise InputError(f"Name the metric with {option('metric', NAME)}: {choices}.")
-    metrics = [*metrics_of(table), *(c for c in facts_of(table).unread if c in table)]
-    if not metrics:
-        raise InputError("The results hold no column of numbers to compare.")
-    # Nobody means the spread beside the one measure, or what a tool adds to it.
-    asides = (*facts_of(table).asides, *standard_errors(table).values())
-    if len(measures := [m for m in metrics if not is_spread(m) and m not in asides]) == 1:
-        metrics = measures
-    if len(metrics) > 1:
-        choices = listing(metrics, most=20, last="or")
-        doubt = facts_of(table).doubt or facts_of(table).hint
-        raise InputError(
-            f"Name the metric with {option('metric', NAME)}: {choices}. {doubt}".strip()
-        )
-    return find_metric(table, metrics[0])
+        metrics = list(metrics_from(table))
+    else:
+        metrics = [*metrics_of(table), *(c for c in facts.unread if c in table)]
+        if not metrics:
+            raise InputError("The results hold no column of numbers to compare.")
+        # Nobody means the spread beside the one measure, or what a tool adds to it.
+        asides = (*facts.asides, *standard_errors(table).values())
+        measures = [m for m in metrics if not is_spread(m) and m not in asides]
+        if len(measures or metrics) == 1:
+            return find_metric(table, (measures or metrics)[0])
+        advice = facts.doubt or facts.hint
+    choices = listing(metrics, most=20, last="or")
+    raise InputError(f"Name the metric with {option('metric', NAME)}: {choices}. {advice}".strip())
 
 
 def _check_count(names: list[str], has_baseline: bool) -> None:
@@ -210,14 +207,9 @@ def _check_count(names: list[str], has_baseline: bool) -> None:
             f"A comparison needs two or more candidates, but only {listing(names)} has results. "
             f"If another column tells them apart, name it with {reading(candidate=COLUMN)}."
         )
-    if k > MOST_AGAINST_BASELINE:
+    if k > (MOST_AGAINST_BASELINE if has_baseline else MOST_CANDIDATES):
         raise InputError(
-            f"There are {k:,} candidates, and the limit is {MOST_AGAINST_BASELINE:,}, even with "
-            "a baseline. Check which column names them, or compare the best few."
-        )
-    if k > MOST_CANDIDATES and not has_baseline:
-        raise InputError(
-            f"{k:,} candidates make {counted(math.comb(k, 2), 'pair')}, and the limit for all "
-            f"pairs is {MOST_CANDIDATES} candidates. Test each against one with "
-            f"{option('baseline', NAME)}."
+            f"There are {k:,} candidates. The limit is {MOST_CANDIDATES} for all pairs, and "
+            f"{MOST_AGAINST_BASELINE:,} to test each against one with {option('baseline', NAME)}. "
+            "Check which column names them, or compare the best few."
         )

@@ -55,7 +55,7 @@ def signed_rank_sizes(d: Floats, scale: Floats, signed: Integers, alpha: float) 
     places = _places(n * (n + 1) // 2, cut)
     if n * n <= MOST_LISTED:
         i, j = np.triu_indices(n)
-        found = [np.sort(half.take(i) + half.take(j))[places] for half in d / 2]
+        found = [_nth(half.take(i) + half.take(j), places) for half in d / 2]
     else:
         found = [_nth_sums(half, half, np.arange(n), places) for half in np.sort(d) / 2]
     balance = signed.sum(axis=1) / np.abs(signed).sum(axis=1).clip(min=1)
@@ -104,7 +104,7 @@ def shift_size(a: Floats, b: Floats, alpha: float) -> Size:
     """The median difference between a run of a and one of b, its interval, and Cliff's delta."""
     total, cut = len(a) * len(b), _critical_u(*sorted((len(a), len(b))), alpha)
     if total <= MOST_LISTED:
-        found = np.sort(difference(a[:, None], b), axis=None)[_places(total, cut)]
+        found = _nth(difference(a[:, None], b).ravel(), _places(total, cut))
     else:
         found = _nth_sums(a, np.sort(-b), np.zeros(len(a), dtype=np.intp), _places(total, cut))
     above, _, below = tally(a, b, paired=False)
@@ -153,6 +153,15 @@ def _estimate(found: Floats, cut: int, scale: Floats) -> Floats:
     typical = np.sort(scale)[..., [(scale.shape[-1] - 1) // 2]]
     ends = found[..., 2:] if cut else np.zeros_like(found[..., 2:]) + np.array([-np.inf, np.inf])
     return denoised(np.concatenate([found[..., :2].mean(-1, keepdims=True), ends], -1), typical)
+
+
+def _nth(values: Floats, places: list[int]) -> Floats:
+    """The values at `places` in rising order. Only the stretch between those is sorted."""
+    low, high = min(places), max(places)
+    values.partition(low)
+    values[low:].partition(high - low)
+    values[low:high].sort()
+    return values[places]
 
 
 def _nth_sums(x: Floats, y: Floats, first: Integers, places: list[int]) -> Floats:

@@ -103,17 +103,16 @@ class Differences:
 
     def compared(self, settings: Settings) -> Comparison:
         """Every pair, by `test`."""
-        candidates, rope = self._standings(settings), settings.rope
+        candidates = self._standings(settings)
         samples = {name: self.samples[name] for name in candidates.index}
         found = {pair: self.between(*pair) for pair in named_pairs([*samples], settings.baseline)}
-        rows = [self._row(a, b, each, settings) for (a, b), each in found.items()]
-        chances = [] if rope is None else [t_chances(each, rope) for each in found.values()]
-        pairs, grid = pair_table([*samples], rows, chances, settings), self.evidence.grid
+        rows = {pair: self._row(*pair, each, settings) for pair, each in found.items()}
+        pairs, grid = pair_table(rows, found, len(samples), settings), self.evidence.grid
         notes = (
             *self.evidence.estimate_notes,
             *self.design.cautions(int(candidates["n"].min())),
             *cautions.about_corrections(settings, len(pairs)),
-            *cautions.about_rope(samples, rope if self.values else None),
+            *cautions.about_rope(samples, settings.rope if self.values else None),
         )
         grid = replace(grid, treatment=f"{self.evidence.labelling.method} {grid.treatment}".strip())
         warnings = tuple(self._warnings([*samples]))
@@ -226,10 +225,9 @@ def _withheld(
     if not (lost := lost & pairs["better"].notna().to_numpy()).any():
         return found
     warning = f"The advantage of {favoured(pairs[lost])} would be significant, but is not {why}"
-    winners = [None if gone else name for gone, name in zip(lost, pairs["better"], strict=True)]
-    pairs["better"] = pd.Series(winners, pairs.index, dtype=object)
+    pairs.loc[lost, "better"] = None
     if adjusted is not None:
-        pairs["adjusted"] = np.where(lost, adjusted, pairs["adjusted"])
+        pairs.loc[lost, "adjusted"] = adjusted[lost]
     return replace(found, pairs=pairs, _warnings=(*found._warnings, warning))
 
 

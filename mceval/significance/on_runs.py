@@ -13,13 +13,13 @@ from mceval.base.options import option
 from mceval.base.tolerance import Floats, difference, tie_groups
 from mceval.estimates.evidence import Evidence
 from mceval.significance import cautions, effects, f_tests, rank_sum, signed_rank, t_tests
-from mceval.significance.bayes import Posterior, all_chances
+from mceval.significance.bayes import Posterior
 from mceval.significance.catalogue import ON_MEAN_RANKS, PAIRED_OMNIBUS
 from mceval.significance.comparison import Comparison
 from mceval.significance.effects import Size
 from mceval.significance.friedman import friedman, iman_davenport, mean_rank_z
 from mceval.significance.outcome import Outcome
-from mceval.significance.pairs import Row, Samples, named_pairs, pair_table
+from mceval.significance.pairs import Pair, Row, Samples, named_pairs, pair_table
 from mceval.significance.ranks import denoised, ranks
 from mceval.significance.settings import Settings
 
@@ -41,20 +41,22 @@ def by_named_test(samples: Samples, settings: Settings, evidence: Evidence) -> C
     candidates = _standings(samples, settings)
     samples = {name: samples[name] for name in candidates.index}
     names = named_pairs(list(samples), settings.baseline)
-    rows = list(_rows(samples, names, candidates["rank"].to_dict(), settings))
-    settings = _allowing_for_ties(samples, names, rows, settings)
-    for i, (a, b) in enumerate(names if settings.by_means else ()):
-        rows[i] = _with_means(rows[i], samples[a], samples[b], settings)
-    posteriors, chances = {}, []
-    if settings.rope is not None:
-        posteriors = {(a, b): _posterior(samples[a], samples[b], settings) for a, b in names}
-        chances = all_chances([*posteriors.values()], settings.rope, settings.draws, settings.seed)
-    pairs, omnibus = pair_table(list(samples), rows, chances, settings), _omnibus(samples, settings)
+    found = _rows(samples, names, candidates["rank"].to_dict(), settings)
+    rows = dict(zip(names, found, strict=True))
+    settings = _allowing_for_ties(samples, rows, settings)
+    posteriors = {}
+    for a, b in names:
+        if settings.by_means:
+            rows[a, b] = _with_means(rows[a, b], samples[a], samples[b], settings)
+        if settings.rope is not None:
+            posteriors[a, b] = _posterior(samples[a], samples[b], settings)
+    pairs = pair_table(rows, posteriors, len(samples), settings)
+    omnibus = _omnibus(samples, settings)
     warnings, odd = cautions.against_the_means(pairs, candidates, settings)
     notes = (
         *(evidence.estimate_notes if settings.subject else ()),
         *cautions.about_settings(settings, evidence, len(pairs)),
-        *cautions.about_pairs(pairs, samples, [row.outcome for row in rows], settings),
+        *cautions.about_pairs(pairs, samples, [row.outcome for row in rows.values()], settings),
         *odd,
         *(cautions.about_omnibus(omnibus, pairs, settings) if omnibus else ()),
         *cautions.about_rope(samples, settings.rope),
@@ -92,7 +94,7 @@ def _standings(samples: Samples, settings: Settings) -> pd.DataFrame:
 
 
 def _rows(
-    samples: Samples, names: list[tuple[str, str]], rank: dict[object, float], settings: Settings
+    samples: Samples, names: list[Pair], rank: dict[object, float], settings: Settings
 ) -> Iterator[Row]:
     """Each pair's row. Signed ranks, which the default takes, are found for many pairs at once."""
     if settings.test not in ("wilcoxon", *ON_MEAN_RANKS):
@@ -110,7 +112,7 @@ def _rows(
             signed = signed_rank.signed_ranks(d, scale)
             gaps = (sign * (rank[b] - rank[a]) for a, b in batch)
             outcomes = [mean_rank_z(settings.test, gap, len(samples), n) for gap in gaps]
-        tallies = zip(*((np.sign(d) == way).sum(axis=1) for way in (1, 0, -1)), strict=True)
+        tallies = zip(*(side.sum(axis=1).tolist() for side in (d > 0, d == 0, d < 0)), strict=True)
         sizes = effects.signed_rank_sizes(d, scale, signed, settings.alpha)
         yield from map(Row, outcomes, sizes, tallies)
 
@@ -133,9 +135,7 @@ def _row(x: Floats, y: Floats, settings: Settings) -> Row:
     return Row(test(x, y), size(x, y, settings.alpha), effects.tally(x, y, paired=paired))
 
 
-def _allowing_for_ties(
-    samples: Samples, names: list[tuple[str, str]], rows: list[Row], settings: Settings
-) -> Settings:
+def _allowing_for_ties(samples: Samples, rows: dict[Pair, Row], settings: Settings) -> Settings:
     """Turn to the means where a median of differences would only say that most of them are 0.
 
     That is so for right and wrong answers, and where ties put a mean outside that interval.
@@ -147,7 +147,7 @@ def _allowing_for_ties(
         return replace(settings, by_means=True, whole=whole)
     hidden = (
         not size.low <= difference(samples[a].mean(), samples[b].mean()) <= size.high
-        for (a, b), (_, size, tally) in zip(names, rows, strict=True)
+        for (a, b), (_, size, tally) in rows.items()
         if tally[1] >= MANY_TIES * sum(tally)
     )
     return replace(settings, by_means=any(hidden))

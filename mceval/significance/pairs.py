@@ -1,5 +1,6 @@
 """The table of pairs: each one's test and size, corrected for their number."""
 
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from mceval.base.tolerance import Floats, at_least
 from mceval.base.words import listing
-from mceval.significance.bayes import Chances
+from mceval.significance.bayes import Posterior, all_chances
 from mceval.significance.corrections import adjust
 from mceval.significance.effects import Size
 from mceval.significance.friedman import nemenyi
@@ -17,6 +18,7 @@ from mceval.significance.settings import Settings
 
 CHANCES = ["p_a_better", "p_equivalent", "p_b_better"]
 Samples = dict[str, Floats]
+Pair = tuple[str, str]
 
 
 class Row(NamedTuple):
@@ -27,7 +29,7 @@ class Row(NamedTuple):
     tally: tuple[int, ...]
 
 
-def named_pairs(names: list[str], baseline: str | None) -> list[tuple[str, str]]:
+def named_pairs(names: list[str], baseline: str | None) -> list[Pair]:
     """All pairs, or each against the baseline."""
     if baseline is None:
         return list(combinations(names, 2))
@@ -35,27 +37,29 @@ def named_pairs(names: list[str], baseline: str | None) -> list[tuple[str, str]]
 
 
 def pair_table(
-    candidates: list[str], rows: list[Row], chances: list[Chances], settings: Settings
+    rows: Mapping[Pair, Row], posteriors: Mapping[Pair, Posterior], k: int, settings: Settings
 ) -> pd.DataFrame:
-    """A row for each of the `named_pairs`, with the p-values corrected and the better one named."""
-    names, sign = named_pairs(candidates, settings.baseline), -1 if settings.minimize else 1
+    """The rows of k candidates' pairs, with the p-values corrected and the better one named."""
+    outcomes, sizes, tallies = zip(*rows.values(), strict=True)
+    sign = -1 if settings.minimize else 1
     columns: dict[str, Any] = {
-        field: [getattr(row.outcome, field) for row in rows]
+        field: [getattr(outcome, field) for outcome in outcomes]
         for field in ("test", "computed", "statistic", "pvalue")
     }
-    columns["adjusted"] = corrected(np.array(columns["pvalue"]), len(candidates), settings)
-    ways = [row.outcome.direction for row in rows] * at_least(settings.alpha, columns["adjusted"])
+    columns["adjusted"] = corrected(np.array(columns["pvalue"]), k, settings)
+    ways = [each.direction for each in outcomes] * at_least(settings.alpha, columns["adjusted"])
     better = [
         pair[int(way > 0) == settings.lower_wins] if way else None
-        for pair, way in zip(names, ways, strict=True)
+        for pair, way in zip(rows, ways, strict=True)
     ]
     columns["better"] = pd.Series(better, dtype=object)
-    columns |= zip(Size._fields, np.array([row.size for row in rows]).T, strict=True)
-    tallies = np.array([row.tally[::sign] or [np.nan] * 3 for row in rows])
-    columns |= zip(("wins", "ties", "losses"), tallies.T, strict=True)
-    if chances:
+    columns |= zip(Size._fields, np.array(sizes).T, strict=True)
+    counts = np.array([tally[::sign] or [np.nan] * 3 for tally in tallies])
+    columns |= zip(("wins", "ties", "losses"), counts.T, strict=True)
+    if settings.rope is not None:
+        chances = all_chances([*posteriors.values()], settings.rope, settings.draws, settings.seed)
         columns |= zip(CHANCES, np.array(chances).T[::-sign], strict=True)
-    return pd.DataFrame(columns).set_axis(pd.MultiIndex.from_tuples(names, names=["a", "b"]))
+    return pd.DataFrame(columns).set_axis(pd.MultiIndex.from_tuples([*rows], names=["a", "b"]))
 
 
 def corrected(pvalues: Floats, candidates: int, settings: Settings) -> Floats:
@@ -65,9 +69,9 @@ def corrected(pvalues: Floats, candidates: int, settings: Settings) -> Floats:
     return adjust(pvalues, settings.correction)
 
 
-def winners_and_losers(pairs: pd.DataFrame) -> list[tuple[str, str]]:
+def winners_and_losers(pairs: pd.DataFrame) -> list[Pair]:
     """The pairs that differ significantly, the better candidate first."""
-    verdicts = zip(pairs.index, pairs["better"], strict=True)
+    verdicts = zip(pairs.index, pairs["better"].tolist(), strict=True)
     return [(a, b) if better == a else (b, a) for (a, b), better in verdicts if better is not None]
 
 

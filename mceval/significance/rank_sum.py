@@ -12,7 +12,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mceval.base.errors import InputError
-from mceval.base.tolerance import Floats, at_least
+from mceval.base.tolerance import Floats
 from mceval.significance.outcome import PERMUTATIONS, Computed, Outcome, sign_of
 from mceval.significance.ranks import Integers, doubled_ranks, in_fixed_order, sample
 
@@ -73,19 +73,17 @@ def kruskal_wallis(samples: Iterable[ArrayLike], *, seed: int = 0) -> Outcome:
         pvalue = float(scipy.special.chdtrc(len(groups) - 1, statistic))
         return Outcome("kruskal-wallis", statistic, pvalue, "approximate", details=details)
     deals = math.factorial(total) // math.prod(map(math.factorial, sizes.tolist()))
-    null = scipy.stats.permutation_test(
+    pvalue = scipy.stats.permutation_test(
         np.split(centred, starts[1:]),
         lambda *parts, axis: h(np.concatenate(parts, axis=axis)),
         vectorized=True,
         n_resamples=PERMUTATIONS,
         batch=2000,
+        alternative="greater",
         rng=seed,
-    ).null_distribution
-    extreme = int(at_least(null, statistic).sum())
-    if deals <= PERMUTATIONS:
-        return Outcome("kruskal-wallis", statistic, extreme / deals, "exact", details=details)
-    pvalue = (extreme + 1) / (PERMUTATIONS + 1)
-    return Outcome("kruskal-wallis", statistic, pvalue, "permutation", details=details)
+    ).pvalue
+    computed: Computed = "exact" if deals <= PERMUTATIONS else "permutation"
+    return Outcome("kruskal-wallis", statistic, float(pvalue), computed, details=details)
 
 
 @lru_cache(maxsize=64)

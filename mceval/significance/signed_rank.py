@@ -113,7 +113,7 @@ def critical_sum(n: int, alpha: float) -> int:
     if n > MOST_EXACT:
         spread = math.sqrt(n * (n + 1) * (2 * n + 1) / 24)
         return max(0, int(n * (n + 1) / 4 + scipy.special.ndtri(alpha / 2) * spread + 0.5))
-    chances = _subset_counts(np.arange(1, n + 1)[None], n * n)[0].cumsum() / 2.0**n
+    chances = _subset_counts(np.arange(1, n + 1)[None], n * (n + 1) // 4)[0].cumsum() / 2.0**n
     return int(np.searchsorted(chances, alpha / 2, side="right"))
 
 
@@ -136,8 +136,8 @@ def _lower_tails(twice: Integers, totals: Integers) -> Floats:
         # Two tables of half the ranks are quicker to fill than one, and a dot product joins them.
         first, second = _subset_counts(own[:, ::2], most), _subset_counts(own[:, 1::2], most)
         for row, counts, at_most in zip(rows, first, second.cumsum(axis=1), strict=True):
-            left = np.arange(totals[row], max(-1, totals[row] - len(counts)), -1)
-            tails[row] = counts[: len(left)] @ at_most.take(left, mode="clip") / 2.0 ** own.shape[1]
+            total = totals[row]
+            tails[row] = counts[: total + 1] @ at_most[total::-1] / 2.0 ** own.shape[1]
     return tails
 
 
@@ -150,11 +150,13 @@ def _subset_counts(steps: Integers, most: int) -> Floats:
         return _subset_counts(steps[:1], most).repeat(len(steps), axis=0)
     ends = np.minimum(steps.cumsum(axis=1).max(axis=0), most) + 1
     margin, rows = steps.max(), np.arange(len(steps))  # zeros in front, to shift in
-    counts = np.zeros((len(steps), margin + ends[-1]))
+    counts = np.zeros((len(steps), margin + most + 1))
     counts[:, margin] = 1.0
     shifted = sliding_window_view(counts, ends[-1], axis=1)
-    for start, end in zip(margin - steps.T, ends.tolist(), strict=True):
-        counts[:, margin : margin + end] += shifted[rows, start, :end]
+    with np.errstate():  # which puts NumPy's buffer size back
+        np.setbufsize(256)  # with a larger one, it would copy the rows before it adds them
+        for start, end in zip(margin - steps.T, ends.tolist(), strict=True):
+            counts[:, margin : margin + end] += shifted[rows, start, :end]
     return counts[:, margin:]
 
 

@@ -238,18 +238,21 @@ def _fares(comparison: "Comparison", most: int) -> str:
     if len(names) == 2:
         return ""
     name, (better, worse, _) = settings.baseline or names[0], settings.words
-    winners = {other: comparison.better(name, other) for other in names if other != name}
+    decided = dict.fromkeys(winners_and_losers(comparison.pairs))
+    beaten = [c for c in names if (name, c) in decided]
+    above = [c for c in names if (c, name) in decided]
+    apart = {name, *beaten, *above}
     groups = {
-        f"significantly {better} than": [c for c, winner in winners.items() if winner == name],
-        f"significantly {worse} than": [c for c, winner in winners.items() if winner == c],
-        "not significantly different from": [c for c, winner in winners.items() if winner is None],
+        f"significantly {better} than": beaten,
+        f"significantly {worse} than": above,
+        "not significantly different from": [c for c in names if c not in apart],
     }
     fares = ", and ".join(
         f"{how} {listing(own, most) if most else counted(len(own), 'other')}"
         for how, own in groups.items()
         if own
     )
-    rest = [pair for pair in winners_and_losers(comparison.pairs) if name not in pair]
+    rest = [pair for pair in decided if name not in pair]
     also = listing(f"{a} is {better} than {b}" for a, b in rest if len(rest) <= min(most, 3))
     who = "It" if settings.baseline is None else f"The baseline {name}"
     return f"{who} is {fares}.{also and f' Among the others, {also}.'}"

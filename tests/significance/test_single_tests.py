@@ -15,8 +15,8 @@ from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from mceval import InputError
-from mceval.significance import adjust, effects, mcnemar, t_tests
-from mceval.significance.bayes import signed_rank_chances, signed_rank_draws, t_chances
+from mceval.significance import adjust, bayes, effects, mcnemar, t_tests
+from mceval.significance.bayes import DRAWS, all_chances, signed_rank_draws, t_chances
 from mceval.significance.f_tests import anova, repeated_measures_anova, variance_f
 from mceval.significance.friedman import critical_difference, friedman, iman_davenport
 from mceval.significance.null import equal_learners
@@ -181,10 +181,19 @@ def test_bayesian_tests_match_baycomp():
     assert ours[::-1] == approx(baycomp.two_on_single(a, b, 0.2, runs=2))
     for x, y, rope in (a, b, 0.5), (a.round(), b.round(), 0.5), (a.round(), b.round(), 0):
         theirs = baycomp.SignedRankTest.sample(y, x, rope, nsamples=8000, random_state=0)
-        ours, mirrored = signed_rank_chances([(x, y), (y, x)], rope)
+        ours, mirrored = all_chances([(x, y), (y, x)], rope, DRAWS, 0)
         assert ours == approx(np.bincount(theirs.argmax(axis=1), minlength=3) / 8000, abs=0.02)
-        assert signed_rank_draws(x, y, rope).mean(axis=0) == approx(theirs.mean(axis=0), abs=0.005)
+        draws = signed_rank_draws(x, y, rope, DRAWS, 0)
+        assert draws.mean(axis=0) == approx(theirs.mean(axis=0), abs=0.005)
         assert ours == mirrored[::-1]
+
+
+def test_a_pairs_probabilities_do_not_depend_on_its_batch(monkeypatch):
+    pairs = [tuple(normal(seed, 2, n)) for seed, n in enumerate([9, 12, 9, 9, 12])]
+    alone = [all_chances([pair], 0.3, 1000, 0)[0] for pair in pairs]
+    assert all_chances(pairs, 0.3, 1000, 0) == alone
+    monkeypatch.setattr(bayes, "MOST_TERMS", 20)
+    assert all_chances(pairs, 0.3, 1000, 0) == alone
 
 
 def test_only_the_corrected_test_keeps_its_promise_on_equal_learners():
