@@ -155,15 +155,12 @@ def _criterion(criteria: Iterable[Criterion], metric: str | None) -> Criterion |
     measured = [c for c in criteria if c.values is None]
     if metric is None:
         weighted = [c for c in measured if c.weight]
-        return (
-            weighted[0]
-            if len(weighted) == 1 and replace(weighted[0], per=None, surrogate=None).is_mean
-            else None
-        )
-    ratios = [c for c in measured if c.per and c.name == metric]
-    return next(
-        (c for c in measured if c in ratios or c.source.casefold() == metric.casefold()), None
-    )
+        is_plain = len(weighted) == 1 and replace(weighted[0], per=None, surrogate=None).is_mean
+        return weighted[0] if is_plain else None
+    for c in measured:
+        if c.source.casefold() == metric.casefold() or (c.per and c.name == metric):
+            return c
+    return None
 
 
 def _draw(comparison: significance.Comparison, kind: PlotKind, layout: Layout, path: Path) -> None:

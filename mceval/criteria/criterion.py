@@ -102,9 +102,8 @@ class Criterion:
     def sides(self) -> dict[int, float]:
         """Its limits: under 1 the least that is acceptable, and under −1 the most."""
         if isinstance(self.limit, tuple):
-            return {
-                way: end for way, end in zip((1, -1), self.limit, strict=True) if abs(end) < inf
-            }
+            ends = zip((1, -1), self.limit, strict=True)
+            return {way: end for way, end in ends if abs(end) < inf}
         return {} if self.limit is None else {self.sign: self.limit}
 
     @property
@@ -196,10 +195,8 @@ class Criterion:
         if at_least(low, high):
             raise self._error(f"range is [{low:g}, {high:g}]. Write the lower end first.")
         object.__setattr__(self, "range", (low, high))
-        for key, value in [
-            *(("limit", end) for end in self.sides.values()),
-            ("target", self.target),
-        ]:
+        limits = [("limit", end) for end in self.sides.values()]
+        for key, value in [*limits, ("target", self.target)]:
             if value is not None and not (at_least(value, low) and at_least(high, value)):
                 raise self._error(
                     f"the {key} {value} is outside the range [{low:g}, {high:g}]. "
@@ -228,13 +225,9 @@ class Criterion:
         object.__setattr__(self, "values", values)
 
     def _number(self, key: str, value: object) -> float:
-        if (
-            isinstance(value, bool)
-            or not isinstance(value, Real)
-            or not abs(float(value)) <= LARGEST
-        ):
-            raise self._error(f"{key} is {value!r}. Write a finite number, without quotes or unit.")
-        return float(value)
+        if isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) <= LARGEST:
+            return float(value)
+        raise self._error(f"{key} is {value!r}. Write a finite number, without quotes or unit.")
 
     def _error(self, problem: str) -> InputError:
         return InputError(f"Criterion {self.name!r}: {problem}")

@@ -11,11 +11,11 @@ from typing import Any
 
 import pandas as pd
 
-from mceval.base.errors import InputError, choose
+from mceval.base.errors import InputError
 from mceval.base.files import PathLike
 from mceval.base.text import as_utf8
 from mceval.criteria.criterion import Criterion, Guessed
-from mceval.criteria.settings import Settings, checked, overruled, require_same_reading
+from mceval.criteria.settings import Settings, checked, known_keys, overruled, require_same_reading
 from mceval.results.facts import facts_of
 from mceval.results.read import Source, read_apart
 
@@ -112,17 +112,10 @@ def _criteria(document: Mapping[str, Any]) -> Iterable[Criterion]:
 def _criterion(name: str, table: object) -> Criterion:
     if not isinstance(table, dict):
         raise InputError(f"{name!r} is out of place. Start each criterion with [criteria.NAME].")
-    settings: dict[str, Any] = {}
     for typed, value in table.items():
         if isinstance(value, dict) and typed.casefold() != "values" and "goal" not in table:
             raise InputError(f'put a name with a dot in quotes, as [criteria."{name}.{typed}"].')
-        try:
-            key = choose(typed, [*KEYS, "guessed"], "key")
-        except InputError as error:
-            raise InputError(f"Criterion {name!r}: {error}") from None
-        if key in settings:
-            raise InputError(f"Criterion {name!r} sets {key} twice. Keep one.")
-        settings[key] = value
+    settings = known_keys(table, [*KEYS, "guessed"], f"Criterion {name!r}")
     if "goal" not in settings:
         raise InputError(f'Criterion {name!r} has no goal. Add goal = "max" or goal = "min".')
     if not isinstance(guessed := settings.pop("guessed", False), bool):

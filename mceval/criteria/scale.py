@@ -112,10 +112,8 @@ class Scale:
         Each miss counts as a share of its stated range, or else of its limit. The candidates' own
         spread serves only for a limit of 0, as it would make the smallest miss look like the worst.
         """
-        excess, limit = (
-            np.where(self.meets(values), 0.0, -self.room(values)),
-            self.nearest_limit(values),
-        )
+        excess = np.where(self.meets(values), 0.0, -self.room(values))
+        limit = self.nearest_limit(values)
         by_limit = np.array([c.range is None for c in self.criteria]) & self.limited & (limit != 0)
         unit = np.where(by_limit, np.abs(limit), self.high - self.low)
         return np.asarray((excess / np.where(unit > 0, unit, 1.0)).sum(axis=-1))

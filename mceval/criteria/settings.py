@@ -1,6 +1,6 @@
 """The `[results]` table of a criteria file: how the results are read, and how runs are related."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -23,21 +23,28 @@ READING = (*_NAMES, *_SWITCHES, "metric", "decimal", "positive", "design")
 KEYS = (*READING, "test_fraction", "missing", "threshold")
 
 
-def checked(table: object) -> dict[str, Any]:
-    """The table as TOML gave it, with its keys in their own spelling."""
-    if not isinstance(table, dict):
-        raise InputError("'results' must be a table. Start it with the line [results].")
+def known_keys(table: Settings, keys: Sequence[str], place: str) -> dict[str, Any]:
+    """A table as TOML gave it, with its keys in their own spelling."""
     settings = {}
     for typed, value in table.items():
         try:
-            key = choose(typed.replace("-", "_"), KEYS, "key")
+            key = choose(typed.replace("-", "_"), keys, "key")
         except InputError as error:
-            raise InputError(f"[results]: {error}") from None
+            raise InputError(f"{place}: {error}") from None
         if key in settings:
-            raise InputError(f"[results] sets {key} twice. Keep one.")
+            raise InputError(f"{place} sets {key} twice. Keep one.")
+        settings[key] = value
+    return settings
+
+
+def checked(table: object) -> dict[str, Any]:
+    """The `[results]` table, if each of its values is of the right kind."""
+    if not isinstance(table, dict):
+        raise InputError("'results' must be a table. Start it with the line [results].")
+    settings = known_keys(table, KEYS, "[results]")
+    for key, value in settings.items():
         if wanted := _wanted(key, value):
             raise InputError(f"[results]: {key} is {value!r}. Write {wanted}.")
-        settings[key] = value
     return settings
 
 

@@ -7,6 +7,7 @@ candidate gets the weights that flatter it most, and 1 is best. `dea_program` st
 program for one candidate; `dea_sweep` solves it for many, fast.
 """
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats
 from mceval.criteria.scale import Scale
-from mceval.scoring.dea_program import PRECISION, Envelopment, envelop, slacks
+from mceval.scoring.dea_program import PRECISION, Program
 from mceval.scoring.pareto import pareto
 
 Returns = Literal["constant", "variable"]
@@ -26,15 +27,13 @@ def inputs_and_outputs(values: Floats, scale: Scale, names: list[str]) -> tuple[
     for part, goal in ((inputs, "min"), (outputs, "max")):
         if not part.size:
             raise InputError(f'it is a ratio, and needs a criterion with goal = "{goal}".')
-    for row, column in np.argwhere(values < 0)[:1]:
-        raise InputError(
-            f"it takes no negative value, and {names[row]} has "
-            f"{scale.names[column]} = {values[row, column]:g}."
-        )
-    for row in np.flatnonzero(~inputs.any(axis=1))[:1]:
-        raise InputError(
-            f'it would divide by zero, as {names[row]} has 0 on every "min" criterion.'
-        )
+    if (values < 0).any():
+        row, column = np.argwhere(values < 0)[0]
+        value = f"{scale.names[column]} = {values[row, column]:g}"
+        raise InputError(f"it takes no negative value, and {names[row]} has {value}.")
+    if not inputs.any(axis=1).all():
+        name = names[inputs.any(axis=1).argmin()]
+        raise InputError(f'it would divide by zero, as {name} has 0 on every "min" criterion.')
     if not outputs.any():
         raise InputError('every candidate has 0 on every "max" criterion.')
     return inputs, outputs
@@ -48,30 +47,30 @@ def efficiency(inputs: Floats, outputs: Floats, returns: Returns = "constant") -
     rows, original = np.unique(np.hstack([inputs, outputs]), axis=0, return_inverse=True)
     x, y = np.hsplit(rows, [inputs.shape[1]])
     front = pareto(np.hstack([-x, y]))  # nobody else can be a peer
-    scores = sweep(x, y, front) if returns == "constant" else np.full(len(x), np.nan)
+    variable = returns == "variable"
+    scores = np.full(len(x), np.nan) if variable else sweep(x, y, front)
     for row in np.flatnonzero(np.isnan(scores)):
-        scores[row] = envelop(x[row], y[row], x[front], y[front], returns == "variable").efficiency
+        scores[row] = Program(x[row], y[row], x[front], y[front], variable).envelop()[0]
     return np.where(scores > 1 - PRECISION, 1.0, scores)[original]
 
 
-def super_efficiency(inputs: Floats, outputs: Floats, row: int, returns: Returns) -> float:
-    """A row's efficiency against the others alone; ∞ if no mix of them makes its outputs."""
-    others = np.arange(len(inputs)) != row
-    x, y = inputs[others], outputs[others]
-    return envelop(inputs[row], outputs[row], x, y, returns == "variable").efficiency
-
-
-def explain(
-    inputs: Floats, outputs: Floats, returns: Returns
-) -> list[tuple[Envelopment, Floats, Floats]]:
-    """For each row: its weights, the share of each row in its mix of peers, and its slacks."""
-    front, variable = pareto(np.hstack([-inputs, outputs])), returns == "variable"
-    explained = []
-    for own in zip(inputs, outputs, strict=True):
-        solved = envelop(*own, inputs[front], outputs[front], variable)
-        shares = np.zeros(len(inputs))
-        shares[front], left = slacks(
-            *own, inputs[front], outputs[front], variable, solved.efficiency
-        )
-        explained.append((solved, shares, left))
-    return explained
+def details(
+    x: Floats, y: Floats, scores: Floats, returns: Returns, candidates: list[str], scale: Scale
+) -> Iterator[dict[str, object]]:
+    """For each row: its efficiency against the others alone, its peers, weights and slacks."""
+    names = [scale.names[i] for i in np.argsort(scale.sign, kind="stable")]
+    front, variable = np.flatnonzero(pareto(np.hstack([-x, y]))), returns == "variable"
+    for row, score in enumerate(scores):
+        program = Program(x[row], y[row], x[front], y[front], variable)
+        theta, weights, intercept = program.envelop()
+        shares, slacks = program.slacks(theta)
+        if score == 1:
+            others = np.arange(len(x)) != row
+            score = max(1.0, Program(x[row], y[row], x[others], y[others], variable).envelop()[0])
+        yield {
+            "super_efficiency": score,
+            "peers": {candidates[front[j]]: float(shares[j]) for j in np.flatnonzero(shares)},
+            "weights": dict(zip(names, weights.tolist(), strict=True)),
+            "intercept": intercept,
+            "slacks": dict(zip(names, slacks.tolist(), strict=True)),
+        }

@@ -72,24 +72,22 @@ def scores_of(
     """The scores of evidence that is assembled already."""
     columns: dict[str, Any] = {}
     notes: list[str] = [*evidence.notes, *evidence.estimate_notes]
-    details = None
-    for method in dict.fromkeys([*(asked or METHODS), *["dea"] * dea_details]):
+    means, scale, details = evidence.means, evidence.scale, None
+    for method in dict.fromkeys([*(asked or METHODS), *(["dea"] if dea_details else [])]):
         if method in _FORMULAS:
-            columns[method] = _FORMULAS[method](evidence.means, evidence.scale)
+            columns[method] = _FORMULAS[method](means, scale)
         elif method == "pareto":
-            columns[method] = np.array(
-                [pareto(means * evidence.scale.sign) for means in evidence.means]
-            )
+            columns[method] = np.array([pareto(gains) for gains in means * scale.sign])
         else:
             try:
                 columns[method], details = _dea(evidence, returns, dea_details)
             except InputError as error:
                 if asked or dea_details:
                     raise
-                columns[method] = np.full(evidence.means.shape[:2], np.nan)
+                columns[method] = np.full(means.shape[:2], np.nan)
                 notes.append(str(error))
     notes += _cautions(evidence, columns, details)
-    columns["qualifies"] = evidence.scale.qualifies(evidence.means)
+    columns["qualifies"] = scale.qualifies(means)
     index = pd.MultiIndex.from_product(
         [evidence.datasets, evidence.candidates], names=["dataset", "candidate"]
     )
@@ -101,39 +99,18 @@ def scores_of(
 def _dea(
     evidence: Evidence, returns: dea.Returns, detailed: bool
 ) -> tuple[Floats, pd.DataFrame | None]:
-    scores, details = [], []
+    names, scale = evidence.candidates, evidence.scale
+    scores, details = [], list[dict[str, object]]()
     for dataset, means in zip(evidence.datasets, evidence.means, strict=True):
         try:
-            x, y = dea.inputs_and_outputs(means, evidence.scale, evidence.candidates)
+            x, y = dea.inputs_and_outputs(means, scale, names)
             scores.append(dea.efficiency(x, y, returns))
-            details += _details(evidence, x, y, scores[-1], returns) if detailed else []
+            if detailed:
+                details += dea.details(x, y, scores[-1], returns, names, scale)
         except InputError as error:
-            place = (
-                f" on {dataset}" if len(evidence.means) > 1 and np.ptp(evidence.scale.sign) else ""
-            )
+            place = f" on {dataset}" if len(evidence.means) > 1 and np.ptp(scale.sign) else ""
             raise InputError(f"DEA is undefined{place}: {error}") from None
     return np.array(scores), pd.DataFrame(details) if detailed else None
-
-
-def _details(
-    evidence: Evidence, x: Floats, y: Floats, scores: Floats, returns: dea.Returns
-) -> list[dict[str, object]]:
-    candidates = evidence.candidates
-    names = [evidence.scale.names[i] for i in np.argsort(evidence.scale.sign, kind="stable")]
-    rows: list[dict[str, object]] = []
-    for row, (solved, shares, slacks) in enumerate(dea.explain(x, y, returns)):
-        efficient = scores[row] == 1
-        beyond = max(1.0, dea.super_efficiency(x, y, row, returns)) if efficient else scores[row]
-        rows.append(
-            {
-                "super_efficiency": beyond,
-                "peers": {candidates[j]: float(shares[j]) for j in np.flatnonzero(shares)},
-                "weights": dict(zip(names, solved.weights.tolist(), strict=True)),
-                "intercept": solved.intercept,
-                "slacks": dict(zip(names, slacks.tolist(), strict=True)),
-            }
-        )
-    return rows
 
 
 def _cautions(
@@ -154,9 +131,10 @@ def _cautions(
                 f"With only {datasets} data sets, the probabilities of dominance are rough."
             )
     if columns.keys() & {"sim", "bsim", "nbsim"} and optimal and candidates > 1:
+        where = " on some data set" if datasets > 1 else ""
         notes.append(
-            f"SIM is 0{' on some data set' * (datasets > 1)} for {counted(optimal, 'candidate')}: "
-            "one optimal value empties the product, whatever the other values are."
+            f"SIM is 0{where} for {counted(optimal, 'candidate')}: one optimal value empties the "
+            "product, whatever the other values are."
         )
     if "nbsim" in columns and np.isnan(columns["nbsim"]).any():
         notes.append("NBSIM is undefined where a criterion's limit or worst value is its optimum.")

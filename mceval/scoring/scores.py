@@ -58,20 +58,19 @@ class Scores(Answer):
         if not qualifies.any():
             remedy = other_threshold(evidence, names) or nearest_miss(evidence)
             return f"No candidate meets every limit. {remedy}"
-        several, passing = len(evidence.means) > 1, int(qualifies.all(axis=0).sum())
-        meet = "meets" if passing == 1 else "meet"
-        who = (
-            f"{passing} of {len(names):,} candidates" if len(names) > 1 or not passing else names[0]
-        )
-        text = f"{who} {meet} every limit{' on every data set' * several}."
-        limited = evidence.scale.limited.any()
+        everywhere, score = "", "CEF"
+        if len(evidence.means) > 1:
+            everywhere, score = " on every data set", "mean CEF"
+        passing, limited = int(qualifies.all(axis=0).sum()), evidence.scale.limited.any()
+        who = names[0] if passing == len(names) == 1 else f"{passing} of {len(names):,} candidates"
+        text = f"{who} {'meets' if passing == 1 else 'meet'} every limit{everywhere}."
         if "cef" not in self.by_dataset:
             return text if limited else "No limit is stated, so every candidate qualifies."
-        scores, best = cef(evidence.means, evidence.scale).mean(axis=0), winners(evidence)
-        score, have = f"{'mean ' * several}CEF", "has" if len(best) == 1 else "tie for"
+        highest, best = cef(evidence.means, evidence.scale).mean(axis=0).max(), winners(evidence)
         if len(names) == 1:
-            return text if limited else f"{names[0]} has {score} {scores.max():.4f}."
-        top = f"{listing(best)} {have} the highest {score}, {scores.max():.4f}."
+            return text if limited else f"{names[0]} has {score} {highest:.4f}."
+        have = "has" if len(best) == 1 else "tie for"
+        top = f"{listing(best)} {have} the highest {score}, {highest:.4f}."
         warnings = warnings_about(evidence, best[0])
         return " ".join([top, text, *warnings] if limited else [top, *warnings])
 
@@ -112,12 +111,18 @@ class Scores(Answer):
         tables = {"": frame.drop(columns="violations").reset_index()}
         if self._evidence.design:
             tables[OBSERVED] = observed_table(self._evidence).loc[frame.index].reset_index()
-        if self._dominance and not frame["pareto"].all():
+        if (found := self._dominance) and not frame["pareto"].all():
+            names = self._evidence.candidates
+            rows = [
+                (names[own], [f"{names[c]} ({chance(found.chances[c, own])})" for c in rivals])
+                for own in map(names.index, frame.index)
+                if (rivals := found.above(own))
+            ]
             title = (
                 "Who dominates whom on the means, and the probability that it does so over data "
                 "sets like these"
             )
-            tables[title] = self._dominated(self._dominance, frame.index)
+            tables[title] = pd.DataFrame(rows, columns=["candidate", "dominated by"])
         if len(out := frame.loc[frame["violations"] != "", ["violations"]]):
             tables[f"Broken limits ({counted(len(out), 'candidate')})"] = out.reset_index()
         if self.dea_details is not None:
@@ -132,34 +137,20 @@ class Scores(Answer):
         means, rng = self._evidence.means, np.random.default_rng(0)
         if "pareto" not in self.by_dataset or len(means) == 1 or means.shape[1] > MOST_PAIRED:
             return None
-        draw, batches = (
-            JointDraws(self._evidence.estimates),
-            affordable_draws(means[0], DRAWS) // BATCH,
-        )
-        draws = (draw(BATCH, rng) for _ in range(batches))
+        draw = JointDraws(self._evidence.estimates)
+        draws = (draw(BATCH, rng) for _ in range(affordable_draws(means[0], DRAWS) // BATCH))
         return Dominance.of(means.mean(axis=0), draws, self._evidence.scale.sign)
-
-    def _dominated(self, found: Dominance, order: "pd.Index[str]") -> pd.DataFrame:
-        names = self._evidence.candidates
-        rows = [
-            (names[own], [f"{names[c]} ({chance(found.chances[c, own])})" for c in rivals])
-            for own in map(names.index, order)
-            if (rivals := found.above(own))
-        ]
-        return pd.DataFrame(rows, columns=["candidate", "dominated by"])
 
     def _scores(self) -> pd.DataFrame:
         groups = self.by_dataset.groupby("candidate", sort=False)
-        frame = groups.mean()
+        # A score that is undefined on one data set has no mean.
+        frame = groups.mean().mask(groups.count().lt(len(self._evidence.means)))
         for flag in frame.columns.intersection(["pareto", "qualifies"]):
             frame[flag] = groups[flag].all()
             if len(self._evidence.means) > 1:
                 frame[f"{flag}_on"] = groups[flag].sum()
         if "pareto_on" in frame:
             frame["pareto"] = pareto(self._evidence.means.mean(axis=0) * self._evidence.scale.sign)
-        undefined = self.by_dataset.isna().groupby("candidate", sort=False).any()
-        for method in undefined.columns[undefined.any()]:
-            frame[method] = frame[method].mask(undefined[method])
         return frame
 
 

@@ -8,6 +8,7 @@ from scipy.optimize import linprog
 import mceval
 from mceval import Criterion, InputError
 from mceval.scoring import dea
+from mceval.scoring.dea_program import Program
 
 ACCURACY_AND_TIME = [Criterion("accuracy", "max"), Criterion("time", "min")]
 
@@ -43,10 +44,13 @@ def test_agrees_with_the_ratio_form_in_any_units(seed, returns):
 @pytest.mark.parametrize("seed", range(3))
 def test_weights_peers_and_slacks_prove_the_efficiency(seed, returns):
     x, y = awkward(seed)
-    for row, (solved, shares, slacks) in enumerate(dea.explain(x, y, returns)):
-        v, u, theta = solved.weights[:3], solved.weights[3:], solved.efficiency
-        assert (y @ u + solved.intercept <= x @ v + 1e-7).all()
-        assert y[row] @ u + solved.intercept == pytest.approx(theta, abs=1e-7)
+    for row in range(len(x)):
+        program = Program(x[row], y[row], x, y, returns == "variable")
+        theta, weights, intercept = program.envelop()
+        shares, slacks = program.slacks(theta)
+        v, u = weights[:3], weights[3:]
+        assert (y @ u + intercept <= x @ v + 1e-7).all()
+        assert y[row] @ u + intercept == pytest.approx(theta, abs=1e-7)
         assert x[row] @ v == pytest.approx(1)
         assert shares @ x + slacks[:3] == pytest.approx(theta * x[row], abs=1e-6)
         assert shares @ y - slacks[3:] == pytest.approx(y[row], abs=1e-6)
@@ -59,9 +63,11 @@ def test_many_candidates_with_values_over_many_orders_of_magnitude():
 
 
 def test_a_weakly_efficient_candidate_has_slack():
-    x, y = np.array([[1.0, 1], [1, 3]]), np.ones((2, 1))
-    solved, shares, slacks = dea.explain(x, y, "constant")[1]
-    assert [solved.efficiency, *shares, *slacks] == pytest.approx([1, 1, 0, 0, 2, 0], abs=1e-7)
+    table = pd.DataFrame({"candidate": [*"ab"], "time": 1.0, "size": [1, 3], "accuracy": 1.0})
+    criteria = [*ACCURACY_AND_TIME, Criterion("size", "min")]
+    b = mceval.score(table, criteria, dea_details=True).dea_details.iloc[1]
+    assert (b.super_efficiency, b.peers) == (pytest.approx(1), pytest.approx({"a": 1}))
+    assert b.slacks == pytest.approx({"time": 0, "size": 2, "accuracy": 0}, abs=1e-7)
 
 
 @pytest.mark.parametrize("unit", [1, 1e-9, 1e15])
