@@ -5,21 +5,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mceval import plots as plots
-    from mceval.answers import (
-        Certification,
-        Check,
-        Decision,
-        Outlook,
-        Plan,
-        Race,
-        Table,
-        check,
-        decide,
-        plan,
-        race,
-        table,
-    )
+    from mceval.answers import Decision, Plan, Race, Table, check, decide
+    from mceval.answers.certification import Certification
+    from mceval.answers.check import Check
+    from mceval.answers.plan import plan
+    from mceval.answers.race import race
+    from mceval.answers.table import table
     from mceval.criteria import Criterion, read_criteria
+    from mceval.decision.optimism import Outlook
     from mceval.results import InputError, read_results
     from mceval.scoring import Scores, score
     from mceval.significance import Comparison, compare
@@ -49,16 +42,18 @@ __all__ = [
     "table",
 ]
 
-# Each package loads on first use, so that a command starts with only what it needs.
-_PACKAGES = {
+# Each module loads on first use, so that a command starts with only what it needs.
+_MODULES = {
     "results": ["InputError", "read_results"],
     "criteria": ["Criterion", "read_criteria"],
     "scoring": ["Scores", "score"],
     "significance": ["Comparison", "compare"],
-    "answers": [
-        *("Certification", "Check", "Decision", "Outlook", "Plan", "Race", "Table"),
-        *("check", "decide", "plan", "race", "table"),
-    ],
+    "decision.optimism": ["Outlook"],
+    "answers": ["Decision", "Plan", "Race", "Table", "check", "decide"],
+    "answers.check": ["Certification", "Check"],
+    "answers.plan": ["plan"],
+    "answers.race": ["race"],
+    "answers.table": ["table"],
     "classifiers": [],
     "evolution": [],
     "screening": [],
@@ -68,12 +63,12 @@ _PACKAGES = {
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
 
     def __getattr__(name: str) -> object:
-        for package, names in _PACKAGES.items():
-            if name == package or name in names:
-                module = import_module(f"{__name__}.{package}")
-                return module if name == package else getattr(module, name)
+        for place, names in _MODULES.items():
+            if name == place or name in names:
+                module = import_module(f"{__name__}.{place}")
+                return module if name == place else getattr(module, name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return sorted([*__all__, *_PACKAGES])
+    return sorted([*__all__, *filter(str.isidentifier, _MODULES)])

@@ -1,27 +1,13 @@
-"""`decide`, `check`, `plan`, `race` and `table`: their arguments, their results and their words."""
+"""`decide`, `check`, `plan`, `race` and `table`: their arguments, their results and their words.
 
-from mceval.answers.certification import Certification
-from mceval.answers.check import Check, check
+The functions `race` and `table` are slow to load, so import them from their own modules.
+"""
+
+from mceval.answers.check import check
 from mceval.answers.decide import decide
 from mceval.answers.decision import Decision
-from mceval.answers.plan import Plan, plan
-from mceval.answers.race import race
+from mceval.answers.plan import Plan
 from mceval.answers.race_result import Race
-from mceval.answers.table import table
 from mceval.answers.table_result import Table
-from mceval.decision.outlook import Outlook
 
-__all__ = [
-    "Certification",
-    "Check",
-    "Decision",
-    "Outlook",
-    "Plan",
-    "Race",
-    "Table",
-    "check",
-    "decide",
-    "plan",
-    "race",
-    "table",
-]
+__all__ = ["Decision", "Plan", "Race", "Table", "check", "decide"]

@@ -16,14 +16,14 @@ def amount(needs: Sequence[Need], *, briefly: bool = False) -> str:
 
 
 def _amount(need: Need, briefly: bool) -> str:
-    growth, enough, times = need.growth, need.enough, need.times or 1
+    growth, design, enough, times = need.growth, need.growth.design, need.enough, need.times or 1
     where = f" in {growth.source}" if growth.source else ""
     if enough and growth.have == 1:
         return f"a test set {enough:,} times as large{where}"
     if enough:
         more = "" if briefly else f" ({enough - growth.have:,} more)"
-        counting = "" if where and growth.counting == "in all" else f" {growth.counting}"
-        return f"about {counted(enough, growth.unit)}{counting}{where}{more}"
+        counting = "" if where and design.counting == "in all" else f" {design.counting}"
+        return f"about {counted(enough, design.unit)}{counting}{where}{more}"
     if growth.size:
         return f"a data set of about {round(times * growth.size):,} cases{where}"
     return f"{times:,.6g} times as much data{where}"

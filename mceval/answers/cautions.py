@@ -1,13 +1,16 @@
 """What to know before trusting an answer's probabilities."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mceval.base.notes import Kind, Note, as_note
 from mceval.base.words import counted, listing, number, percent
 from mceval.decision.choice import Choice
 from mceval.decision.doubts import second_opinion, unsettles
-from mceval.decision.weights import Weights
+from mceval.decision.simulation import Weights
 from mceval.estimates.evidence import Evidence
+from mceval.scoring.cef import cef, leaders
 from mceval.scoring.observed import warnings_about
 
 EXACT = (
@@ -20,7 +23,14 @@ def cautions(evidence: Evidence, weights: Weights = "stated") -> tuple[Note, ...
     """The notes of a decision."""
     notes: list[str] = [*evidence.notes]
     if evidence.by_dataset:
-        notes += _about_datasets(evidence)
+        notes.append(
+            f"Each of the {evidence.n} data sets is scored alone and cef is the mean. p_feasible "
+            "is the share of these on which a candidate truly meets the limits, as far as any runs "
+            "within them can tell; p_best is the probability that its mean CEF is the highest over "
+            "data sets like these."
+        )
+        if empty := int((~evidence.scale.qualifies(evidence.means).any(axis=1)).sum()):
+            notes.append(f"On {empty} of the {evidence.n} data sets, no candidate qualifies.")
     notes += about_sampling(evidence) if evidence.design else [EXACT]
     if tuned := evidence.labelling.tuned:
         notes.append(
@@ -28,7 +38,12 @@ def cautions(evidence: Evidence, weights: Weights = "stated") -> tuple[Note, ...
             "so what it would change is not worked out. Try it."
         )
     if weights != "stated":
-        notes += _about_weights(evidence)
+        notes.append(
+            "The pick, the probabilities and the intervals range over the weights. best and cef "
+            "use the stated ones."
+        )
+        if idle := [c.called for c in evidence.criteria if not c.weight]:
+            notes.append(f"{counted(len(idle), 'weight')} stated as 0 stayed 0: {listing(idle)}.")
     return tuple(map(as_note, notes))
 
 
@@ -39,9 +54,16 @@ def about_rows(evidence: Evidence) -> list[Note]:
 
 def about_sampling(evidence: Evidence) -> list[Note]:
     """The notes on what the estimates rest on."""
-    if evidence.design is None:
-        return []
-    notes = [note for part in evidence.experiments if part.design for note in _about_steady(part)]
+    steady = [
+        f"{criterion.called} of {listing(evidence.named(same), most=3)}"
+        for part in evidence.experiments
+        for criterion, same in zip(part.criteria, part.steady.T, strict=True)
+        if part.design and criterion.values is None and same.any()
+        # A column that varies for nobody and has no limit is a property, not a measurement.
+        if criterion.limit is not None or not same.all()
+    ]
+    text = f"Some values show no variation: {'; '.join(steady)}. State a property with `values`."
+    notes = [Note(text)] if steady else []
     notes += [*evidence.design_notes, *evidence.estimate_notes]
     for name in asks_perfection(evidence):
         text = f"The limit on {name} asks for a perfect rate, which no number of cases can show."
@@ -66,40 +88,6 @@ def perfect_but_uncounted(evidence: Evidence, own: int) -> list[str]:
         if limited and measured and estimate.is_steady and each.equal_values.whole(estimate.value):
             found.append(each.criterion.called)
     return found
-
-
-def _about_steady(evidence: Evidence) -> list[Note]:
-    cases = [
-        f"{criterion.called} of {listing(evidence.named(same), most=3)}"
-        for criterion, same in zip(evidence.criteria, evidence.steady.T, strict=True)
-        if criterion.values is None and same.any()
-        # A column that varies for nobody and has no limit is a property, not a measurement.
-        if criterion.limit is not None or not same.all()
-    ]
-    text = f"Some values show no variation: {'; '.join(cases)}. State a property with `values`."
-    return [Note(text)] if cases else []
-
-
-def _about_datasets(evidence: Evidence) -> list[str]:
-    notes = [
-        f"Each of the {evidence.n} data sets is scored alone and cef is the mean. p_feasible is "
-        "the share of these on which a candidate truly meets the limits, as far as any runs within "
-        "them can tell; p_best is the probability that its mean CEF is the highest over data sets "
-        "like these."
-    ]
-    if empty := int((~evidence.scale.qualifies(evidence.means).any(axis=1)).sum()):
-        notes.append(f"On {empty} of the {evidence.n} data sets, no candidate qualifies.")
-    return notes
-
-
-def _about_weights(evidence: Evidence) -> list[str]:
-    notes = [
-        "The pick, the probabilities and the intervals range over the weights. best and cef use "
-        "the stated ones."
-    ]
-    if unused := [evidence.criteria[m].called for m in np.flatnonzero(evidence.scale.weights == 0)]:
-        notes.append(f"{counted(len(unused), 'weight')} stated as 0 stayed 0: {listing(unused)}.")
-    return notes
 
 
 def thin_evidence(evidence: Evidence) -> str:
@@ -129,3 +117,34 @@ def doubts_about(choice: Choice) -> list[str]:
     else:
         then = f"the pick is {listing(others, 3, 'or')}" if others else "there is no pick"
     return [f"But that is undecided: if {second.condition}, {then}. {second.remedy}", *sentences]
+
+
+def unstated_range(choice: Choice) -> str:
+    """Whether another would win if the ranges that nobody stated ran from 0, as a rate's does.
+
+    The candidates' own extremes make the smallest difference count as much as the largest.
+    """
+    evidence, scale = choice.evidence, choice.evidence.scale
+    free = [m for m, c in enumerate(evidence.criteria) if c.weight and c.range is None]
+    if not (free and choice.best) or np.count_nonzero(scale.weights) < 2:
+        return ""
+    low, high = scale.low.copy(), scale.high.copy()
+    for m in free:
+        widest = np.minimum(low[..., m], 0), np.maximum(high[..., m], 0)
+        ends = evidence.rate_ends.get(m) if evidence.design else None
+        low[..., m], high[..., m] = ends or widest
+    scores = cef(evidence.means, replace(scale, low=low, high=high)).mean(axis=0)
+    qualified = np.asarray(scale.qualifies(evidence.means).any(axis=0))
+    winners = evidence.named(leaders(scores, qualified))
+    if set(winners) in (set(choice.best), set(choice.pick.names)):
+        return ""
+    names = [scale.names[m] for m in free]
+    ranges = listing(
+        f"{name} from {number(low[..., m].min())} to {number(high[..., m].max())}"
+        for name, m in zip(names, free, strict=True)
+    )
+    ranges = f"{listing(names)} measured from 0" if evidence.by_dataset else ranges
+    return (
+        f"But this rests on a range that nobody stated: with {ranges}, {listing(winners, most=3)} "
+        f"would score highest. State the range of {listing(names)}."
+    )

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -18,15 +18,10 @@ from mceval.base.words import chance, distinct_numbers, listing, number, percent
 from mceval.criteria.criterion import assumption
 from mceval.criteria.file import Criteria, load
 from mceval.decision.checking.bounds import Bound, Outcome, bounds_of, outcome_of
-from mceval.decision.checking.power import if_truly, power
-from mceval.decision.checking.refusals import (
-    bounded,
-    require_bounds,
-    require_confidence,
-    sound_design,
-)
+from mceval.decision.checking.power import Sizing
+from mceval.decision.checking.refusals import require_bounds, require_confidence, sound_design
 from mceval.decision.choice import DRAWS, check_draws
-from mceval.decision.planning.growth import MOST_TIMES, Growth, Need
+from mceval.decision.planning.growth import MOST_TIMES
 from mceval.estimates.designs.design import Design
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.gathering import gather
@@ -34,7 +29,6 @@ from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
 from mceval.results.read import Source
 from mceval.scoring.observed import other_threshold
-from mceval.significance.wording import p_text
 
 POWER = 0.8
 ACROSS = "A limit must hold on each data set, and on average. A margin is about the average."
@@ -61,7 +55,6 @@ class Check(Answer):
     baseline: str | None
     confidence: float
     notes: tuple[str, ...]
-    _design: Design
     _bounds: tuple[Bound, ...]
     _evidence: Evidence
 
@@ -76,33 +69,32 @@ class Check(Answer):
     @property
     def design(self) -> Design:
         """Its `name` and the `reason` for it. Of several tables, the first that is undecided."""
-        return self._first.design or self._design
+        return self._sizing.first.design
 
     @property
     def n(self) -> int:
         """The number of data sets, runs, cases or clusters, in the same table."""
-        return self._first.n
+        return self._evidence.on(self._evidence.scale.names.index(self._sizing.first.criteria[0])).n
 
     @cached_property
     def enough(self) -> int | None:
         """If undecided, the total that would settle it 80% of the time, if any would."""
-        undecided = self.outcome == "undecided" and not self._remedies
-        return self._needs(POWER)[0].enough if undecided else None
+        return self._sizing.needs(POWER)[0].enough if self.outcome == "undecided" else None
 
     @cached_property
     def enough_range(self) -> tuple[int, int] | None:
         """With `enough`, an 80% interval for the total that it truly takes."""
         if self.enough is None:
             return None
-        low, high = (self._needed_if(share, self.confidence) for share in RANGE)
-        most = MOST_TIMES * self._growth.have
+        low, high = (self._sizing.total_if(share, self.confidence, POWER) for share in RANGE)
+        most = MOST_TIMES * self._sizing.first.have
         return min(low or most, self.enough), max(high or most, self.enough)
 
     @cached_property
     def second_look(self) -> tuple[int, float] | None:
         """If undecided, a total to top up to once, and the stricter confidence to check it at."""
         confidence = round(1 - SECOND_RISK * (1 - self.confidence), 12)
-        total = self._needed_if(0.5, confidence) if self.enough else None
+        total = self._sizing.total_if(0.5, confidence, POWER) if self.enough else None
         return (total, confidence) if total else None
 
     @property
@@ -128,7 +120,7 @@ class Check(Answer):
             sentences.append(f"No margin was checked, for lack of {option('baseline', NAME)}.")
         sentences.append(self._evidence.treatment)
         if outcome == "undecided":
-            sentences.append(self._how_much(POWER))
+            sentences.append(how_much(self, POWER))
         return " ".join(filter(None, sentences))
 
     def to_frame(self) -> pd.DataFrame:
@@ -177,7 +169,7 @@ class Check(Answer):
         rounds_up = p < self.confidence <= round(p, 2)
         seems, sure = "", f" with probability {chance(p) if rounds_up else percent(p)}"
         if p >= self.confidence and bound.outcome(self.confidence) == "undecided":
-            seems, sure = " apparently", f", but {self._withheld(bound)}"
+            seems, sure = " apparently", f", but {_withheld(bound, self.confidence)}"
         if bound.kind == "margin":
             margin, how = number(abs(bound.bound)), "more than" if fails else "no more than"
             return f"{self.new} is{seems} {how} {margin} worse than {self.baseline} in {name}{sure}"
@@ -187,80 +179,45 @@ class Check(Answer):
             where = "on some data set" if fails else "on every data set"
         return f"{self.new}{seems} {verb} the limit {limit} on {name} {where}{sure}"
 
-    def _withheld(self, bound: Bound) -> str:
-        if bound.grouping:
-            return f"that is not significant if {bound.grouping.condition}"
-        if bound.p_value is None:
-            return "the results cannot show it, as a note says"
-        test = "the exact test" if bound.count else "a more conservative test"
-        return f"{test} does not confirm it ({p_text(bound.p_value, 1 - self.confidence)})"
+    @cached_property
+    def _sizing(self) -> Sizing:
+        return Sizing(self._evidence, self._bounds, self.confidence)
 
-    def _how_much(self, goal: float) -> str:
-        if self.outcome == "undecided" and self._remedies:
-            return " ".join(self._remedies)
-        if takes := amount(needs := self._needs(goal)):
-            sure = f"with probability {number(100 * goal)}%"
-            text = f"If what was observed is true, to settle it {sure} takes {takes}."
-            more = SPLITS if needs[0].times else self._next_step() if goal == POWER else ""
-            return f"{text} {more}".strip()
-        if any(bound.least_gain == math.inf for bound in self._bounds):
+
+def _withheld(bound: Bound, confidence: float) -> str:
+    if bound.grouping:
+        return f"that is not significant if {bound.grouping.condition}"
+    if bound.p_value is None:
+        return "the results cannot show it, as a note says"
+    from mceval.significance.wording import p_text  # most answers start without that package
+
+    test = "the exact test" if bound.count else "a more conservative test"
+    return f"{test} does not confirm it ({p_text(bound.p_value, 1 - confidence)})"
+
+
+def how_much(gate: Check, goal: float) -> str:
+    """What would settle the check with that probability, or why nothing would."""
+    sizing = gate._sizing
+    if sizing.remedies:
+        return " ".join(sizing.remedies)
+    if not (takes := amount(needs := sizing.needs(goal))):
+        if any(bound.least_gain == math.inf for bound in gate._bounds):
             return "Clear up that doubt first."
-        if any(h.each < self.confidence for h in self._bounds):
+        if any(bound.each < gate.confidence for bound in gate._bounds):
             return "More data sets cannot settle a limit on these: add runs where it is close."
         return "It is too close to its bound for more evidence to settle it. Is the bound right?"
-
-    @property
-    def _remedies(self) -> list[str]:
-        """For the checks that only a second reading keeps open, as more such rows cannot help."""
-        bounds = (b for b in self._bounds if b.outcome(self.confidence) == "undecided")
-        sure = (b for b in bounds if max(b.probability, 1 - b.probability) >= self.confidence)
-        return list(dict.fromkeys(b.grouping.remedy for b in sure if b.grouping))
-
-    def _next_step(self) -> str:
-        if not (self.enough_range and self.second_look) or self._growth.have == 1 or self._open[1:]:
-            return ""
-        (low, high), (total, confidence) = self.enough_range, self.second_look
-        return (
-            f"It may truly take from {low:,} to {high:,}. Next, go on to {total:,} and check once "
-            f"more with {option('confidence', Blank(confidence))}, as a second look needs."
-        )
-
-    def _needed_if(self, share: float, confidence: float) -> int | None:
-        """The total, were each open bound's true distance that quantile of what it may be."""
-        bounds = [
-            if_truly(bound, share) if bound.outcome(self.confidence) == "undecided" else bound
-            for bound in self._bounds_in(self._growth)
-        ]
-        goal = POWER ** (1 / len(self._open))
-        return self._growth.needed(partial(power, bounds, confidence), goal, settled=False).enough
-
-    def _needs(self, goal: float) -> list[Need]:
-        settled = self.outcome != "undecided"
-        return [each.needed(partial(self._power, each), goal, settled) for each in self._open]
-
-    def _power(self, growth: Growth, gain: float, units: float) -> float:
-        """With several tables to settle, as if each were as likely to be settled as this one."""
-        alone = power(self._bounds_in(growth), self.confidence, gain, units)
-        return alone ** len(self._open)
-
-    def _bounds_in(self, growth: Growth) -> list[Bound]:
-        return [bound for bound in self._bounds if bound.criterion.name in growth.criteria]
-
-    @cached_property
-    def _open(self) -> list[Growth]:
-        """The tables with the check's own outcome, which are those that it depends on."""
-        growths = [each for each in Growth.each_of(self._evidence) if self._bounds_in(each)]
-        outcomes = [outcome_of(self._bounds_in(each), self.confidence) for each in growths]
-        same = [each for each, own in zip(growths, outcomes, strict=True) if own == self.outcome]
-        return same or growths or Growth.each_of(self._evidence)
-
-    @property
-    def _growth(self) -> Growth:
-        return self._open[0]
-
-    @property
-    def _first(self) -> Evidence:
-        return self._evidence.on(self._evidence.scale.names.index(self._growth.criteria[0]))
+    sure = f"with probability {number(100 * goal)}%"
+    text = f"If what was observed is true, to settle it {sure} takes {takes}."
+    if needs[0].times:
+        return f"{text} {SPLITS}"
+    is_usual = goal == POWER and len(needs) == 1 and sizing.first.have > 1
+    if not (is_usual and gate.enough_range and gate.second_look):
+        return text
+    (low, high), (total, confidence) = gate.enough_range, gate.second_look
+    return (
+        f"{text} It may truly take from {low:,} to {high:,}. Next, go on to {total:,} and check "
+        f"once more with {option('confidence', Blank(confidence))}, as a second look needs."
+    )
 
 
 def check(
@@ -302,7 +259,10 @@ def check(
         results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
     only = [] if new is None else list(filter(None, [new, baseline]))
-    evidence = gather(results, bounded(stated.criteria, options["threshold"]), only=only, **options)
+    needed = [replace(c, weight=0) for c in stated if (c.limit, c.margin) != (None, None)]
+    if str(options["threshold"]).strip().casefold() == "best" and any(c.weight for c in stated):
+        needed = list(stated)  # the other criteria, and the weights, matter only to that threshold
+    evidence = gather(results, needed, only=only, **options)
     if evidence.design is None:  # the limits may be on constants, beside a table that is a sample
         evidence = gather(results, [replace(c, weight=0) for c in stated], only=only, **options)
     names = list(evidence.given["candidate"].unique())
@@ -311,8 +271,7 @@ def check(
     if not (names := [name for name in names if name != baseline]):
         raise InputError(f"{baseline} is both the new candidate and the baseline. Name two.")
     measured = [name for name in names if new or name in evidence.candidates]
-    chosen = sound_design(evidence, measured, baseline)
-    bounds = bounds_of(evidence, chosen, measured, baseline)
+    bounds = bounds_of(evidence, sound_design(evidence, measured, baseline), measured, baseline)
     notes: tuple[str, ...] = (*about_rows(evidence), *about_sampling(evidence))
     if evidence.by_dataset:
         notes += (ACROSS,)
@@ -321,4 +280,4 @@ def check(
     [(new, own)] = bounds.items()
     if outcome_of(own, confidence) == "undecided":
         notes += (SECOND_LOOK,)
-    return Check(new, baseline, float(confidence), notes, chosen, tuple(own), evidence)
+    return Check(new, baseline, float(confidence), notes, tuple(own), evidence)

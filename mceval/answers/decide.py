@@ -7,7 +7,7 @@ from mceval.base.errors import choose
 from mceval.criteria.file import Criteria, load, read_criteria
 from mceval.decision.choice import DRAWS, Choice, check_draws
 from mceval.decision.doubts import ask_about_failures
-from mceval.decision.weights import Weights
+from mceval.decision.simulation import Weights
 from mceval.estimates.gathering import gather
 from mceval.estimates.threshold import Threshold
 from mceval.results.grid import Missing
@@ -57,7 +57,6 @@ def decide(
         results, design=design, test_fraction=test_fraction, missing=missing, threshold=threshold
     )
     evidence = gather(results, read_criteria(stated), **options)
-    choice = Choice.of(evidence, draws, seed, weights)
+    choice = Choice(evidence, int(draws), int(seed), weights)
     ask_about_failures(choice)
-    drawn = choice.posterior
-    return Decision(evidence.design, evidence.n, weights, drawn.draws, drawn.seed, choice)
+    return Decision(evidence.design, evidence.n, weights, choice.posterior.draws, int(seed), choice)

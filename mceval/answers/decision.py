@@ -10,7 +10,6 @@ import pandas as pd
 from mceval.answers.cautions import cautions
 from mceval.answers.methods import basis, methods
 from mceval.answers.reasons import reasons
-from mceval.answers.table import table_of
 from mceval.answers.table_result import Table
 from mceval.answers.verdict import Verdict
 from mceval.base.answer import Answer
@@ -19,10 +18,9 @@ from mceval.base.tolerance import Floats
 from mceval.base.words import beside_limit, chance
 from mceval.criteria.criterion import Criterion
 from mceval.decision.choice import Choice
-from mceval.decision.flips import Flip, sweep_ends
-from mceval.decision.limit_flips import LimitFlip
-from mceval.decision.outlook import Outlook
-from mceval.decision.weights import Weights
+from mceval.decision.flips import Flip, LimitFlip, limit_flips, sweep_ends
+from mceval.decision.optimism import Outlook
+from mceval.decision.simulation import Weights
 from mceval.estimates.designs.design import Design
 from mceval.scoring.observed import OBSERVED, observed_fields, observed_table
 
@@ -116,14 +114,14 @@ class Decision(Answer):
         """
         return self._choice.flips
 
-    @property
+    @cached_property
     def limit_flips(self) -> tuple[LimitFlip, ...]:
         """The least change of each limit, each way, that changes the pick; nearest first.
 
         One has the `criterion`, its `stated` limit, the flipping `limit`, whether that is
         `tighter`, `to` whom, and a limit to `write` in the criteria file.
         """
-        return self._choice.limit_flips
+        return limit_flips(self._choice.posterior, self._choice.pick)
 
     @property
     def verdict(self) -> str:
@@ -179,6 +177,8 @@ class Decision(Answer):
 
     def table(self) -> Table:
         """What `mceval.table` gives for the same results."""
+        from mceval.answers.table import table_of  # a decision starts faster without the tests
+
         return table_of(self._choice.evidence)
 
     def p_meets(self) -> pd.DataFrame:
@@ -335,7 +335,7 @@ class Decision(Answer):
 
     @cached_property
     def _verdict(self) -> Verdict:
-        return Verdict.of(self._choice)
+        return Verdict(self._choice)
 
     @cached_property
     def _reasons(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from mceval.answers.amounts import SPLITS, amount
 from mceval.answers.cautions import cautions, doubts_about
-from mceval.answers.check import POWER, Check, check
+from mceval.answers.check import POWER, Check, check, how_much
 from mceval.answers.decide import decide
 from mceval.base.answer import Answer
 from mceval.base.checks import share
@@ -51,7 +51,7 @@ class Plan(Answer):
     @property
     def unit(self) -> str:
         """What is counted: "case", "cluster", "run", "split", "data set" or "test set"."""
-        return self._needs[0].growth.unit
+        return self._needs[0].growth.design.unit
 
     @property
     def have(self) -> int:
@@ -71,7 +71,11 @@ class Plan(Answer):
     @property
     def evidence(self) -> list[dict[str, object]]:
         """Those four for each table that must grow, with its `source`. They are the first's."""
-        return [need.to_dict() for need in self._needs]
+        return [
+            {"source": need.growth.source, "unit": need.growth.design.unit}
+            | {"have": need.growth.have, "enough": need.enough, "more_data": need.times}
+            for need in self._needs
+        ]
 
     @property
     def verdict(self) -> str:
@@ -96,7 +100,7 @@ class Plan(Answer):
         what, steps = "The pick's expected regret", self.steps
         if self.measure == "power":
             what, steps = "The probability that the check settles", steps.map(chance)
-        title = f"{what}, with n {self.unit}s {self._needs[0].growth.counting}."
+        title = f"{what}, with n {self.unit}s {self._needs[0].growth.design.counting}."
         if "with_more_data" in steps:
             title += " with_more_data has today's splits, of a data set that grows as n does."
         return {title: steps.reset_index()}
@@ -143,17 +147,16 @@ def plan(
 
 
 def _for_check(gate: Check, goal: float) -> Plan:
-    needs = gate._needs(goal)
+    sizing = gate._sizing
+    needs = sizing.needs(goal)
     if gate.outcome == "undecided":
-        verdict = f"The check of {gate.new} is undecided. {gate._how_much(goal)}"
-        if gate._remedies:
-            needs = [Need(need.growth, None) for need in needs]
+        verdict = f"The check of {gate.new} is undecided. {how_much(gate, goal)}"
     else:
         verdict = f"The check of {gate.new} is settled already: it {'passes' if gate else 'fails'}."
         if any(need.factor != 1 for need in needs):
-            verdict += f" A new experiment might not be. {gate._how_much(goal)}"
+            verdict += f" A new experiment might not be. {how_much(gate, goal)}"
     keep = tuple(name for name in (gate.new, gate.baseline) if name is not None)
-    steps = _steps(needs[0], partial(gate._power, needs[0].growth), "power")
+    steps = _steps(needs[0], partial(sizing.power, sizing.first), "power")
     return Plan(keep, "power", goal, steps, gate.notes, needs, verdict)
 
 
@@ -185,7 +188,7 @@ def _sentences(
 ) -> list[str]:
     now, pick = ahead.loss(), listing(choice.pick.names, 4, "or")
     if pick and ahead.rescaled:
-        pick = choice.names[int(ahead.behind().argmin())]
+        pick = choice.names[int(ahead.behind.argmin())]
     costs = "under 0.001" if now < 0.001 else number(now, 2)
     warnings = doubts_about(choice)
     if choice.other_threshold:
@@ -196,14 +199,19 @@ def _sentences(
         return ["Nothing has a real chance to qualify, and more evidence will hardly change that"]
     if now <= aim:
         lead = "Picking" if warnings else "You have enough: picking"
-        good = list(compress(choice.names, ahead.behind() <= aim))
-        either = f"{listing(good, 4)} are so close that {'any' if good[2:] else 'either'} will do."
-        return [
-            f"{lead} {pick} costs {costs} of CEF on average, within {aim:g}",
-            either if len(good) > 1 and not warnings else "",
-            _unsure_of_limits(choice),
-            *warnings,
-        ]
+        good = list(compress(choice.names, ahead.behind <= aim))
+        said = [f"{lead} {pick} costs {costs} of CEF on average, within {aim:g}"]
+        if len(good) > 1 and not warnings:
+            either = "any" if good[2:] else "either"
+            said.append(f"{listing(good, 4)} are so close that {either} will do.")
+        # The choice can be plain while the limits are not, as when there is no other.
+        name, feasible = choice.names[choice.pick.first], choice.pick.feasible[choice.pick.first]
+        if feasible < 0.95 and not choice.by_dataset:
+            said.append(
+                f"But {name} meets the limits with probability only {percent(feasible)}: to "
+                f"settle that, plan with {option('new', name)}."
+            )
+        return said + warnings
     today = f"Picking {pick} today" if pick else "Giving up today"
     said = [f"{today} costs {costs} of CEF on average"]
     if takes := amount(needs):
@@ -215,21 +223,9 @@ def _sentences(
     return said + warnings
 
 
-def _unsure_of_limits(choice: Choice) -> str:
-    """The choice can be plain while the limits are not, as when there is no other."""
-    own = choice.pick.first
-    if choice.by_dataset or choice.pick.feasible[own] >= 0.95:
-        return ""
-    name, sure = choice.names[own], percent(choice.pick.feasible[own])
-    return (
-        f"But {name} meets the limits with probability only {sure}: to settle that, plan with "
-        f"{option('new', name)}."
-    )
-
-
 def _steps(need: Need, outcome: Outcome, name: str) -> pd.DataFrame:
     growth, sizes = need.growth, need.growth.sizes(need.enough)
     columns = {name: [growth.at(outcome, n) for n in sizes]}
-    if growth.overlap:
+    if growth.design.overlap:
         columns["with_more_data"] = [outcome(n / growth.have, 1) for n in sizes]
     return pd.DataFrame(columns, pd.Index(sizes, name="n"))

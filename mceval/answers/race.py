@@ -1,34 +1,30 @@
 """`race`: check the input before paying, run the rounds, and say what to beware of."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from numbers import Real
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
-import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 from mceval.answers.race_result import Race
 from mceval.base.checks import share, whole
 from mceval.base.errors import InputError, choose
 from mceval.base.files import PathLike
 from mceval.base.journal import Progress
-from mceval.base.notes import Kind
 from mceval.base.options import option
-from mceval.base.words import listing
 from mceval.criteria.file import Criteria, read_criteria
 from mceval.decision.checking.refusals import require_confidence
 from mceval.decision.racing.calls import Evaluate, Ledger
 from mceval.decision.racing.look import InterimAnalysis
-from mceval.decision.racing.rounds import Rounds, Stop
+from mceval.decision.racing.rounds import Rounds
 from mceval.decision.racing.schedule import Cases, Clusters, Schedule, distinct_names
-from mceval.estimates.predictions import OF_LABELS, OF_SCORES
+from mceval.estimates.predictions import PREDICTED, SYNONYMS
 from mceval.estimates.threshold import Threshold
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing
 from mceval.results.read import Names
 from mceval.results.table import folded
-from mceval.scoring.observed import warnings_about
 
 MAX_CANDIDATES, MAX_CONFIDENCE = 200, 0.999  # beyond these the draws could not show the tails
 
@@ -77,12 +73,9 @@ def race(
         design: "cases", "paired" or "independent", which race alike; or "resampled", for splits
             of one data set.
         test_fraction: The share of the data that each split tests on, if the rows have no sizes.
-        truth: As in `read_results`.
-        positive: As in `read_results`.
-        failed: As in `read_results`. A column called "failed" needs no naming.
-        keep: As in `read_results`.
-        threshold: As in `decide`.
-        missing: As in `decide`.
+        truth: As in `read_results`, as are `positive`, `keep` and `failed`. A column called
+            "failed" needs no naming.
+        threshold: As in `decide`, as is `missing`.
         seed: Seeds the order of the cases, and the draws.
         folder: Where to save each evaluation, and resume from. It is refused if the cases, or
             what they hold, have changed.
@@ -104,7 +97,7 @@ def race(
     share(option("loss"), loss, zero=True)
     if n_jobs == 0:
         raise InputError("n_jobs is 0. Give a number of workers, or -1 for one on each core.")
-    choose(missing, get_args(Missing), "way with gaps called")
+    missing = cast(Missing, choose(missing, get_args(Missing), "way to treat gaps called"))
     named, requirements = _named(candidates), read_criteria(criteria)
     schedule = Schedule.of(cases, cluster, batch, seed)
     reading = {"truth": truth, "positive": positive, "failed": failed, "keep": keep}
@@ -112,17 +105,22 @@ def race(
     analysis = InterimAnalysis(
         requirements, list(named), schedule, design, test_fraction, missing, threshold, reading
     )
-    derived = {folded(name) for name in (*OF_LABELS, *OF_SCORES, FAILURE_RATE)}
-    needed = [c.source for c in requirements if not c.values and folded(c.source) not in derived]
-    needed += [truth] if truth else []
+    columns = [c.source for c in requirements if c.values is None] + ([truth] if truth else [])
+    needed = [name for name in columns if folded(name) not in (*PREDICTED, *SYNONYMS, FAILURE_RATE)]
     description = {"kind": "race", "seed": int(seed), "batches of cases": schedule.digest()}
     ledger = Ledger(
         evaluate, named, schedule, needed, failed or "failed", description, folder, n_jobs
     )
     full = len(named) * len(schedule.names)
     most = full if budget is None else min(int(budget), full)
+    hidden = callable(progress) or not progress
+    bar = tqdm(total=most, unit="evaluation", mininterval=0.5, disable=hidden)
+
+    def report(spent: int) -> object:
+        return progress(spent, most) if callable(progress) else bar.update(spent - bar.n)
+
     try:
-        with _reporting(progress, most) as report:
+        with bar:
             rounds = Rounds(ledger, analysis, most, confidence, loss, seed, report)
             stopped = rounds.run()
     except BaseException as error:
@@ -130,24 +128,7 @@ def race(
             vars(error)["results"] = ledger.rows
             error.add_note("The rows that were paid for are in this error's `results`.")
         raise
-    table, standing, standings = _table(rounds, stopped), rounds.standing, rounds.standings
-    return Race(
-        standing.pick,
-        stopped,
-        standing.will_do if stopped == "settled" else (),
-        tuple(table.index[: int((standings.running | standings.waiting).sum())]),
-        ledger.spent,
-        full,
-        float(confidence),
-        float(loss),
-        int(seed),
-        ledger.rows,
-        tuple(_notes(rounds)),
-        table,
-        analysis.unit(ledger.rows),
-        standing.unsure_limits,
-        tuple(dict.fromkeys(_warnings(rounds))),
-    )
+    return Race.of(rounds, stopped)
 
 
 def _named(candidates: Iterable[Any]) -> dict[str, Any]:
@@ -158,72 +139,3 @@ def _named(candidates: Iterable[Any]) -> dict[str, Any]:
             "look the models up by them."
         )
     return dict(zip(distinct_names(given, "candidates"), given, strict=True))
-
-
-@contextmanager
-def _reporting(progress: Progress, most: int) -> Iterator[Callable[[int], object]]:
-    if callable(progress):
-        yield lambda spent: progress(spent, most)
-    elif progress:
-        from tqdm import tqdm
-
-        with tqdm(total=most, unit="evaluation", mininterval=0.5) as bar:
-            yield lambda spent: bar.update(spent - bar.n)
-    else:
-        yield lambda spent: None
-
-
-def _table(rounds: Rounds, stopped: Stop) -> pd.DataFrame:
-    """Those that are running come first, then those that wait; each by how long they lasted."""
-    standings, standing, ledger = rounds.standings, rounds.standing, rounds.ledger
-    status = standings.why | dict.fromkeys(standings.named(standings.waiting), "set aside")
-    status |= dict.fromkeys(standings.named(standings.running), "still in")
-    status |= dict.fromkeys(standing.pick, "pick" if stopped == "settled" else "leads")
-    if stopped == "settled":
-        status |= {name: "will do" for name in standing.will_do if name not in standing.pick}
-    index = pd.Index(list(ledger.candidates), name="candidate")
-    used = np.array([ledger.cases(name) for name in index])
-    own = {"status": [status[name] for name in index], "evaluations": used}
-    means = pd.DataFrame(standings.means, index, [c.name for c in standings.criteria])
-    table = pd.concat([pd.DataFrame(own, index), means], axis=1)
-    keys = (-standings.expected, -used, ~standings.waiting, ~standings.running)
-    return table.iloc[np.lexsort(keys)]
-
-
-def _warnings(rounds: Rounds) -> Iterator[str]:
-    if rounds.look:
-        for name in dict.fromkeys(rounds.standing.pick + rounds.standing.will_do):
-            yield from warnings_about(rounds.look.evidence, name)
-
-
-def _notes(rounds: Rounds) -> Iterator[str]:
-    criteria, ledger = rounds.standings.criteria, rounds.ledger
-    if rounds.blind:
-        yield f"The candidates could not be judged. {rounds.blind}"
-    if free := [c.name for c in criteria if c.range is None and c.weight > 0]:
-        yield (
-            f"No range is stated for {listing(free)}, so the extremes of all candidates serve, "
-            "also of those that were dropped on few cases. That leaves the scale uncertain, and "
-            "stretches a small gap between equals: a race with stated ranges settles sooner."
-        )
-    if rounds.standing.unsure_limits and rounds.standings.waiting.any():
-        yield (
-            "Near a limit, one that was set aside may be the safer choice, and the pick of decide "
-            "on all the cases. Evaluate all of `left` before you rely on this guess."
-        )
-    if look := rounds.look:
-        yield from (note for note in look.evidence.notes if note.kind is not Kind.NO_RANGE)
-        yield from look.evidence.estimate_notes
-        if look.steady:
-            yield "Some value was the same in every row of a candidate, and was taken as certain."
-        yield from look.evidence.design_notes
-    if ledger.reused:
-        yield (
-            f"Saved evaluations from {ledger.folder} were used. If evaluate or a candidate has "
-            "changed since, choose another folder."
-        )
-        if ledger.unchecked:
-            yield (
-                "The folder had no record of what its cases held, so they were taken to be these. "
-                "If they have changed, choose another folder. From now on a change is refused."
-            )

@@ -1,14 +1,20 @@
-"""The result of `race`."""
+"""The result of `race`, and its words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 import pandas as pd
 
 from mceval.base.answer import Answer
+from mceval.base.notes import Kind
 from mceval.base.options import option
 from mceval.base.words import counted, listing, number
-from mceval.decision.racing.rounds import Stop
+from mceval.scoring.observed import warnings_about
+
+if TYPE_CHECKING:  # only a race loads them
+    from mceval.decision.racing.rounds import Rounds, Stop
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -31,7 +37,7 @@ class Race(Answer):
     """
 
     pick: tuple[str, ...]
-    stopped: Stop
+    stopped: "Stop"
     will_do: tuple[str, ...]
     left: tuple[str, ...]
     evaluations: int
@@ -42,9 +48,35 @@ class Race(Answer):
     results: pd.DataFrame
     notes: tuple[str, ...]
     _table: pd.DataFrame
-    _unit: str
-    _unsure_limits: tuple[str, ...]
-    _warnings: tuple[str, ...]
+    _verdict: str
+
+    @classmethod
+    def of(cls, rounds: "Rounds", stopped: "Stop") -> Self:
+        """The result of rounds that have stopped."""
+        standing, standings, ledger = rounds.standing, rounds.standings, rounds.ledger
+        table, full = _table(rounds, stopped), len(ledger.candidates) * len(ledger.schedule.names)
+        left = tuple(table.index[: int((standings.running | standings.waiting).sum())])
+        said = [_settled(rounds, left)] if stopped == "settled" else _open(rounds, stopped, left)
+        if look := rounds.look:
+            for name in standing.pick + standing.will_do:
+                said += warnings_about(look.evidence, name)
+        share = 100 * ledger.spent / full
+        said.append(f"It took {ledger.spent:,} of {counted(full, 'evaluation')} ({share:.3g}%).")
+        return cls(
+            standing.pick,
+            stopped,
+            standing.will_do if stopped == "settled" else (),
+            left,
+            ledger.spent,
+            full,
+            float(rounds.confidence),
+            float(rounds.loss),
+            int(rounds.seed),
+            ledger.rows,
+            tuple(_notes(rounds)),
+            table,
+            " ".join(dict.fromkeys(said)),
+        )
 
     @property
     def settled(self) -> bool:
@@ -53,43 +85,7 @@ class Race(Answer):
 
     @property
     def verdict(self) -> str:
-        share = 100 * self.evaluations / self.full
-        cost = f"It took {self.evaluations:,} of {counted(self.full, 'evaluation')} ({share:.3g}%)."
-        return " ".join([self._settled() if self.settled else self._open(), *self._warnings, cost])
-
-    def _settled(self) -> str:
-        sure = f"With {number(100 * self.confidence)}% confidence"
-        if not self.left:
-            return f"Settled: nobody qualifies. {sure}, each candidate breaks a limit."
-        near = f"within {number(self.loss)} CEF of the best"
-        if len(self.will_do) > 1:
-            any_ = "either" if len(self.will_do) == 2 else "any of these"
-            return (
-                f"Settled: {any_} will do, {listing(self.will_do, last='or')}. {sure}, each meets "
-                f"your criteria {near}."
-            )
-        if len(self.left) == 1:
-            return f"Settled: pick {self.left[0]}. {sure}, it is the best by your criteria."
-        others = listing(name for name in self.left if name not in self.will_do)
-        return f"Settled: pick {self.will_do[0]}. {sure}, it is {near}. {others} may be as good."
-
-    def _open(self) -> str:
-        cause = "the budget is spent" if self.stopped == "budget" else f"the {self._unit}s ran out"
-        sentences = [f"Not settled: {cause}."]
-        aside = [name for name in self.left if self._table.iloc[:, 0][name] == "set aside"]
-        others = [name for name in self.left if name not in (*self.pick, *aside)]
-        if not self.pick:
-            sentences.append(f"There is no pick yet. Not ruled out: {listing(self.left)}.")
-        else:
-            rest = f", but {listing(others)} could still be the best" if others else ""
-            sentences.append(f"The best guess is {listing(self.pick, last='or')}{rest}.")
-        if self._unsure_limits:
-            sentences.append(f"It may break the limit on {listing(self._unsure_limits)}.")
-        if aside and self.pick:
-            sentences.append(f"Set aside as less likely, but not ruled out: {listing(aside, 3)}.")
-        if self.stopped == "budget":
-            sentences.append(f"A larger {option('budget')} may settle it.")
-        return " ".join(sentences)
+        return self._verdict
 
     def to_frame(self) -> pd.DataFrame:
         """Each candidate's status, its evaluations, and its statistics on the cases it had."""
@@ -113,3 +109,88 @@ class Race(Answer):
             ],
             "notes": list(self.notes),
         }
+
+
+def _settled(rounds: "Rounds", left: tuple[str, ...]) -> str:
+    sure, will_do = f"With {number(100 * rounds.confidence)}% confidence", rounds.standing.will_do
+    if not left:
+        return f"Settled: nobody qualifies. {sure}, each candidate breaks a limit."
+    near = f"within {number(rounds.loss)} CEF of the best"
+    if len(will_do) > 1:
+        any_, names = "any of these" if will_do[2:] else "either", listing(will_do, last="or")
+        return f"Settled: {any_} will do, {names}. {sure}, each meets your criteria {near}."
+    if len(left) == 1:
+        return f"Settled: pick {left[0]}. {sure}, it is the best by your criteria."
+    others = listing(name for name in left if name not in will_do)
+    return f"Settled: pick {will_do[0]}. {sure}, it is {near}. {others} may be as good."
+
+
+def _open(rounds: "Rounds", stopped: "Stop", left: tuple[str, ...]) -> list[str]:
+    pick, standings = rounds.standing.pick, rounds.standings
+    are_cases = "case" in rounds.ledger.rows and rounds.analysis.design in (None, "cases")
+    ran_out = f"the {'cases' if are_cases else 'runs'} ran out"
+    sentences = [f"Not settled: {'the budget is spent' if stopped == 'budget' else ran_out}."]
+    waiting = set(standings.named(standings.waiting)) - set(pick)
+    if not pick:
+        sentences.append(f"There is no pick yet. Not ruled out: {listing(left)}.")
+    else:
+        others = [name for name in left if name not in (*pick, *waiting)]
+        rest = f", but {listing(others)} could still be the best" if others else ""
+        sentences.append(f"The best guess is {listing(pick, last='or')}{rest}.")
+    if unsure := rounds.standing.unsure_limits:
+        sentences.append(f"It may break the limit on {listing(unsure)}.")
+    if pick and (aside := [name for name in left if name in waiting]):
+        sentences.append(f"Set aside as less likely, but not ruled out: {listing(aside, 3)}.")
+    if stopped == "budget":
+        sentences.append(f"A larger {option('budget')} may settle it.")
+    return sentences
+
+
+def _table(rounds: "Rounds", stopped: "Stop") -> pd.DataFrame:
+    """Those that are running come first, then those that wait; each by how long they lasted."""
+    standings, standing, ledger = rounds.standings, rounds.standing, rounds.ledger
+    status = standings.why | dict.fromkeys(standings.named(standings.waiting), "set aside")
+    status |= dict.fromkeys(standings.named(standings.running), "still in")
+    status |= dict.fromkeys(standing.pick, "pick" if stopped == "settled" else "leads")
+    if stopped == "settled":
+        status |= {name: "will do" for name in standing.will_do if name not in standing.pick}
+    index = pd.Index(list(ledger.candidates), name="candidate")
+    used = np.array([ledger.cases(name) for name in index])
+    own = {"status": [status[name] for name in index], "evaluations": used}
+    means = pd.DataFrame(standings.means, index, [c.name for c in standings.criteria])
+    table = pd.concat([pd.DataFrame(own, index), means], axis=1)
+    keys = (-standings.expected, -used, ~standings.waiting, ~standings.running)
+    return table.iloc[np.lexsort(keys)]
+
+
+def _notes(rounds: "Rounds") -> Iterator[str]:
+    criteria, ledger = rounds.standings.criteria, rounds.ledger
+    if rounds.blind:
+        yield f"The candidates could not be judged. {rounds.blind}"
+    if free := [c.name for c in criteria if c.range is None and c.weight > 0]:
+        yield (
+            f"No range is stated for {listing(free)}, so the extremes of all candidates serve, "
+            "also of those that were dropped on few cases. That leaves the scale uncertain, and "
+            "stretches a small gap between equals: a race with stated ranges settles sooner."
+        )
+    if rounds.standing.unsure_limits and rounds.standings.waiting.any():
+        yield (
+            "Near a limit, one that was set aside may be the safer choice, and the pick of decide "
+            "on all the cases. Evaluate all of `left` before you rely on this guess."
+        )
+    if look := rounds.look:
+        yield from (note for note in look.evidence.notes if note.kind is not Kind.NO_RANGE)
+        yield from look.evidence.estimate_notes
+        if look.steady:
+            yield "Some value was the same in every row of a candidate, and was taken as certain."
+        yield from look.evidence.design_notes
+    if ledger.reused:
+        yield (
+            f"Saved evaluations from {ledger.folder} were used. If evaluate or a candidate has "
+            "changed since, choose another folder."
+        )
+        if ledger.unchecked:
+            yield (
+                "The folder had no record of what its cases held, so they were taken to be these. "
+                "If they have changed, choose another folder. From now on a change is refused."
+            )

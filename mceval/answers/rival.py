@@ -1,16 +1,17 @@
-"""The one real rival of the pick, and the trade between the two."""
+"""The rivals of the pick: the likeliest, the cheaper and the safer, and what each would trade."""
 
 import numpy as np
 
-from mceval.answers.reasons import RISKIER, contrast, how_surely
-from mceval.answers.trade_offs import cheaper
+from mceval.answers.reasons import RISKIER, contrast, how_surely, in_units
 from mceval.base.tolerance import difference, equal
 from mceval.base.words import distinct_numbers, listing, number, percent
 from mceval.decision.choice import Choice
-from mceval.decision.marks import better_by_ranks
 from mceval.decision.planning.foresight import LOSS
+from mceval.estimates.evidence import Evidence
+from mceval.results.direction import direction
 
 UNLIKELY = 0.005  # to be the best: among such rivals, the next in order is the real one
+SAVING = 0.1  # a smaller share of the pick's cost goes unmentioned
 
 
 def real_rival(choice: Choice) -> int | None:
@@ -93,7 +94,7 @@ def by_ranks(choice: Choice) -> str:
     evidence, name = choice.evidence, choice.names[choice.pick.first]
     rival = next((choice.names[c] for c in choice.order if not choice.pick.chosen[c]), None)
     parts = [evidence.on(m) for m in np.flatnonzero(evidence.scale.weights).tolist()]
-    against = [part for part in parts if rival and better_by_ranks(part, name, rival)]
+    against = [part for part in parts if rival and _is_ranked_lower(part, name, rival)]
     if not (against and against[0].design):
         return ""
     names, unit = listing(part.criteria[0].called for part in against), against[0].design.unit
@@ -101,6 +102,21 @@ def by_ranks(choice: Choice) -> str:
         f"A test of ranks prefers {rival} on {names}, as it wins most {unit}s; the pick goes by "
         "the mean, which counts by how much."
     )
+
+
+def _is_ranked_lower(evidence: Evidence, name: str, rival: str) -> bool:
+    design, [measurement] = evidence.design, evidence.measurements
+    if not (design and design.default_test in ("wilcoxon", "mann-whitney")):
+        return False
+    from mceval.significance import mann_whitney, wilcoxon  # most decisions start without it
+
+    if not (measurement.criterion.is_mean and (values := measurement.by_case())):
+        return False
+    own, theirs = (measurement.criterion.sign * values[each] for each in (name, rival))
+    if own.mean() <= theirs.mean():
+        return False
+    test = wilcoxon(own, theirs) if design.paired else mann_whitney(own, theirs)
+    return test.direction < 0 and test.pvalue <= 0.05
 
 
 def safer(choice: Choice) -> str:
@@ -113,3 +129,29 @@ def safer(choice: Choice) -> str:
         f"If the limits matter most, take {choice.names[safe]}, which meets them "
         f"{how_surely(choice, feasible[safe])} but scores less."
     )
+
+
+def cheaper(choice: Choice, known: int | None = None) -> str:
+    """The best candidate that costs clearly less than the pick, where that cost does not count.
+
+    Of the one that is `known` to the reader, only the saving is told.
+    """
+    evidence, pick = choice.evidence, choice.pick
+    for column, c in enumerate(evidence.criteria):
+        is_idle = not c.weight and c.limit is None and c.goal == "min"
+        given = evidence.on(column).given
+        if not (is_idle and c.source in given and direction(given, c.source).is_cost):
+            continue
+        costs = choice.means[:, column]
+        own = int(np.where(pick.chosen, costs, -np.inf).argmax())
+        rivals = np.flatnonzero(pick.eligible & (costs < costs[own] - SAVING * abs(costs[own])))
+        if len(rivals):
+            scores = np.where(pick.chosen, np.inf, pick.scores)  # those that tie are level
+            rival = int(min(rivals, key=lambda other: (-scores[other], costs[other])))
+            saving = in_units(choice, column, rival, own)
+            how = "" if rival == known else contrast(choice, rival, own, most=1)
+            return (
+                f"{choice.names[rival]} is cheaper ({c.called} {saving}){how and ', but '}{how}: "
+                f"if {c.called} matters, give it a limit or a weight."
+            )
+    return ""

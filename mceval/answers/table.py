@@ -105,8 +105,10 @@ def table_of(evidence: Evidence) -> Table:
     sentences += [*_warnings(cells, tests), *(t for p in evidence.experiments for t in _rows(p))]
     caption = " ".join(filter(None, sentences))
     notes = (*about_rows(evidence), *evidence.estimate_notes, *evidence.design_notes)
-    headings, order = _headings(evidence), _best_first(evidence)
-    return Table(design, evidence.n, caption, notes, cells, headings, order)
+    # By the weighted sum of the values shown, normalized as for CEF; then by each in turn.
+    scale = Scale.of(evidence.criteria, means)
+    order = _sorted(evidence, -scale.merit(means) @ scale.weights, *(-scale.sign * means).T)
+    return Table(design, evidence.n, caption, notes, cells, _headings(evidence), order)
 
 
 def _by_dataset(evidence: Evidence, seed: int) -> DatasetTable:
@@ -130,13 +132,6 @@ def _by_dataset(evidence: Evidence, seed: int) -> DatasetTable:
     if notes and not evidence.by_dataset:
         notes.append("Nothing is pooled in this table, where each data set is scored alone.")
     return DatasetTable(evidence.design, n, caption, tuple(notes), cells, headings, order, ranks)
-
-
-def _best_first(evidence: Evidence) -> list[str]:
-    """By the weighted sum of the values shown, normalized as for CEF; then by each in turn."""
-    means = evidence.means.mean(axis=0)
-    scale = Scale.of(evidence.criteria, means)
-    return _sorted(evidence, -scale.merit(means) @ scale.weights, *(-scale.sign * means).T)
 
 
 def _sorted(evidence: Evidence, *losses: Floats) -> list[str]:
@@ -205,14 +200,11 @@ def _warnings(cells: pd.DataFrame, tests: dict[str, Comparison]) -> Iterator[str
     for name, test in tests.items():
         own = cells.xs(name, level="criterion")
         top = str(own.index[own["mark"] == "best"][0])
-        if above := [c for c in own.index if c != top and _beats(test, c, top)]:
+        rivals = list(own.index.drop(top)) if test.settings.baseline in (None, top) else []
+        if above := [rival for rival in rivals if test.better(rival, top) == rival]:
             by_ranks = test.settings.pair_test.measure == "rank"
             how = "ranks" if by_ranks else "the cases that both had"
             yield (
                 f"{top} has the best mean of {test.settings.metric}, but the test, which goes by "
                 f"{how}, finds it worse than {listing(above, most=3)}."
             )
-
-
-def _beats(test: Comparison, rival: str, top: str) -> bool:
-    return test.settings.baseline in (None, top) and test.better(rival, top) == rival

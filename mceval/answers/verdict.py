@@ -4,22 +4,20 @@ It is short enough to repeat to a colleague. Sentences that do not fit become no
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from typing import Literal, get_args
 
-from mceval.answers.cautions import doubts_about, perfect_but_uncounted
+from mceval.answers.cautions import doubts_about, perfect_but_uncounted, unstated_range
 from mceval.answers.next_step import next_steps
 from mceval.answers.reasons import how_surely, in_units
-from mceval.answers.rival import about_rival, by_ranks, real_rival, safer, why_not_best
-from mceval.answers.trade_offs import cheaper, unstated_range
+from mceval.answers.rival import about_rival, by_ranks, cheaper, real_rival, safer, why_not_best
 from mceval.base.notes import Kind, Note
 from mceval.base.typable import typed
-from mceval.base.words import counted, listing, percent
+from mceval.base.words import listing, percent
 from mceval.criteria.criterion import assumption
 from mceval.criteria.violation import summarize
 from mceval.decision.choice import Choice
 from mceval.decision.doubts import second_opinion
-from mceval.decision.outlook import Outlook
+from mceval.decision.optimism import Outlook
 from mceval.decision.simulation import LEVEL
 from mceval.scoring.observed import nearest_miss, nearest_misses
 
@@ -34,40 +32,30 @@ TOPICS = get_args(Topic)
 Sentence = tuple[Topic, str]
 
 
-@dataclass(frozen=True)
 class Verdict:
-    """All there is to say: `text` has what fits, `notes` what does not, and then `asides`."""
+    """Of all its `sentences`, `text` has what fits, `notes` what does not, and then `asides`."""
 
-    sentences: list[Sentence]
-    text: str
-    notes: list[Note]
-
-    @property
-    def asides(self) -> list[Note]:
-        return [Note(text) for topic, text in self.sentences if topic == "aside"]
-
-    @classmethod
-    def of(cls, choice: Choice) -> Self:
+    def __init__(self, choice: Choice) -> None:
         (topic, first), *rest = ((topic, text) for topic, text in _sentences(choice) if text)
         if assumed := assumption(choice.evidence.criteria):
             first = f"{first.removesuffix('.')}, {assumed}."
-        sentences, kept, left = [(topic, first), *rest], {0}, list[Note]()
-        room = MOST_WORDS - len(first.split())
+        self.sentences, self.notes = [(topic, first), *rest], list[Note]()
+        self.asides = [Note(text) for about, text in rest if about == "aside"]
+        room, kept, closing = MOST_WORDS - len(first.split()), [], ""
         if any(about == "warning" for about, _ in rest):
             room -= len(MORE.split())
-        for place in sorted(range(1, len(sentences)), key=lambda p: TOPICS.index(sentences[p][0])):
-            about, text = sentences[place]
+        for about, text in sorted(rest, key=lambda sentence: TOPICS.index(sentence[0])):
             if about == "aside":
                 break
-            if len(text.split()) <= room and not any(note.could_reverse for note in left):
-                kept.add(place)
+            if len(text.split()) <= room and not closing:
+                kept.append(text)
                 room -= len(text.split())
+            elif about == "warning":
+                self.notes.append(Note(text, Kind.QUESTION))
+                closing = MORE
             else:
-                left.append(Note(text, Kind.QUESTION if about == "warning" else Kind.REMARK))
-        said = [sentences[place][1] for place in sorted(kept)]
-        if any(note.could_reverse for note in left):
-            said.append(MORE)
-        return cls(sentences, " ".join(said), left)
+                self.notes.append(Note(text))
+        self.text = " ".join([first, *(text for _, text in rest if text in kept), closing]).rstrip()
 
 
 def _sentences(choice: Choice) -> Iterator[Sentence]:
@@ -84,9 +72,11 @@ def _sentences(choice: Choice) -> Iterator[Sentence]:
         warnings += [*doubts_about(choice), unstated_range(choice), _missed(choice), safer(choice)]
     elif second_opinion(choice):
         warnings += doubts_about(choice)[:1]
-    warnings = list(filter(None, [*warnings, _gaps(choice)]))
-    for warning in warnings:
-        yield "warning", warning
+    gaps = choice.evidence.treatment
+    if gaps and choice.by_dataset:
+        gaps = f"This rests on {choice.evidence.n:,} data sets: {gaps[0].lower()}{gaps[1:]}"
+    warnings = list(filter(None, [*warnings, gaps]))
+    yield from (("warning", text) for text in warnings)
     if outlook and choice.best:
         if not second_opinion(choice):
             yield "rival", about_rival(choice)
@@ -190,14 +180,6 @@ def _missed(choice: Choice) -> str:
         return ""
     how = "does not qualify everywhere" if choice.by_dataset else "misses as observed"
     return f"But {failing[0]} {how}: {summarize(choice.evidence.violations[failing[0]])}."
-
-
-def _gaps(choice: Choice) -> str:
-    """What the verdict rests on, where that is not what the files held."""
-    done, n = choice.evidence.treatment, choice.evidence.n
-    if done and choice.by_dataset:
-        return f"This rests on {counted(n, 'data set')}: {done[0].lower()}{done[1:]}"
-    return done
 
 
 def _expectation(choice: Choice, outlook: Outlook) -> str:

@@ -1,9 +1,7 @@
 """What `decide` computes: the draws' tally, the pick, and what follows from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -13,13 +11,18 @@ from mceval.base.tolerance import Floats, tie_groups
 from mceval.decision.across_datasets import AcrossDatasets
 from mceval.decision.checking.certifying import are_certified
 from mceval.decision.flips import Flip, weight_flips
-from mceval.decision.limit_flips import LimitFlip, limit_flips
-from mceval.decision.outlook import Outlook, outlook
+from mceval.decision.optimism import Outlook
 from mceval.decision.pick import Pick
 from mceval.decision.posterior import Posterior, Sampled
-from mceval.decision.simulation import KEPT_DRAWS, LEVEL, Tally, simulate
-from mceval.decision.weights import Weights, mean_weights
-from mceval.estimates.designs.design import Design
+from mceval.decision.simulation import (
+    KEPT_DRAWS,
+    LEVEL,
+    Weights,
+    central_interval,
+    draw_weights,
+    mean_weights,
+    simulate,
+)
 from mceval.estimates.evidence import Evidence
 from mceval.scoring.cef import cef, winners
 from mceval.scoring.observed import other_threshold
@@ -27,6 +30,7 @@ from mceval.scoring.pareto import Dominance, affordable_draws
 
 DRAWS = 100_000
 MIN_DRAWS, MAX_DRAWS = 100, 100_000_000
+KEPT_VALUES, FEWEST_DRAWS = 2_000_000, 400  # for the outlook
 
 
 def check_draws(draws: object, seed: object) -> None:
@@ -35,62 +39,29 @@ def check_draws(draws: object, seed: object) -> None:
     whole(option("seed"), seed, 0)
 
 
-@dataclass(frozen=True, eq=False)
 class Choice:
-    """Arrays run over the candidates."""
+    """The simulation and its pick. Arrays run over the candidates.
 
-    weights: Weights
-    posterior: Posterior
-    tally: Tally
-    pick: Pick
+    Attributes:
+        limited: Whether any criterion has a limit.
+        means: Candidates × criteria, averaged over any data sets.
+    """
 
-    @classmethod
-    def of(cls, evidence: Evidence, draws: int, seed: int, weights: Weights = "stated") -> Self:
-        """Simulate, and pick."""
-        if evidence.design is None:  # only the weights may be drawn
-            posterior = Posterior(evidence, 1 if weights == "stated" else int(draws), int(seed))
+    def __init__(self, evidence: Evidence, draws: int, seed: int, weights: Weights) -> None:
+        self.evidence, self.weights, scale = evidence, weights, evidence.scale
+        self.names, self.design = evidence.candidates, evidence.design
+        self.by_dataset, self.limited = evidence.by_dataset, bool(scale.limited.any())
+        self.means: Floats = evidence.means.mean(axis=0)
+        self.cef: Floats = cef(evidence.means, scale).mean(axis=0)
+        self.best = winners(evidence)
+        if self.design is None:  # only the weights may be drawn
+            self.posterior = Posterior(evidence, 1 if weights == "stated" else draws, seed)
         else:
-            kind = AcrossDatasets if evidence.by_dataset else Sampled
-            posterior = kind(evidence, int(draws), int(seed))
-        tally, noise = simulate(posterior, weights), posterior.monte_carlo_noise()
-        average = mean_weights(evidence.scale.weights, weights)
-        observed = evidence.scale.qualifies(evidence.means)
-        pick = Pick(evidence.candidates, tally.earned, noise, average, tally.feasible, observed)
-        return cls(weights, posterior, tally, pick)
-
-    @property
-    def evidence(self) -> Evidence:
-        return self.posterior.evidence
-
-    @property
-    def design(self) -> Design | None:
-        return self.evidence.design
-
-    @property
-    def by_dataset(self) -> bool:
-        return self.evidence.by_dataset
-
-    @property
-    def limited(self) -> bool:
-        """Whether any criterion has a limit."""
-        return bool(self.evidence.scale.limited.any())
-
-    @cached_property
-    def names(self) -> list[str]:
-        return self.evidence.candidates
-
-    @cached_property
-    def best(self) -> tuple[str, ...]:
-        return winners(self.evidence)
-
-    @cached_property
-    def cef(self) -> Floats:
-        return np.asarray(cef(self.evidence.means, self.evidence.scale).mean(axis=0))
-
-    @cached_property
-    def means(self) -> Floats:
-        """Candidates × criteria, averaged over any data sets."""
-        return np.asarray(self.evidence.means.mean(axis=0))
+            self.posterior = (AcrossDatasets if self.by_dataset else Sampled)(evidence, draws, seed)
+        self.tally = tally = simulate(self.posterior, weights)
+        noise, average = self.posterior.monte_carlo_noise(), mean_weights(scale.weights, weights)
+        observed = scale.qualifies(evidence.means)
+        self.pick = Pick(self.names, tally.earned, noise, average, tally.feasible, observed)
 
     @cached_property
     def order(self) -> list[int]:
@@ -115,7 +86,22 @@ class Choice:
 
     @cached_property
     def outlook(self) -> Outlook | None:
-        return outlook(self.posterior, self.pick, self.weights) if self.pick.names else None
+        """The pick's own figures, less what it owes to having been chosen."""
+        posterior, pick, scale = self.posterior, self.pick, self.evidence.scale
+        if not pick.names:
+            return None
+        size = min(posterior.draws, KEPT_DRAWS, max(KEPT_VALUES // pick.merit.size, FEWEST_DRAWS))
+        own, rng = pick.first, posterior.stream("outlook")
+        draws = posterior.draw(size, rng)
+        fair = posterior.corrected(draws, pick.weights, pick.eligible, own)
+        scores = (fair.merit * draw_weights(scale.weights, self.weights, size, rng)).sum(axis=1)
+        # As changes, so that a pick with no selection bias keeps the figures in its row exactly.
+        change = (fair.merit - draws.merit[:, own]).mean(axis=0) @ pick.weights
+        figures = [pick.scores[own] + change, pick.feasible[own] + fair.surer]
+        expected, feasible = np.clip(figures, 0, 1).tolist()
+        low, high = central_interval(scores).tolist()
+        means = dict(zip(scale.names, fair.means.tolist(), strict=True))
+        return Outlook(min(expected, feasible), (low, high), feasible, means)
 
     @cached_property
     def certified(self) -> bool | None:
@@ -137,12 +123,7 @@ class Choice:
 
     @cached_property
     def flips(self) -> tuple[Flip, ...]:
-        flips = weight_flips(self.evidence, self.pick)
-        return tuple(flip for flip in flips if flip.criterion not in self.evidence.labelling.tuned)
-
-    @cached_property
-    def limit_flips(self) -> tuple[LimitFlip, ...]:
-        return limit_flips(self.posterior, self.pick)
+        return weight_flips(self.evidence, self.pick)
 
     @cached_property
     def dominance(self) -> Dominance:

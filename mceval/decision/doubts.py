@@ -87,7 +87,7 @@ def ask_about_failures(choice: Choice) -> None:
 
 def _again(choice: Choice, evidence: Evidence) -> Choice:
     draws = min(choice.posterior.draws, KEPT_DRAWS)
-    return Choice.of(evidence, draws, choice.posterior.seed, choice.weights)
+    return Choice(evidence, draws, choice.posterior.seed, choice.weights)
 
 
 def _bears_out(first: Choice, second: Choice) -> bool:

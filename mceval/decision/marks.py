@@ -7,8 +7,7 @@ import numpy as np
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Flags, equal
 from mceval.estimates.evidence import Evidence
-from mceval.significance import Comparison, mann_whitney, wilcoxon
-from mceval.significance.catalogue import TESTS
+from mceval.significance import Comparison
 from mceval.significance.cautions import fewest_units
 from mceval.significance.comparing import usual_comparison
 
@@ -27,21 +26,6 @@ def tested(evidence: Evidence, column: int, leader: str) -> Comparison | str:
         return usual_comparison(evidence, design, 0, leader if count > MOST_PAIRED else None)
     except InputError as refusal:
         return f"Not tested. {refusal}"
-
-
-def better_by_ranks(evidence: Evidence, name: str, rival: str) -> bool:
-    """Whether the usual test of one criterion goes by ranks, and prefers the rival."""
-    design, [measurement] = evidence.design, evidence.measurements
-    if not (
-        design and measurement.criterion.is_mean and TESTS[design.default_test].measure == "rank"
-    ):
-        return False
-    sign, values = measurement.criterion.sign, measurement.by_case()
-    own, theirs = sign * values[name], sign * values[rival]
-    if own.mean() <= theirs.mean():
-        return False
-    test = wilcoxon(own, theirs) if design.paired else mann_whitney(own, theirs)
-    return test.direction < 0 and test.pvalue <= 0.05
 
 
 def marks_of(evidence: Evidence, column: int) -> tuple[Flags, Flags | None, Comparison | None]:

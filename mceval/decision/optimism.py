@@ -20,6 +20,23 @@ FEW = 20  # rivals
 FARTHEST = 4.0  # Student's t from two or three runs has no mean or no variance until it is cut
 
 
+@dataclass(frozen=True)
+class Outlook:
+    """What to expect of the pick on new data, allowing for its having been chosen.
+
+    Attributes:
+        cef: Its expected CEF, in which a broken limit counts as 0.
+        cef_interval: The central 95% interval of its true CEF.
+        p_feasible: The probability that it meets every limit; across data sets, on a new one.
+        means: Each criterion's value, in its own units.
+    """
+
+    cef: float
+    cef_interval: tuple[float, float]
+    p_feasible: float
+    means: dict[str, float]
+
+
 @dataclass(frozen=True, eq=False)
 class Noise:
     """How draws × candidates × columns vary: their `error`, and each draw in such errors, `z`."""

@@ -8,8 +8,7 @@ import pandas as pd
 
 from mceval.base.tolerance import Floats
 from mceval.estimates.estimate import Count, Estimate
-from mceval.estimates.statistics.levels import USUAL
-from mceval.estimates.statistics.statistic import Statistic
+from mceval.estimates.statistics.statistic import USUAL, Statistic
 
 FEW_EQUAL = 10  # so many equal values leave under 0.1% on each side
 

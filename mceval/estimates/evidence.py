@@ -23,7 +23,7 @@ from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.facts import facts_of
 from mceval.results.grid import Grid
-from mceval.results.table import unit_of
+from mceval.results.table import Codes, unit_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,12 +144,13 @@ class Evidence:
     @cached_property
     def filled(self) -> Flags:
         """As `means`: those that rest on more values than were measured."""
-        if self.parts:
-            each = (self.on(m).filled[..., 0] for m in range(len(self.measurements)))
-            return np.stack(np.broadcast_arrays(*each), axis=-1)
-        if not self.grid.treatment:
-            return np.zeros(self.means.shape, dtype=bool)
-        return self._finite(self.grid.table) > self._finite(self.given)
+        filled = np.zeros(self.means.shape, dtype=bool)
+        for m, criterion in enumerate(self.criteria):
+            own, column = self.on(m), criterion.source
+            if own.grid.treatment and criterion.values is None and column in own.given:
+                used = own._count_finite(own.grid.table, column)
+                filled[..., m] = used > own._count_finite(own.given, column)
+        return filled
 
     @cached_property
     def doubts(self) -> dict[str, list[str]]:
@@ -179,13 +180,12 @@ class Evidence:
     @cached_property
     def uncounted_failures(self) -> dict[str, tuple[int, int]]:
         """By candidate: how many of its rows failed and play no part, and of how many."""
-        if self.parts:
-            return {name: n for part in self.parts for name, n in part.uncounted_failures.items()}
-        rows = self.grid.table
-        if FAILURE_RATE not in rows or FAILURE_RATE in self.grid.metrics:
-            return {}
-        blank = rows.reindex(columns=list(self.grid.metrics)).isna().any(axis=None)
-        return failures(rows) if blank else {}
+        found: dict[str, tuple[int, int]] = {}
+        for grid in (part.grid for part in self.experiments):
+            uncounted = FAILURE_RATE in grid.table and FAILURE_RATE not in grid.metrics
+            if uncounted and grid.table.reindex(columns=list(grid.metrics)).isna().any(axis=None):
+                found |= failures(grid.table)
+        return found
 
     @property
     def treatment(self) -> str:
@@ -218,12 +218,9 @@ class Evidence:
         """Without a design, a mean needs no estimate."""
         return [each for each in self.measurements if self.design or not each.criterion.is_mean]
 
-    def _finite(self, table: pd.DataFrame) -> Floats:
-        """How many finite values of this table stand behind each of the means."""
+    def _count_finite(self, table: pd.DataFrame, column: str) -> Codes:
+        """Data sets × candidates."""
         cells = cells_of(table, self.datasets, self.candidates)
-        counts = np.zeros((self.means[..., 0].size, len(self.criteria)))
-        for m, criterion in enumerate(self.criteria):
-            if criterion.values is None and criterion.source in table:
-                known = np.isfinite(table[criterion.source].to_numpy(dtype=float)) & (cells >= 0)
-                counts[:, m] = np.bincount(cells[known], minlength=len(counts))
-        return counts.reshape(self.means.shape)
+        known = np.isfinite(table[column].to_numpy(dtype=float)) & (cells >= 0)
+        counts = np.bincount(cells[known], minlength=len(self.datasets) * len(self.candidates))
+        return counts.reshape(len(self.datasets), -1)

@@ -79,7 +79,7 @@ def gather(
         # A candidate that one table's gaps rule out is left out of all.
         kept = [name for name in names if all(name in each.candidates for each in parts)]
         if all(each.candidates == kept for each in parts):
-            return combined(parts, [used.index(home) for home in homes])
+            return _combined(parts, [used.index(home) for home in homes])
         names = kept
 
 
@@ -104,7 +104,7 @@ def table_of_metric(
     return *table_for(tables[place], None, design, test_fraction), test_fraction
 
 
-def combined(parts: Sequence[Evidence], homes: Sequence[int]) -> Evidence:
+def _combined(parts: Sequence[Evidence], homes: Sequence[int]) -> Evidence:
     """The evidence of all the tables. `homes` has the place of each criterion's among them."""
     main = max(
         parts, key=lambda p: (p.by_dataset, bool(p.design), sum(c.weight for c in p.criteria))

@@ -201,24 +201,13 @@ class Measurement:
         return with_runs(estimate, each, len(names), LEVELS["seeds" if seeded else "tries"])
 
 
-@dataclass(frozen=True, eq=False)
 class Cells:
     """A grid's rows by data set and candidate."""
 
-    grid: Grid
-    design: Design
-
-    @cached_property
-    def candidates(self) -> list[str]:
-        return self.grid.candidates
-
-    @cached_property
-    def datasets(self) -> list[str]:
-        return self.grid.datasets
-
-    @cached_property
-    def codes(self) -> Codes:
-        return cells_of(self.grid.table, self.datasets, self.candidates)
+    def __init__(self, grid: Grid, design: Design) -> None:
+        self.grid, self.design = grid, design
+        self.candidates, self.datasets = grid.candidates, grid.datasets
+        self.codes = cells_of(grid.table, self.datasets, self.candidates)
 
     @cached_property
     def samples(self) -> list[list[tuple[Codes, Sample]]]:
@@ -248,15 +237,11 @@ class ByDataset(Measurement):
         means = np.where(np.abs(means) <= TOLERANCE * sizes, 0.0, means)
         return means.reshape(-1, len(self.cells.candidates))
 
-    @property
-    def is_exact(self) -> bool:
-        """Whether nothing says how far the value on one data set may be off."""
-        return self.values.size == len(self.cells.codes) and not self.statistic.has_own_error
-
     @cached_property
     def within(self) -> list[list[Estimate]]:
-        """Empty if it `is_exact`."""
-        if self.criterion.is_mean and self.is_exact:
+        """Empty if nothing says how far the value on one data set may be off."""
+        is_single = self.criterion.is_mean and self.values.size == len(self.cells.codes)
+        if is_single and not self.statistic.has_own_error:
             return []
         return [[self._estimate(*own) for own in on_one] for on_one in self.cells.samples]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast, get_args
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from mceval.base.notes import as_note
 from mceval.base.options import option
 from mceval.criteria.criterion import Criterion
 from mceval.estimates import predictions
-from mceval.estimates.binding import bind
+from mceval.estimates.binding import bind, statistic_for
 from mceval.estimates.designs.datasets import AsObserved
 from mceval.estimates.designs.design import Design
 from mceval.estimates.designs.detection import evident_design
@@ -19,10 +20,9 @@ from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import ByDataset, Cells, Measurement
 from mceval.estimates.ranges import about_ranges
 from mceval.estimates.sample import Samples
-from mceval.estimates.statistics.selection import statistic_for
+from mceval.estimates.statistics.of_predictions import Tuned
 from mceval.estimates.statistics.stated import Constant
 from mceval.estimates.statistics.statistic import Statistic
-from mceval.estimates.statistics.tuned import Tuned
 from mceval.estimates.statistics.worst import Worst
 from mceval.estimates.threshold import Demand, Labelling, Threshold, checked, labelled
 from mceval.results.case_grid import failures
@@ -64,6 +64,7 @@ def measure(
     values a column holds, so that an estimate is the same whoever is asked about.
     """
     layout = design or AsObserved("", "")
+    missing = cast(Missing, choose(missing, get_args(Missing), "way to treat gaps called"))
     for criterion in criteria:
         if refusal := layout.refusal(criterion, table):
             raise InputError(f"Criterion {criterion.name!r}: {refusal}")
@@ -134,31 +135,21 @@ def _complete(
     measured = [each for each in statistics if each not in stated] or stated
     goals: dict[str, Goal] = {c: each.criterion.goal for each in measured for c in each.columns}
     if predicted := [metric for each in measured for metric in each.predicted]:
-        grid = _complete_predictions(table, goals, predicted, design, missing)
+        if missing == "worst" and FAILURE_RATE not in goals and failures(table):
+            raise InputError(
+                f"A failed prediction has no worst value. Add a criterion {FAILURE_RATE}, or save "
+                "each such row with a label that no case has, which counts as wrong."
+            )
+        answers = np.where(predictions.answered(table, predicted, missing), 1.0, np.nan)
+        grid = design.complete(table.assign(**{ANSWER: answers}), goals | {ANSWER: "max"}, missing)
+        rows = with_facts(grid.table.drop(columns=ANSWER), Facts(positive=facts_of(table).positive))
+        notes = (*grid.notes, *predictions.about_labels(rows, predicted))
+        grid = replace(grid, table=rows, notes=notes)
     else:
         grid = design.complete(table, goals, missing)
     columns = {each.criterion.name: each.read(grid.table)[:, 0] for each in stated}
     metrics = tuple(dict.fromkeys([*grid.metrics, *columns]))
     return replace(grid, table=grid.table.assign(**columns), metrics=metrics)
-
-
-def _complete_predictions(
-    table: pd.DataFrame,
-    goals: dict[str, Goal],
-    predicted: list[str],
-    design: Design,
-    missing: Missing,
-) -> Grid:
-    if missing == "worst" and FAILURE_RATE not in goals and failures(table):
-        raise InputError(
-            f"A failed prediction has no worst value. Add a criterion {FAILURE_RATE}, or save each "
-            "such row with a label that no case has, which counts as wrong."
-        )
-    answers = np.where(predictions.answered(table, predicted, missing), 1.0, np.nan)
-    grid = design.complete(table.assign(**{ANSWER: answers}), goals | {ANSWER: "max"}, missing)
-    rows = with_facts(grid.table.drop(columns=ANSWER), Facts(positive=facts_of(table).positive))
-    notes = (*grid.notes, *predictions.about_labels(rows, predicted))
-    return replace(grid, table=rows, notes=notes)
 
 
 def _label(

@@ -1,6 +1,6 @@
 """Estimates from several tables are drawn together where they rest on the same cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,19 +27,16 @@ def with_shared_clusters(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
     return found
 
 
-def on_common_units(measurements: Sequence[Measurement]) -> list[list[Estimate]]:
-    """Criteria × candidates. Shared cases get one numbering, and all other units a frame apart."""
+def on_common_units(measurements: Sequence[Measurement]) -> Iterator[list[Estimate]]:
+    """Each criterion's. Shared cases get one numbering, and all other units a frame apart."""
     names = [_unit_names(each) for each in measurements]
     common = pd.Index(sorted({name for own in names for name in own}))
-    found = []
     for each, own in zip(measurements, names, strict=True):
         if own:
             places = common.get_indexer(pd.Index(own))
-            found.append([_moved(estimate, places, len(common)) for estimate in each.estimates])
+            yield [_moved(estimate, places, len(common)) for estimate in each.estimates]
         else:
-            table = id(each.statistic.table)
-            found.append([replace(e, frame=(table, e.frame)) for e in each.estimates])
-    return found
+            yield [replace(e, frame=(id(each.statistic.table), e.frame)) for e in each.estimates]
 
 
 def _unit_names(measurement: Measurement) -> list[str]:
@@ -59,6 +56,5 @@ def _unit_names(measurement: Measurement) -> list[str]:
 
 
 def _moved(estimate: Estimate, places: Codes, units: int) -> Estimate:
-    influence = np.zeros(units)
-    np.add.at(influence, places, estimate.influence)
+    influence = np.bincount(places, estimate.influence, units).astype(float)
     return replace(estimate, influence=influence, frame=None)

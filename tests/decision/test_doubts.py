@@ -91,7 +91,8 @@ def test_rows_with_a_blank_group_are_a_group():
 def test_an_infinite_value_never_meets_a_limit():
     table = cases(a=[np.inf, 1.1, 1.5, 1.2, 2.0] * 20)
     tail = Criterion("x", "min", statistic="p95", limit=3)
-    assert mceval.check(table, tail, "a", missing="worst").outcome == "fail"
+    for spelling in ("worst", "Worst"):
+        assert mceval.check(table, tail, "a", missing=spelling).outcome == "fail"
     with pytest.raises(InputError, match="its mean is infinite"):
         mceval.decide(table, Criterion("x", "min", limit=3), missing="worst")
 

@@ -1,6 +1,8 @@
 """The pick, its loss and its outlook, against integrals of Student's t and known truths."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -183,3 +185,20 @@ def test_equal_runs_lose_nothing_for_having_been_chosen():
     decision = mceval.decide(table, Criterion("x", "max", limit=0.8), design="paired")
     assert decision.pick == ("a",)
     assert decision.outlook.p_feasible == pytest.approx(1 - 0.25 * 0.8 / 0.9, abs=0.01)
+
+
+@pytest.mark.parametrize("design", ["paired", "independent"])
+def test_a_stated_value_with_weight_has_a_verdict_where_runs_are_tested_by_ranks(design):
+    results = runs("run", lucky=FPRS, other=FPRS[::-1])
+    assert mceval.decide(results, [FREE, READABLE], design=design).verdict.startswith("Pick lucky")
+
+
+def test_a_decision_loads_neither_the_race_nor_the_significance_tests():
+    code = (
+        "import sys, mceval\n"
+        "rows = {'candidate': [*'aaabbb'], 'fold': [1, 2, 3] * 2, 'x': [7, 8, 9, 1, 3, 2]}\n"
+        "mceval.decide(rows, mceval.Criterion('x', 'max'), draws=100).verdict\n"
+        "print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert not loaded & {"mceval.decision.racing", "mceval.significance", "scipy.sparse"}

@@ -9,7 +9,7 @@ from scipy import stats
 
 import mceval
 from mceval import Criterion, InputError
-from mceval.decision.weights import draw_weights, mean_weights
+from mceval.decision.simulation import draw_weights, mean_weights
 from tests.decision.tables import FPR, FPRS, NOISE, runs
 
 GAINS = np.array([0.03, 0.01, 0.02, -0.01, 0.04, 0, 0.02, 0.01, 0.03, 0])

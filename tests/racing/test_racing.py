@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.metrics import root_mean_squared_error
 
 import mceval
 from mceval import Criterion, InputError
@@ -334,3 +335,15 @@ def test_failed_rows_improve_nobody():
     )
     assert bench.race().will_do == ("elm",)
     assert bench.race([*RIGHT, Criterion("failure_rate", "min", 0, limit=0.2)]).will_do == ("elm",)
+
+
+def test_a_regression_races_on_the_metrics_of_its_predictions():
+    truth, errors = normals(200, 3, y=10)["y"], normals(200, 1, oak=0, elm=0)
+    predicted = {"oak": truth + errors["oak"][::-1], "elm": truth + 3 * errors["elm"]}
+    bench = Bench(prediction=predicted, y=dict.fromkeys(predicted, truth))
+    race = bench.race([Criterion("rmse", "min", range=(0, 5))], truth="y")
+    rows = race.results.query("candidate == 'oak'")
+    assert race.will_do == ("oak",)
+    assert race.to_frame()["rmse"]["oak"] == pytest.approx(
+        root_mean_squared_error(rows["y"], rows["prediction"])
+    )

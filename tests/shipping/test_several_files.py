@@ -110,6 +110,7 @@ def test_a_limit_on_a_constant_alone_is_checked():
     needs = [replace(NEEDS[1], limit=None), replace(NEEDS[2], limit=50)]
     assert mceval.check([RIGHT, SIZES], needs).certified == ("b",)
     assert mceval.decide([RIGHT, SIZES], needs).certified
+    assert mceval.plan([RIGHT, SIZES], needs, "b").enough == 2000
 
 
 def test_a_failure_rate_holds_in_each_file():

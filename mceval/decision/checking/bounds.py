@@ -9,7 +9,7 @@ allows for skew.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 import scipy
@@ -23,8 +23,9 @@ from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import Measurement
 from mceval.estimates.readings import second_readings
 from mceval.estimates.sample import Spread
-from mceval.significance.on_estimates import Differences
-from mceval.significance.t_tests import MeanDifference
+
+if TYPE_CHECKING:  # only a margin needs that package, and `decide` starts faster without it
+    from mceval.significance.on_estimates import Differences
 
 Outcome = Literal["pass", "fail", "undecided"]
 WARY, CLUSTER_WARY = 1, 3  # what a test adds to the stretch of an interval, in such stretches
@@ -135,6 +136,8 @@ def _bounds(
     sides = criterion.sides.items()
     found = [(name, _limit(evidence, name, *side)) for name in names for side in sides]
     if criterion.margin is not None and baseline is not None:
+        from mceval.significance.on_estimates import Differences
+
         differences = Differences(evidence, design, 0)
         found += [(name, _margin(differences, name, baseline)) for name in names]
     return found
@@ -175,7 +178,9 @@ def _on_each_dataset(bound: Bound, evidence: Evidence, own: int) -> Bound:
     return replace(bound, each=each, probability=min(bound.probability, each), p_values=p_values)
 
 
-def _margin(differences: Differences, new: str, baseline: str) -> Bound:
+def _margin(differences: "Differences", new: str, baseline: str) -> Bound:
+    from mceval.significance.t_tests import MeanDifference
+
     criterion, found = differences.criterion, differences.between(new, baseline)
     first, second = differences.estimates[new], differences.estimates[baseline]
     gain = found if criterion.sign > 0 else -found

@@ -12,16 +12,16 @@ from mceval.base.errors import InputError
 from mceval.decision.checking.bounds import Bound, bounds_of, outcome_of
 from mceval.decision.checking.refusals import sound_design
 from mceval.estimates.evidence import Evidence
-from mceval.significance.corrections import adjust
 
 
 def certify(bounds: Mapping[str, Sequence[Bound]], confidence: float) -> pd.DataFrame:
     """By candidate: its `outcome`, its `weakest` criterion, and that one's p-value, `adjusted`."""
+    from mceval.significance.corrections import adjust  # most decisions start without it
+
     weakest = [max(own, key=lambda b: (b.p_cleared, -b.probability)) for own in bounds.values()]
-    frame = pd.DataFrame(index=pd.Index(list(bounds), name="candidate"))
-    frame["weakest"] = [bound.criterion.name for bound in weakest]
-    frame["observed"] = [bound.observed for bound in weakest]
-    frame["p_value"] = [bound.p_cleared for bound in weakest]
+    rows = [(bound.criterion.name, bound.observed, bound.p_cleared) for bound in weakest]
+    index = pd.Index(list(bounds), name="candidate")
+    frame = pd.DataFrame(rows, index, ["weakest", "observed", "p_value"])
     frame["adjusted"] = adjust(frame["p_value"], "holm")
     fails = [outcome_of(own, confidence) == "fail" for own in bounds.values()]
     frame.insert(0, "outcome", ["fail" if failed else "undecided" for failed in fails])

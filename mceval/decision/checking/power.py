@@ -3,17 +3,65 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import scipy
 
-from mceval.decision.checking.bounds import Bound
+from mceval.decision.checking.bounds import Bound, outcome_of
+from mceval.decision.planning.growth import Growth, Need
 from mceval.estimates.estimate import Count
+from mceval.estimates.evidence import Evidence
 
 
-def power(bounds: Sequence[Bound], confidence: float, gain: float, units: float) -> float:
+class Sizing:
+    """How much evidence a check takes.
+
+    Attributes:
+        tables: Those that its outcome depends on, as they have the same, each with its bounds.
+        first: The first of them.
+        remedies: For any bounds that only a second reading keeps open, as more rows cannot help.
+    """
+
+    def __init__(self, evidence: Evidence, bounds: Sequence[Bound], confidence: float) -> None:
+        self.confidence, outcome = confidence, outcome_of(bounds, confidence)
+        self.is_open = outcome == "undecided"
+        tables = {
+            growth: [bound for bound in bounds if bound.criterion.name in growth.criteria]
+            for growth in Growth.each_of(evidence)
+        }
+        checked = {growth: own for growth, own in tables.items() if own}
+        same = {g: own for g, own in checked.items() if outcome_of(own, confidence) == outcome}
+        self.tables = same or checked or tables
+        self.first = next(iter(self.tables))
+        undecided = [b for b in bounds if self.is_open and b.outcome(confidence) == "undecided"]
+        sure = (b for b in undecided if max(b.probability, 1 - b.probability) >= confidence)
+        self.remedies = list(dict.fromkeys(b.grouping.remedy for b in sure if b.grouping))
+
+    def power(self, growth: Growth, gain: float, units: float) -> float:
+        """With several tables to settle, as if each were as likely to be settled as this one."""
+        return _power(self.tables[growth], self.confidence, gain, units) ** len(self.tables)
+
+    def needs(self, goal: float) -> list[Need]:
+        """What each table takes, for a power of `goal`."""
+        if self.remedies:
+            return [Need(growth, None) for growth in self.tables]
+        return [g.needed(partial(self.power, g), goal, not self.is_open) for g in self.tables]
+
+    def total_if(self, share: float, confidence: float, goal: float) -> int | None:
+        """The first's, were each open bound's true distance that quantile of what it may be."""
+        bounds = [
+            _if_truly(bound, share) if bound.outcome(self.confidence) == "undecided" else bound
+            for bound in self.tables[self.first]
+        ]
+        each = goal ** (1 / len(self.tables))
+        return self.first.needed(partial(_power, bounds, confidence), each, settled=False).enough
+
+
+def _power(bounds: Sequence[Bound], confidence: float, gain: float, units: float) -> float:
     """With `gain` times the precision, from `units` times as many. Bounds count as independent."""
-    passes, fails = np.array([_chances(each, confidence, gain, units) for each in bounds]).T
+    chances = [_chances(each, confidence, gain, units) for each in bounds]
+    passes, fails = np.reshape(chances, (-1, 2)).T
     return float(min(passes.prod() + 1 - (1 - fails).prod(), 1))
 
 
@@ -52,7 +100,7 @@ def _binomial(count: Count, confidence: float, gain: float) -> tuple[float, floa
     return float(binomial.sf(most, n, count.good)), float(binomial.cdf(fewest - 1, n, count.good))
 
 
-def if_truly(bound: Bound, share: float) -> Bound:
+def _if_truly(bound: Bound, share: float) -> Bound:
     """The bound as it would be, were its true distance that quantile of what it may be.
 
     A check settles on either side, so the distance follows a folded normal distribution.

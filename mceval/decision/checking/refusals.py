@@ -1,7 +1,6 @@
 """What `check` refuses, so that bad input never passes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,8 +13,7 @@ from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
 from mceval.estimates.estimate import Ends
 from mceval.estimates.evidence import Evidence
-from mceval.estimates.statistics.levels import USUAL
-from mceval.estimates.threshold import Threshold
+from mceval.estimates.statistics.statistic import USUAL
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 
@@ -26,13 +24,6 @@ def require_confidence(confidence: object, most: float = 1.0) -> None:
         raise InputError(
             f"{option('confidence')} is {confidence!r}, but must lie between 0.5 and {most:g}."
         )
-
-
-def bounded(criteria: tuple[Criterion, ...], threshold: Threshold) -> list[Criterion]:
-    """Those with a bound. The others, and the weights, matter only to the best threshold."""
-    if str(threshold).strip().casefold() == "best" and any(c.weight for c in criteria):
-        return list(criteria)
-    return [replace(c, weight=0) for c in criteria if (c.limit, c.margin) != (None, None)]
 
 
 def require_bounds(criteria: tuple[Criterion, ...], baseline: str | None) -> None:

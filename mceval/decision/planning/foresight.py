@@ -7,7 +7,6 @@ analysis (Raiffa and Schlaifer, 1961).
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +23,10 @@ NEGLIGIBLE, LIKELY = 0.1, 0.05  # of the loss that is aimed at; the probability 
 
 
 class Foresight:
-    """The same imagined futures serve every size, so that the curve is smooth."""
+    """The same imagined futures serve every size, so that the curve is smooth.
+
+    Each candidate's expected loss today is in `behind`.
+    """
 
     def __init__(self, choice: Choice) -> None:
         self.choice, self.evidence, posterior = choice, choice.evidence, choice.posterior
@@ -41,6 +43,8 @@ class Foresight:
         self.centre = np.median(self.draws, axis=0)
         self.losses: dict[tuple[int, tuple[str, ...]], float] = {}
         self.scores = self._scores(self.draws)
+        self.behind: Floats = (self.scores.max(axis=1, keepdims=True) - self.scores).mean(axis=0)
+        self._now = float(self.behind.min())
         # Whoever never comes near the top matters only as the end of a range.
         near = (self.scores >= self.scores.max(axis=1, keepdims=True)).any(axis=0)
         extremes = np.union1d(self.centre.argmin(axis=0), self.centre.argmax(axis=0))
@@ -69,7 +73,7 @@ class Foresight:
 
     def needs(self, aim: float) -> list[Need]:
         """Of the one table that takes the least growth; or of all, if none is enough alone."""
-        main, *others = growths = Growth.each_of(self.evidence)
+        main, *others = growths = list(Growth.each_of(self.evidence))
         # A loss falls about as fast as the evidence grows, or slower.
         likely = 2 ** int(np.log2(max(self._now / aim, 1)))
         alone = [each.needed(self.outcome([each]), -aim, likely=likely) for each in growths]
@@ -81,13 +85,9 @@ class Foresight:
         gain = main.at(lambda gain, _: gain, first.enough) if first.enough else first.factor
         return [first, *(growth.needed(lambda own, _: own, gain) for growth in others)]
 
-    def behind(self) -> Floats:
-        """Each candidate's expected loss today."""
-        return np.asarray((self.scores.max(axis=1, keepdims=True) - self.scores).mean(axis=0))
-
     def worth_running(self, aim: float) -> tuple[str, ...]:
         """All but the unlikely, of which as many go as cost next to nothing together."""
-        pick, p_best, behind = self.choice.pick, self.choice.tally.best, self.behind()
+        pick, p_best, behind = self.choice.pick, self.choice.tally.best, self.behind
         leads = (pick.chosen | (np.arange(len(behind)) == behind.argmin())) & pick.eligible
         kept, top = np.ones(len(p_best), dtype=bool), self.scores.max(axis=1)
         for own in np.lexsort([-behind, p_best]):
@@ -96,10 +96,6 @@ class Foresight:
                 rest = self.scores[:, kept].max(axis=1, initial=0)
                 kept[own] = (top - rest).mean() > NEGLIGIBLE * aim
         return tuple(pick.candidates[c] for c in np.argsort(-pick.scores, stable=True) if kept[c])
-
-    @cached_property
-    def _now(self) -> float:
-        return float(self.behind().min())
 
     def _later(self, gain: Floats) -> float:
         centre = self.centre[self.taken]

@@ -1,13 +1,12 @@
 """What more evidence buys, and the least of it that is enough."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from mceval.estimates.designs.design import Design
-from mceval.estimates.designs.runs import datasets_in
 from mceval.estimates.evidence import Evidence
 from mceval.results.table import SIZES
 
@@ -20,40 +19,33 @@ Outcome = Callable[[float, float], float]
 
 @dataclass(frozen=True)
 class Growth:
-    """There are `have` units. Splits `overlap`, and are all of one data set of `size` cases.
+    """There are `have` units. If they are splits, all are of one data set of `size` cases.
 
     Where the evidence is in several tables, `source` names the one that grows, and `criteria` are
     those that rest on it.
     """
 
-    unit: str
+    design: Design
     have: int
-    overlap: float = 0.0
-    size: int | None = None
-    counting: str = "in all"
-    source: str = ""
-    criteria: tuple[str, ...] = ()
+    size: int | None
+    source: str
+    criteria: tuple[str, ...]
 
     @classmethod
-    def each_of(cls, evidence: Evidence) -> list[Self]:
+    def each_of(cls, evidence: Evidence) -> Iterator[Self]:
         """One for each table that is a sample, the main one first."""
-        parts = sorted(evidence.experiments, key=lambda part: part.grid is not evidence.grid)
-        sampled = [(part, part.design) for part in parts if part.design]
-        return [cls._of(*each, named=bool(evidence.parts)) for each in sampled]
-
-    @classmethod
-    def _of(cls, evidence: Evidence, design: Design, named: bool) -> Self:
-        table, size = evidence.grid.table, None
-        if design.overlap and datasets_in(table)[0] == 1 and set(SIZES) <= set(table.columns):
-            sizes = table[list(SIZES)].dropna().sum(axis=1)
-            size = round(sizes.median()) if len(sizes) else None
-        have = design.worth(evidence.n, evidence.grid)
-        source, criteria = evidence.source if named else "", tuple(evidence.scale.names)
-        return cls(design.unit, have, design.overlap, size, design.counting, source, criteria)
+        for part in sorted(evidence.experiments, key=lambda part: part.grid is not evidence.grid):
+            if design := part.design:
+                sizes = part.grid.table.reindex(columns=list(SIZES)).dropna().sum(axis=1)
+                is_split = design.overlap and len(part.grid.datasets) == 1 and len(sizes)
+                size = round(sizes.median()) if is_split else None
+                source, names = part.source if evidence.parts else "", tuple(part.scale.names)
+                yield cls(design, design.worth(part.n, part.grid), size, source, names)
 
     def at(self, outcome: Outcome, n: int) -> float:
         """With n units. However many splits there are, the error of the data set itself stays."""
-        return outcome((1 / self.have + self.overlap) / (1 / n + self.overlap), n / self.have)
+        overlap = self.design.overlap
+        return outcome((1 / self.have + overlap) / (1 / n + overlap), n / self.have)
 
     def needed(
         self, outcome: Outcome, goal: float, settled: bool = True, likely: int = 1
@@ -62,12 +54,12 @@ class Growth:
 
         If it is `likely` to take more than so many times the units, the search starts there.
         """
-        most = self.have * (MOST_SPLITS if self.overlap else MOST_TIMES)
+        most = self.have * (MOST_SPLITS if self.design.overlap else MOST_TIMES)
         start = self.have * likely
         if likely == 1 or start >= most or self.at(outcome, start) >= goal:
             start = self.have + (not settled)
         enough = _least(lambda n: self.at(outcome, n) >= goal, start, most)
-        if enough or not self.overlap:
+        if enough or not self.design.overlap:
             return Need(self, enough)
         tenths = _least(lambda tenths: outcome(tenths / 10, 1) >= goal, 11, 10 * MOST_TIMES)
         return Need(self, None, tenths and tenths / 10)
@@ -91,10 +83,6 @@ class Need:
     def factor(self) -> float:
         """By how much the evidence must grow; infinite if nothing is enough."""
         return self.enough / self.growth.have if self.enough else self.times or np.inf
-
-    def to_dict(self) -> dict[str, object]:
-        fields = {key: getattr(self.growth, key) for key in ("source", "unit", "have")}
-        return fields | {"enough": self.enough, "more_data": self.times}
 
 
 def _least(suffices: Callable[[int], bool], start: int, most: int) -> int | None:

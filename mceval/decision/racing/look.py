@@ -16,12 +16,11 @@ from mceval.criteria.criterion import Criterion
 from mceval.decision.posterior import stated_ranges, within_range
 from mceval.decision.racing.calls import KEYS
 from mceval.decision.racing.schedule import Schedule, as_name, column_of
-from mceval.estimates.binding import bind
+from mceval.estimates.binding import bind, named_statistic
 from mceval.estimates.draws import JointDraws
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.gathering import gather
 from mceval.estimates.readings import second_readings
-from mceval.estimates.statistics.selection import named_statistic
 from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
@@ -50,11 +49,6 @@ class Look:
     broken: list[str]
 
     @property
-    def short_of_a_tail(self) -> bool:
-        """Whether some percentile may lie beyond all the cases so far."""
-        return bool(self.evidence.doubts)
-
-    @property
     def may_spike(self) -> bool:
         """Whether one rare case could move some mean by any amount."""
         rates, criteria = self.evidence.rate_ends, self.evidence.criteria
@@ -64,30 +58,28 @@ class Look:
         )
 
 
+@dataclass(eq=False)
 class InterimAnalysis:
     """Reads the rows as `decide` would. Whatever can be checked before paying is checked here."""
 
-    def __init__(
-        self,
-        criteria: Sequence[Criterion],
-        names: Sequence[str],
-        schedule: Schedule,
-        design: str | None,
-        test_fraction: float | None,
-        missing: Missing,
-        threshold: Threshold,
-        reading: Mapping[str, Any],
-    ) -> None:
-        self.schedule, self.test_fraction, self.reading = schedule, test_fraction, reading
-        self.missing, self.threshold = missing, threshold
-        self.design = design and choose(design, DESIGNS, "design for a race called")
-        if test_fraction is not None and self.design not in (None, "resampled"):
+    criteria: Sequence[Criterion]
+    names: Sequence[str]
+    schedule: Schedule
+    design: str | None
+    test_fraction: float | None
+    missing: Missing
+    threshold: Threshold
+    reading: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        self.design = self.design and choose(self.design, DESIGNS, "design for a race called")
+        if self.test_fraction is not None and self.design not in (None, "resampled"):
             raise InputError(
                 f"{option('test_fraction')} describes {option('design', 'resampled')}, not "
                 f"{self.design}. Leave one of them out."
             )
         self.groups: dict[str, dict[str, str]] = {}
-        self.criteria = [self._fixed(criterion, names) for criterion in criteria]
+        self.criteria = [self._fixed(criterion, self.names) for criterion in self.criteria]
 
     def _fixed(self, criterion: Criterion, names: Sequence[str]) -> Criterion:
         """The criterion, made to mean the same whoever is left and however few the cases."""
@@ -97,7 +89,7 @@ class InterimAnalysis:
             return replace(criterion, values=dict(zip(names, table[criterion.name], strict=True)))
         if criterion.worst_of is None:
             return criterion
-        if (column := column_of(self.schedule.given, criterion.worst_of)) is None:
+        if (column := column_of(self.schedule.fields, criterion.worst_of)) is None:
             raise InputError(
                 f"Criterion {criterion.name!r}: the worst {criterion.worst_of} may be one that the "
                 f"race has not met. Give {option('cases')} as a DataFrame with that column."
@@ -112,10 +104,6 @@ class InterimAnalysis:
         name = f"{criterion.worst_of} of {criterion.name}"
         self.groups[name] = {str(case): f"{group} " for case, group in groups.items()}
         return replace(criterion, worst_of=name, min_group=1)
-
-    def unit(self, rows: pd.DataFrame) -> str:
-        """What one of the cases is called."""
-        return "case" if "case" in rows and self.design in (None, "cases") else "run"
 
     def look(self, rows: pd.DataFrame, draws: int, rng: np.random.Generator) -> Look:
         """Raises `TooFewError` while some criterion cannot be measured yet."""

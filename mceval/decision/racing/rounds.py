@@ -126,7 +126,7 @@ class Rounds:
         young = schedule.units[self.reached] < min(SPIKE_UNITS, schedule.units[-1] / 3)
         self.standing = standings.judge(
             self._level(int((standings.running | standings.waiting).sum())),
-            only_limits=self.look.short_of_a_tail or (young and self.look.may_spike),
+            only_limits=bool(self.look.evidence.doubts) or (young and self.look.may_spike),
         )
         return True
 

@@ -1,7 +1,7 @@
 """The cases of a race: their names, their clusters, and the shuffled batches that they come in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
@@ -31,6 +31,7 @@ class Schedule:
     Attributes:
         given: The cases as the user gave them, in that order.
         names: Their names, as text.
+        fields: What else they hold, if they are a table or records.
         clusters: Each one's cluster, as text; None if there are no clusters.
         ends: How many cases the first 0, 1, 2, … batches hold.
         units: How many clusters they hold, or again cases.
@@ -38,15 +39,16 @@ class Schedule:
 
     given: list[Any] | pd.DataFrame
     names: list[str]
+    fields: pd.DataFrame
     clusters: list[str] | None
     ends: Codes
     units: Codes
 
     @classmethod
     def of(cls, cases: Cases, cluster: Clusters, batch: int | None, seed: int) -> Self:
-        given, keys = _keyed(cases)
+        given, keys, fields = _keyed(cases)
         names = distinct_names(keys, "cases")
-        clusters = None if cluster is None else _clusters(cluster, given, keys)
+        clusters = None if cluster is None else _clusters(cluster, fields, keys)
         # Numbered by name, so that the order in which the cases are given changes nothing.
         by_name = np.argsort(np.array(names, dtype=object))
         unit = pd.factorize(np.array(clusters or names, dtype=object)[by_name])[0]
@@ -64,6 +66,7 @@ class Schedule:
         return cls(
             given.iloc[order] if isinstance(given, pd.DataFrame) else [given[i] for i in order],
             [names[i] for i in order],
+            fields.iloc[order],
             clusters and [clusters[i] for i in order],
             filled[units],
             np.array(units),
@@ -90,9 +93,9 @@ class Schedule:
         return digest([self.names, self.ends.tolist()])
 
     def contents(self) -> dict[str, str]:
-        """A digest of each column of the cases, other than the one that names them."""
+        """A digest of each of the fields."""
         describe, digests = CellDescriber(), defaultdict(list)
-        for name, cells in _other_columns(self.given):
+        for name, cells in self.fields.items():
             digests[str(name)].append(digest([describe(cell) for cell in cells]))
         return {name: " ".join(each) for name, each in sorted(digests.items())}
 
@@ -110,10 +113,15 @@ def distinct_names(keys: Iterable[Any], what: str) -> list[str]:
     return names
 
 
-def _keyed(cases: Cases) -> tuple[list[Any] | pd.DataFrame, list[Any]]:
+def _keyed(cases: Cases) -> tuple[list[Any] | pd.DataFrame, list[Any], pd.DataFrame]:
+    """The cases, their keys, and their other fields."""
     if isinstance(cases, pd.DataFrame):
-        key = _usual_key(cases.columns)
-        return cases, (cases.index if key is None else cases[key]).tolist()
+        if (key := _usual_key(cases)) is None:
+            return cases, cases.index.tolist(), cases
+        # An index with no name is taken for row numbers, which change with the order of the rows.
+        named = [name for name in cases.index.names if name not in (None, key)]
+        fields = cases.drop(columns=key).reset_index(named, allow_duplicates=True)
+        return cases, cases[key].tolist(), fields
     if isinstance(cases, Integral):
         cases = range(cases)
     if isinstance(cases, str) or not isinstance(cases, Iterable):
@@ -123,60 +131,38 @@ def _keyed(cases: Cases) -> tuple[list[Any] | pd.DataFrame, list[Any]]:
         )
     given = cases.tolist() if isinstance(cases, np.ndarray) else list(cases)
     if all(map(pd.api.types.is_scalar, given)):
-        return given, given
-    records = [case for case in given if isinstance(case, Mapping)]
-    key = _usual_key(records[0]) if len(records) == len(given) else None
-    if key is None or not all(key in case for case in records):
+        return given, given, pd.DataFrame(index=range(len(given)))
+    table = pd.DataFrame([dict(c) if isinstance(c, Mapping) else {} for c in given], dtype=object)
+    if (key := _usual_key(table.dropna(axis=1))) is None:
         raise InputError(
             f"Each of {option('cases')} needs a name that its rows can carry. Give text, numbers, "
             'or records that each have an "id"; or pass range(len(cases)) and look them up.'
         )
-    return given, [case[key] for case in records]
+    return given, table.pop(key).tolist(), table
 
 
-def _usual_key(columns: Iterable[Any]) -> Any:
-    spelt = {folded(str(column)): column for column in columns}
-    usual = map(folded, CASE_NAMES + RUN_NAMES + FOLD_NAMES)
-    return next((spelt[name] for name in usual if name in spelt), None)
+def _usual_key(table: pd.DataFrame) -> Any:
+    spelt = {folded(str(column)): column for column in table.columns}
+    return next((spelt[n] for n in CASE_NAMES + RUN_NAMES + FOLD_NAMES if n in spelt), None)
 
 
-def _other_columns(given: list[Any] | pd.DataFrame) -> Iterator[tuple[Any, Iterable[Any]]]:
-    if isinstance(given, pd.DataFrame):
-        key = _usual_key(given.columns)
-        yield from ((name, cells) for name, cells in given.items() if name != key)
-        # An index with no name is taken for row numbers, which change with the order of the rows.
-        for level, name in enumerate(given.index.names):
-            if key is not None and name not in (None, key):
-                yield name, given.index.get_level_values(level)
-    elif isinstance(given[0], Mapping):
-        fields = dict.fromkeys(name for case in given for name in case)
-        key = _usual_key(name for name in fields if all(name in case for case in given))
-        yield from ((name, [case.get(name) for case in given]) for name in fields if name != key)
-
-
-def column_of(given: list[Any] | pd.DataFrame, name: str) -> list[Any] | None:
-    """A column of the cases, if they are a table or records."""
-    if not isinstance(given, pd.DataFrame) and not (given and isinstance(given[0], Mapping)):
+def column_of(fields: pd.DataFrame, name: str) -> list[Any] | None:
+    """One of the cases' fields; None if they have none."""
+    if fields.empty:
         return None
-    table = pd.DataFrame(given).rename(columns=str)
+    table = fields.rename(columns=str)
     return table[choose(name, table.columns, "column of the cases called")].tolist()
 
 
-def _clusters(
-    cluster: str | Iterable[Any], given: list[Any] | pd.DataFrame, keys: list[Any]
-) -> list[str]:
-    if isinstance(cluster, pd.Series):
-        labelled = cluster.index.is_unique and pd.Index(keys).isin(cluster.index).all()
-        if not labelled:
-            cluster = cluster.tolist()
-        elif isinstance(cluster.index, pd.RangeIndex) and keys != cluster.index.tolist():
+def _clusters(cluster: Clusters, fields: pd.DataFrame, keys: list[Any]) -> list[str]:
+    if isinstance(cluster, pd.Series) and cluster.index.is_unique and set(keys) <= {*cluster.index}:
+        if isinstance(cluster.index, pd.RangeIndex) and keys != cluster.index.tolist():
             raise InputError(
                 f"{option('cluster')} could go by its index or by its order. Give a dict or a list."
             )
-        else:
-            cluster = cluster.to_dict()
+        cluster = cluster.to_dict()
     if isinstance(cluster, str):
-        found = column_of(given, cluster)
+        found = column_of(fields, cluster)
     elif isinstance(cluster, Mapping):
         if lacking := [repr(key) for key in keys if key not in cluster]:
             raise InputError(f"{option('cluster')} has none for {listing(lacking, most=3)}.")

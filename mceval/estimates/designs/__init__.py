@@ -1,7 +1,7 @@
 """What varies between the rows of a results table, and so which tests and draws are valid.
 
-A design is a subclass of `Design`, in a file of its own in this package. Nothing else lists
-the designs, and nothing else asks which one it has.
+A design is a subclass of `Design`, in any file of this package. Nothing else lists the designs,
+and nothing else asks which one it has.
 """
 
 from importlib import import_module

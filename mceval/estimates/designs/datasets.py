@@ -13,7 +13,7 @@ from mceval.base.words import counted
 from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
 from mceval.estimates.designs.resampled import Resampled
-from mceval.estimates.designs.runs import datasets_in, paired_by_key, refusal_of_runs
+from mceval.estimates.designs.runs import datasets_in, paired_by_key
 from mceval.estimates.sample import Samples
 from mceval.results.grid import Goal, Grid, Missing, complete
 
@@ -68,7 +68,7 @@ class Datasets(Design, name="datasets"):
     def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
         count, repeated = datasets_in(table)
         single = table if repeated or count == 1 else table.drop_duplicates("candidate")
-        return refusal_of_runs(criterion, single)
+        return super().refusal(criterion, single)
 
     def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
         grid = complete(table, goals, missing=missing)  # runs that are averaged need not match
@@ -105,6 +105,3 @@ class AsObserved(Datasets):
     """In place of a design, where nothing is inferred: the values on one data set or on several."""
 
     least_units = 1
-
-    def recounted(self, table: pd.DataFrame) -> Self:
-        return self

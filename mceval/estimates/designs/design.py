@@ -9,8 +9,8 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.notes import Note
-from mceval.base.options import NAME, reading
-from mceval.base.words import counted, listing
+from mceval.base.options import COLUMN, NAME, reading
+from mceval.base.words import counted, listing, number
 from mceval.criteria.criterion import Criterion
 from mceval.estimates.sample import Samples
 from mceval.results.grid import Goal, Grid, Missing, complete
@@ -97,8 +97,15 @@ class Design(ABC):
 
     def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
         """Why these rows cannot give what the criterion asks for, if so."""
-        of_cases = criterion.repeats != "mean" or criterion.surrogate
-        return "repeats and surrogate need a row for each case." if of_cases else ""
+        if criterion.worst_of or criterion.surrogate or criterion.repeats != "mean":
+            key = next((k for k in ("worst_of", "surrogate") if getattr(criterion, k)), "repeats")
+            return (
+                f"{key} needs a row for each case, and these rows are runs. If they are cases, "
+                f"name their key with {reading(case=COLUMN)}."
+            )
+        if criterion.statistic != "mean" and not table["candidate"].duplicated().any():
+            return f"the {criterion.statistic} needs several runs, and each result here is one row."
+        return ""
 
     def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
         """The rows to use, with the gaps in these columns refused, dropped or filled."""
@@ -143,8 +150,14 @@ class Design(ABC):
 
     def how_drawn(self, n: int) -> str:
         """Sentences on the draws, for a methods paragraph."""
+        variance = "a jackknife variance, stretched for any skew"
+        if self.overlap:
+            variance = (
+                "the variance corrected for overlapping training sets as by Nadeau and Bengio "
+                f"(n_test/n_train = {number(self.overlap, 3)})"
+            )
         return (
-            f"Means were drawn from Student's t with {self._variance()}; rates from a Beta "
+            f"Means were drawn from Student's t with {variance}; rates from a Beta "
             "distribution with Jeffreys' half a case on each side (a whole one if perfect) and an "
             "effective number of cases; percentiles from the order statistics. A Student copula "
             "joined the draws that rest on the same sample."
@@ -153,6 +166,3 @@ class Design(ABC):
     def cautions(self, n: int) -> list[Note]:
         """What to know before trusting estimates from n units."""
         return []
-
-    def _variance(self) -> str:
-        return "a jackknife variance, stretched for any skew"

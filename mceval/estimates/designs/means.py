@@ -6,9 +6,7 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.options import option
-from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
-from mceval.estimates.designs.runs import refusal_of_runs
 from mceval.estimates.sample import Sample, Samples, split_by_candidate
 from mceval.results.cases import STDERR, has_cases, standard_errors
 from mceval.results.grid import Grid
@@ -46,9 +44,6 @@ class StatedMeans(Design, name="means"):
             f"{option('design', 'means')} needs one row for each candidate, with the standard "
             f"error of a metric NAME in a column NAME{STDERR}."
         )
-
-    def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
-        return refusal_of_runs(criterion, table)
 
     def samples(self, grid: Grid) -> Samples:
         return split_by_candidate(grid.table, Sample.of(len(grid.table)), paired=False)

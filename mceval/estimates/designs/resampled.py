@@ -65,9 +65,3 @@ class Resampled(Runs, name="resampled"):
 
     def over(self, n: int, grid: Grid) -> str:
         return f"over {counted(n, self.unit)} of one data set"
-
-    def _variance(self) -> str:
-        return (
-            "the variance corrected for overlapping training sets as by Nadeau and Bengio "
-            f"(n_test/n_train = {number(self.overlap, 3)})"
-        )

@@ -1,16 +1,15 @@
-"""What the designs on one data set share: every row is one run, whichever key tells them apart."""
+"""Runs on one data set, paired or unrelated. Every row is one, whichever key tells them apart."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Self, final
 
 import numpy as np
 import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.notes import Kind, Note
-from mceval.base.options import COLUMN, option, reading
+from mceval.base.options import option
 from mceval.base.words import counted
-from mceval.criteria.criterion import Criterion
 from mceval.estimates.designs.design import Design
 from mceval.estimates.sample import Sample, Samples, split_by_candidate
 from mceval.results.grid import Goal, Grid, Missing
@@ -37,19 +36,6 @@ def check_one_dataset(table: pd.DataFrame, name: str) -> None:
         )
 
 
-def refusal_of_runs(criterion: Criterion, table: pd.DataFrame) -> str:
-    """What rows that are runs cannot give."""
-    if criterion.worst_of or criterion.surrogate or criterion.repeats != "mean":
-        key = next((key for key in ("worst_of", "surrogate") if getattr(criterion, key)), "repeats")
-        return (
-            f"{key} needs a row for each case, and these rows are runs. If they are cases, name "
-            f"their key with {reading(case=COLUMN)}."
-        )
-    if criterion.statistic != "mean" and not table["candidate"].duplicated().any():
-        return f"the {criterion.statistic} needs several runs, and each result here is one row."
-    return ""
-
-
 def paired_by_key(table: pd.DataFrame, overlap: float) -> Samples:
     """Rows with the same keys are the same unit, wherever they stand."""
     keys = keys_of(table)[1:] or ["candidate"]
@@ -67,9 +53,6 @@ class Runs(Design):
     def recounted(self, table: pd.DataFrame) -> Self:
         return self
 
-    def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
-        return refusal_of_runs(criterion, table)
-
     def complete(self, table: pd.DataFrame, goals: Mapping[str, Goal], missing: Missing) -> Grid:
         if datasets_in(table)[0] > 1:  # the rows of a wide file
             table = table.assign(run=table["dataset"]).drop(columns="dataset")
@@ -81,3 +64,48 @@ class Runs(Design):
     def cautions(self, n: int) -> list[Note]:
         few = f"With only {n} runs the intervals lean on the runs being normal. Add more."
         return [Note(few, Kind.FEW_UNITS)] if n < FEW_RUNS else []
+
+
+@final
+class Paired(Runs, name="paired"):
+    """The candidates share instances or seeds. No table can show that, so it must be stated."""
+
+    unit = "run"
+    paired = True
+    bayesian_t = ""
+    default_test = "wilcoxon"
+    why_that_test = (
+        "we took each run as one block and used a rank test, which does not need normal values"
+    )
+
+    @classmethod
+    def stated(cls, table: pd.DataFrame, test_fraction: float | None) -> Self:
+        check_one_dataset(table, "paired")
+        return cls("paired", "the runs were stated to be independent and paired")
+
+
+@final
+class Independent(Runs, name="independent"):
+    """Each candidate has unrelated runs, in any number. This too must be stated."""
+
+    unit = "run"
+    paired = False
+    default_test = "mann-whitney"
+    why_that_test = "we used a rank test for unpaired samples, which does not need normal values"
+    bayesian_t = "a Bayesian t-test (flat priors, Welch's approximation to the posterior)"
+
+    @classmethod
+    def stated(cls, table: pd.DataFrame, test_fraction: float | None) -> Self:
+        check_one_dataset(table, "independent")
+        return cls("independent", "the runs were stated to be unrelated")
+
+    def samples(self, grid: Grid) -> Samples:
+        # The runs go by their values, so that neither their names nor their order change a result.
+        order = np.lexsort(grid.table[list(grid.metrics)].to_numpy(dtype=float).T)
+        run = np.argsort(order)
+        whole = Sample(run, run, len(run), skew_from=SKEW_FROM)
+        return split_by_candidate(grid.table, whole, paired=False)
+
+    def over(self, n: int, grid: Grid) -> str:
+        more = " or more" if grid.table["candidate"].value_counts().nunique() > 1 else ""
+        return f"{super().over(n, grid)}{more} of each candidate"

@@ -1,6 +1,7 @@
 """A fixed suite of data sets or tasks, on each of which the runs vary (Agarwal et al., 2021)."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Self, final
 
 import numpy as np
@@ -72,7 +73,7 @@ class Suite(Design, name="suite"):
     def refusal(self, criterion: Criterion, table: pd.DataFrame) -> str:
         """A mean takes one scale, which raw scores of different tasks seldom share."""
         if not criterion.is_mean or criterion.range or criterion.values is not None:
-            return super().refusal(criterion, table)
+            return super().refusal(replace(criterion, worst_of=None, min_group=1), table)
         column = table[criterion.source].where(np.isfinite(table[criterion.source]))
         means = column.groupby([table["dataset"], table["candidate"]]).mean()
         gains = criterion.sign * means.unstack().dropna()

@@ -1,7 +1,7 @@
 """What a criterion takes of a candidate's rows.
 
-A statistic that a criterion can name is a subclass of `Statistic`, in a file of its own in this
-package. Nothing else lists them.
+A statistic that a criterion can name is a subclass of `Statistic`, in any file of this package.
+Nothing else lists them.
 """
 
 from importlib import import_module

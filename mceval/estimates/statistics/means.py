@@ -12,8 +12,7 @@ from mceval.estimates.distributions import mean_estimate, rate_estimate
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.sample import Sample
 from mceval.estimates.statistics.counts import Denominator, counted_rate, denominator_of
-from mceval.estimates.statistics.levels import USUAL
-from mceval.estimates.statistics.statistic import OfColumn
+from mceval.estimates.statistics.statistic import USUAL, OfColumn
 from mceval.results.cases import has_cases
 
 UNCOUNTED = (

@@ -1,7 +1,6 @@
 """Values that come with no sample: a stated property, or a mean with its standard error."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import scipy
 
 from mceval.base.errors import InputError
 from mceval.base.tolerance import Floats
+from mceval.criteria.criterion import Criterion
 from mceval.estimates.distributions import rate_estimate
 from mceval.estimates.estimate import Estimate, certain
 from mceval.estimates.sample import Sample, Spread
@@ -40,6 +40,15 @@ class StatedMean(Statistic):
 
     has_own_error = True
 
+    def __init__(self, criterion: Criterion, table: pd.DataFrame) -> None:
+        super().__init__(criterion, table)
+        means, errors = table[criterion.source], table[criterion.source + STDERR]
+        self.whole = 1.0 if means.max() <= 1 else 100.0
+        is_cost = direction(table, criterion.source).is_cost
+        self.are_rates = self.whole == 1 and means.min() >= 0 and not is_cost
+        cases = (means * (self.whole - means) / errors**2)[errors > 0]
+        self.fewest_cases = min(cases[cases > 0], default=0.0)
+
     def read(self, rows: pd.DataFrame) -> Floats:
         column = self.criterion.source + STDERR
         sound = rows[column].between(0, np.inf, inclusive="left")
@@ -56,11 +65,11 @@ class StatedMean(Statistic):
         return replace(found, influence=np.zeros(sample.count), remark=PAIRING_LOST)
 
     def _of(self, mean: float, error: float) -> Estimate:
-        lowest, whole, fewest = self._as_rates
+        whole, fewest = self.whole, self.fewest_cases
         if not error and mean in (0, whole) and fewest:
             # A perfect rate is saved with an error of 0, so its cases come from the others' errors.
             return rate_estimate(mean / whole, Spread.binomial(fewest), (0, whole))
-        if whole == 1 and lowest >= 0 and 0 < error**2 < mean * (1 - mean) and not self._is_cost:
+        if self.are_rates and 0 < error**2 < mean * (1 - mean):
             found = rate_estimate(mean, Spread.binomial(mean * (1 - mean) / error**2))
             return replace(found, own=error, df=np.inf)
 
@@ -68,15 +77,3 @@ class StatedMean(Statistic):
             return np.asarray(mean + error * scipy.special.ndtri(chance))
 
         return Estimate(mean, quantile, np.zeros(0), error, np.inf)
-
-    @cached_property
-    def _is_cost(self) -> bool:
-        return direction(self.table, self.criterion.source).is_cost
-
-    @cached_property
-    def _as_rates(self) -> tuple[float, float, float]:
-        """The lowest mean, 1 or 100, and the fewest cases that any error implies; else 0."""
-        means, errors = (self.table[self.criterion.source + end] for end in ("", STDERR))
-        whole = 1.0 if means.max() <= 1 else 100.0
-        cases = (means * (whole - means) / errors**2)[errors > 0]
-        return float(means.min()), whole, min(cases[cases > 0], default=0.0)

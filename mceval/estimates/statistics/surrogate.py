@@ -8,7 +8,6 @@ that says nothing of the labels.
 """
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -88,14 +87,11 @@ class WithSurrogate(Statistic):
         found = replace(found, influence=found.influence[:-1], own=unseen * (high - low))
         return min(found, alone, key=lambda estimate: float(np.ptp(estimate.interval())))
 
-    @cached_property
-    def _is_vouched_for(self) -> bool:
-        return folded(self.criterion.source) in map(folded, facts_of(self.table).kept)
-
     def _require_random(self, surrogate: Floats, known: Flags, sample: Sample) -> None:
-        if self._is_vouched_for or _p_random(surrogate, known, sample) >= NOT_RANDOM:
-            return
         source = self.criterion.source
+        is_vouched_for = folded(source) in map(folded, facts_of(self.table).kept)
+        if is_vouched_for or _p_random(surrogate, known, sample) >= NOT_RANDOM:
+            return
         raise InputError(
             f"The cases that have a value of {source} are plainly no random sample: they differ "
             f"from the rest in {self.criterion.surrogate}, so the correction would be biased. "
