@@ -1,5 +1,7 @@
 """The `mceval` command: one file a subcommand."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -10,7 +12,6 @@ import typer
 import mceval
 from mceval.base.errors import InputError, NotebookError
 from mceval.base.options import naming_flags
-from mceval.cli.output import tell
 
 COMMANDS = (
     "init",
@@ -44,6 +45,12 @@ def _program(
 
 def main() -> None:
     """Run a command. Bad input ends in its message and exit status 2, with no traceback."""
+    # Imports and figures make many objects and little garbage, so a search for it is rarely worth
+    # its time, and never at the exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    from mceval.cli.output import tell
+
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a local code page may lack ∞, or a user's names
     app = typer.Typer(

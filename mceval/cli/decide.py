@@ -1,45 +1,18 @@
 """`mceval decide`."""
 
 import mceval
-from mceval.cli.options import (
-    CriteriaOption,
-    DesignOption,
-    DetailsOption,
-    DrawsOption,
-    FormatOption,
-    SeedOption,
-    TestFractionOption,
-    ThresholdOption,
-    WeightsOption,
-    thresholds_given,
-)
+from mceval.cli.options import DetailsOption, FormatOption, WeightsOption
 from mceval.cli.output import emit
-from mceval.cli.reading import Reading, reads_results
-from mceval.decision.choice import DRAWS
+from mceval.cli.question import Question
+from mceval.cli.reading import reads_results
 
 
 @reads_results
 def decide(
-    reading: Reading,
-    criteria: CriteriaOption,
+    question: Question,
     weights: WeightsOption = "stated",
-    design: DesignOption = None,
-    test_fraction: TestFractionOption = None,
-    threshold: ThresholdOption = None,
-    draws: DrawsOption = DRAWS,
-    seed: SeedOption = 0,
     form: FormatOption = "table",
     details: DetailsOption = False,
 ) -> None:
     """Say which candidate to pick, how sure that is, and what would change it."""
-    decision = mceval.decide(
-        *reading.with_criteria(criteria, design),
-        weights=weights,
-        design=design,
-        test_fraction=test_fraction,
-        draws=draws,
-        seed=seed,
-        missing=reading.missing,
-        threshold=thresholds_given(threshold),
-    )
-    emit(decision, form, details)
+    emit(mceval.decide(*question.inputs(), weights=weights, **question.options()), form, details)

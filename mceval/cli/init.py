@@ -11,7 +11,7 @@ from mceval.base.errors import InputError
 from mceval.base.words import printable
 from mceval.cli.options import DesignOption, TestFractionOption, ThresholdOption, thresholds_given
 from mceval.cli.output import tell
-from mceval.cli.reading import Reading, reads_results
+from mceval.cli.reading import Reading, reads_results, tell_what_was_read
 from mceval.criteria.settings import overruled
 from mceval.estimates.designs.detection import UNSHOWN, UnknownDesignError, choose_design, table_for
 from mceval.estimates.threshold import checked
@@ -90,8 +90,7 @@ def _read(reading: Reading, settings: dict[str, Any], goals: dict[str, Goal]) ->
                 raise
             chosen = _chosen(question.problem, [str(way) for way in question.ways])
             settings |= overruled(settings, question.ways[chosen].options)
-    for facts in map(facts_of, tables):
-        tell(f"Read {facts.source}: {facts.summary}" if tables[1:] else f"Read {facts.summary}")
+    tell_what_was_read(tables)
     return tables
 
 

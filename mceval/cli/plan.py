@@ -8,29 +8,16 @@ import typer
 import mceval
 from mceval.answers.check import POWER
 from mceval.base.files import refuse_to_overwrite
-from mceval.cli.options import (
-    BaselineOption,
-    ConfidenceOption,
-    CriteriaOption,
-    DesignOption,
-    DetailsOption,
-    DrawsOption,
-    FormatOption,
-    SeedOption,
-    TestFractionOption,
-    ThresholdOption,
-    thresholds_given,
-)
+from mceval.cli.options import BaselineOption, ConfidenceOption, DetailsOption, FormatOption
 from mceval.cli.output import emit, tell
-from mceval.cli.reading import Reading, reads_results
-from mceval.decision.choice import DRAWS
+from mceval.cli.question import Question
+from mceval.cli.reading import reads_results
 from mceval.decision.planning.foresight import LOSS
 
 
 @reads_results
 def plan(
-    reading: Reading,
-    criteria: CriteriaOption,
+    question: Question,
     new: Annotated[
         str | None, typer.Option(metavar="NAME", help="Plan the check of this one, not the choice.")
     ] = None,
@@ -42,11 +29,6 @@ def plan(
         float, typer.Option(metavar="P", help="The probability with which the check is to settle.")
     ] = POWER,
     confidence: ConfidenceOption = 0.95,
-    design: DesignOption = None,
-    test_fraction: TestFractionOption = None,
-    threshold: ThresholdOption = None,
-    draws: DrawsOption = DRAWS,
-    seed: SeedOption = 0,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the curve to a .png, .pdf or .svg.")
     ] = None,
@@ -58,21 +40,10 @@ def plan(
         from mceval.plots.export import picture_format
 
         picture_format(plot)
-        refuse_to_overwrite(plot, [*reading.results, criteria])
-    found = mceval.plan(
-        *reading.with_criteria(criteria, design),
-        new,
-        baseline,
-        loss=loss,
-        power=power,
-        confidence=confidence,
-        design=design,
-        test_fraction=test_fraction,
-        draws=draws,
-        seed=seed,
-        missing=reading.missing,
-        threshold=thresholds_given(threshold),
-    )
+        refuse_to_overwrite(plot, [*question.results, question.criteria])
+    options = question.options()
+    options.update(loss=loss, power=power, confidence=confidence)
+    found = mceval.plan(*question.inputs(), new, baseline, **options)
     if plot is not None:
         from mceval.plots.export import draw_to
         from mceval.plots.stopping import plan_curve

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -90,15 +90,14 @@ class Reading:
 
     def settings(self, stated: CriteriaFile | None = None, **more: Any) -> dict[str, Any]:
         """The flags that were given, with `more` of them, over those of a criteria file."""
-        flags = {name: value for name, value in vars(self).items() if name != "results"} | more
+        flags = {flag.name: getattr(self, flag.name) for flag in fields(Reading)[1:]} | more
         given = {name: value for name, value in flags.items() if value != []}
         return overruled(stated.settings if stated else {}, given)
 
     def tables(self, settings: Settings, metric: str | None = None) -> list[pd.DataFrame]:
         """Read the results, and say what was understood. `metric` names a wide table's values."""
         tables = read_apart(self.results, {"metric": metric, **settings})
-        for facts in map(facts_of, tables):
-            tell(f"Read {facts.source}: {facts.summary}" if tables[1:] else f"Read {facts.summary}")
+        tell_what_was_read(tables)
         return tables
 
     def with_criteria(
@@ -109,16 +108,24 @@ class Reading:
         return self.tables(self.settings(stated, design=design), first_metric(stated)), stated
 
 
+def tell_what_was_read(tables: list[pd.DataFrame]) -> None:
+    """A line on each table."""
+    for facts in map(facts_of, tables):
+        tell(f"Read {facts.source}: {facts.summary}" if tables[1:] else f"Read {facts.summary}")
+
+
 def reads_results(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the fields of `Reading` as arguments, and pass them as its first one."""
-    shared = inspect.signature(Reading).parameters
-    own = list(inspect.signature(command).parameters.values())[1:]
+    """Give a command the fields of its first argument, a `Reading`, as arguments of its own."""
+    first, *own = inspect.signature(command).parameters.values()
+    shared = inspect.signature(first.annotation).parameters
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        command(Reading(**{name: arguments.pop(name) for name in shared}), **arguments)
+        command(first.annotation(**{name: arguments.pop(name) for name in shared}), **arguments)
 
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    # The help starts with what is required, and ends with the many flags of the reader.
+    parameters.sort(key=lambda p: (p.default is not p.empty, hasattr(Reading, p.name)))
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
