@@ -70,7 +70,9 @@ def entitle(ax: Axes, *lines: str) -> None:
     """A title of several lines, each of which may hold a user's text."""
     short = labels_in_use().in_figure
     wrapped = (part for line in lines for part in textwrap.wrap(printable(short(line)), 76))
-    ax.set_title("\n".join(map(plain, wrapped)), loc="left", fontsize=9)
+    # To find a height that clears a scale on top, matplotlib measures every label at each drawing.
+    height = None if ax.xaxis.get_label_position() == "top" else 1
+    ax.set_title("\n".join(map(plain, wrapped)), loc="left", fontsize=9, y=height)
 
 
 def key_below(ax: Axes, handles: Sequence[Artist] = (), *, columns: int, drop: float = 36) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 
 from mceval.base.errors import choose
 from mceval.base.tolerance import Floats
@@ -101,9 +102,9 @@ def _in_rows(comparison: Comparison, ax: Axes | None, lanes: int) -> tuple[Axes,
     rows, step = np.arange(len(table), dtype=float), (high - low) * LANE_WIDTH / SCALE_WIDTH
     ax.plot(values, rows, "o", color=GOOD, markersize=5)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-    for text, at in zip(texts, zip(values, rows, strict=True), strict=True):
-        value = ax.annotate(text, at, (5, 0), textcoords="offset points", va="center", size=8)
-        value.set(bbox=backing, in_layout=False)
+    beside = ax.transData + ScaledTranslation(5 / 72, 0, ax.figure.dpi_scale_trans)
+    for x, y, text in zip(values, rows, texts, strict=True):
+        ax.text(x, y, text, transform=beside, va="center", size=8, bbox=backing, in_layout=False)
     right = high + step * (5 + lanes)
     ax.hlines(rows, low, right, color=PALE, linewidth=0.6, zorder=0)
     ax.set_xlim(low - step, right)

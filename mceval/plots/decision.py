@@ -49,7 +49,7 @@ def cef_intervals(decision: Decision, ax: Axes | None = None) -> Axes:
     for label, name in zip(ax.get_yticklabels(), frame.index, strict=True):
         label.set_fontweight("bold" if name in decision.pick else "normal")
     thickness = "; a block is as thick as it is likely" if out.any() else ""
-    ax.set(xlim=(-0.03, 1.02), xlabel=f"{'mean ' * across}CEF{thickness}")
+    ax.set(xlim=(-0.03, 1.02), xlabel=f"{'mean CEF' if across else 'CEF'}{thickness}")
     printed = next(iter(decision.tables().values())).set_index("candidate").loc[frame.index]
     titles = {"p_best": "P(best)", "p_feasible": "P(qualifies)"}
     for x, column in zip((1.16, 1.36), printed.filter(list(titles)), strict=False):

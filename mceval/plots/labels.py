@@ -31,7 +31,10 @@ def label_points(ax: Axes, names: Sequence[str], x: Sequence[float], y: Sequence
     points = given.groupby(["x", "y"], sort=False)["name"].agg(
         lambda same: listing(filter(None, same), most=2)
     )
-    ax.figure.canvas.draw()  # the layout must be settled before anything is measured
+    figure = ax.get_figure(root=True)
+    if figure and (layout := figure.get_layout_engine()):  # settle it before anything is measured
+        layout.execute(figure)
+    ax.apply_aspect()
     pixels, point = ax.transData.transform(points.index.tolist()), ax.figure.dpi / 72
     taken = [text.get_window_extent() for text in ax.texts]
     taken += [legend.get_window_extent()] if (legend := ax.get_legend()) else []

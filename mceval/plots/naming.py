@@ -39,6 +39,7 @@ def key_to(figure: Figure) -> str:
         for name, label in used.items()
         if len(name) <= LONG or label not in texts
     ]
-    key = f"Key: {' · '.join(entries)}." * bool(entries)
-    cut = " The table of results has the full names." * any(len(name) > LONG for name in used)
-    return f"{key}{cut}".strip()
+    key = f"Key: {' · '.join(entries)}." if entries else ""
+    if any(len(name) > LONG for name in used):
+        key += " The table of results has the full names."
+    return key.strip()

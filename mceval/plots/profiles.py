@@ -19,8 +19,10 @@ def performance_profiles(comparison: Comparison, *, ax: Axes | None = None) -> A
         own = profiles.loc[name]
         ax.fill_between(own.index, own["low"], own["high"], color=colour, alpha=0.2, linewidth=0)
         ax.plot(own["share"], color=colour, label=f" {short_name(name)}")
-    some = f" The best {len(PALETTE)} of {len(names):,} candidates." * (len(names) > len(PALETTE))
-    entitle(ax, f"Bands are {100 * (1 - settings.alpha):g}% intervals at each value.{some}")
+    title = f"Bands are {100 * (1 - settings.alpha):g}% intervals at each value."
+    if len(names) > len(PALETTE):
+        title += f" The best {len(PALETTE)} of {len(names):,} candidates."
+    entitle(ax, title)
     side = "below" if settings.minimize else "above"
     ax.set(xlabel=plain(settings.metric), ylabel=f"share of runs {side} that", ylim=(0, 1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))

@@ -63,24 +63,21 @@ def _parts(cells: Sequence[Cell]) -> Iterator[_Part]:
 
 def _output(output: Mapping[str, Any]) -> str:
     """A figure fits the screen, and a tap on it gives its full size, with no script."""
+    html = rich_output(output)
     if "image/png" not in output.get("data", {}):
-        return fitted(rich_output(output))
+        return fitted(html)
     return (
         '<figure><label><input type="checkbox"><span class="hint">Full size</span>'
-        f'<span class="picture">{_image(output)}</span></label></figure>'
+        f'<span class="picture">{html}</span></label></figure>'
     )
 
 
 def rich_output(output: Mapping[str, Any]) -> str:
-    """A cell's figure or HTML output, with the picture embedded; empty for any other kind."""
+    """A cell's HTML output, or its picture embedded; empty for any other kind."""
     data = output.get("data", {})
     if "image/png" not in data:
         return str(data.get("text/html", ""))
-    return f"<figure>{_image(output)}</figure>"
-
-
-def _image(output: Mapping[str, Any]) -> str:
-    about, source = output["metadata"]["image/png"], "".join(output["data"]["image/png"].split())
+    about, source = output["metadata"]["image/png"], "".join(data["image/png"].split())
     return (
         f'<img alt="{escape(about["alt"])}" width="{about["width"]}" '
         f'src="data:image/png;base64,{source}">'

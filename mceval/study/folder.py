@@ -4,20 +4,22 @@ import hashlib
 import json
 import signal
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from mceval.base.errors import InputError
 from mceval.base.words import listing
-from mceval.study.scratch import scratch_folder
 
 # {"format": 1, "files": {relative path: [SHA-256 of each content that mceval put there]}}
 LEDGER = ".mceval-files.json"
 
 
-def digest(content: bytes) -> str:
-    """The SHA-256 of some bytes, in hexadecimal."""
-    return hashlib.sha256(content).hexdigest()
+@contextmanager
+def scratch_folder(prefix: str = "mceval-", parent: Path | None = None) -> Iterator[Path]:
+    """A temporary folder. While it exists, SIGTERM unwinds the program as Ctrl-C does."""
+    with _handling(_leave, signal.SIGTERM), TemporaryDirectory(prefix=prefix, dir=parent) as name:
+        yield Path(name)
 
 
 def files_under(folder: Path, pattern: str) -> dict[str, bytes]:
@@ -50,7 +52,7 @@ def publish(folder: Path, files: Mapping[str, bytes], outdated: Callable[[str], 
     # The earlier digest stays valid, so that a power cut among the renames locks nobody out.
     entries = {name: known for name, known in ledger.items() if name not in gone}
     for name, content in files.items():
-        entries[name] = sorted({digest(content), *_digests(folder / name)})
+        entries[name] = sorted({hashlib.sha256(content).hexdigest(), *_digests(folder / name)})
     record = json.dumps({"format": 1, "files": entries}, indent=1, sort_keys=True).encode()
     replace_together(folder, {LEDGER: record, **files}, stale)
 
@@ -59,11 +61,11 @@ def replace_together(folder: Path, files: Mapping[str, bytes], stale: Iterable[s
     """Write every file in full beside its place, and only then rename them all into it."""
     folder.mkdir(parents=True, exist_ok=True)
     with scratch_folder(".mceval-", folder) as drafts:
-        moves = {Path(drafts, str(n)): folder / name for n, name in enumerate(files)}
+        moves = {drafts / str(n): folder / name for n, name in enumerate(files)}
         for (draft, target), content in zip(moves.items(), files.values(), strict=True):
             draft.write_bytes(content)
             target.parent.mkdir(parents=True, exist_ok=True)
-        with _uninterrupted():
+        with _handling(signal.SIG_IGN, signal.SIGINT, signal.SIGTERM):
             for draft, target in moves.items():
                 draft.replace(target)
             for name in stale:
@@ -71,13 +73,16 @@ def replace_together(folder: Path, files: Mapping[str, bytes], stale: Iterable[s
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
-    handlers = {s: signal.signal(s, signal.SIG_IGN) for s in (signal.SIGINT, signal.SIGTERM)}
-    try:
+def _handling(handler: Callable[..., None] | int, *signals: int) -> Iterator[None]:
+    with ExitStack() as stack:
+        for number in signals:
+            stack.callback(signal.signal, number, signal.signal(number, handler))
         yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+
+
+def _leave(number: int, _: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # a second one must not cut the tidying short
+    raise SystemExit(128 + number)
 
 
 def _ledger(folder: Path) -> dict[str, list[str]]:
@@ -90,7 +95,7 @@ def _ledger(folder: Path) -> dict[str, list[str]]:
 
 
 def _digests(path: Path) -> list[str]:
-    return [digest(path.read_bytes())] if path.is_file() else []
+    return [hashlib.sha256(path.read_bytes()).hexdigest()] if path.is_file() else []
 
 
 def _ours(folder: Path, name: str, ledger: Mapping[str, list[str]]) -> bool:

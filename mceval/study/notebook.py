@@ -1,15 +1,17 @@
 """What the notebooks call to show their figures and tables, and to check prose and answers."""
 
+import base64
 import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
-from IPython.display import HTML, Image, display
 
 from mceval.base.answer import as_html
 from mceval.base.files import write_atomically
@@ -19,12 +21,15 @@ from mceval.plots.export import DPI, picture, png_and_pdf
 from mceval.plots.naming import key_to, labels_in_use
 from mceval.plots.style import use_style
 from mceval.reports.formats import csv_table, latex_table
-from mceval.study.scratch import OUTPUT as OUTPUT
 
+# `mceval study` and `mceval report` set this to the folder that collects a notebook's files.
+OUTPUT = "MCEVAL_OUTPUT"
 SCREEN_DPI = 100
 MOST_ROWS = 60
 NO_LONGER_TRUE = "With these parameters or data, the text above no longer holds:"
 CORRECT = "Self-check: correct."
+# `mceval report` runs its notebook with no kernel, and collects each cell's outputs in this list.
+COLLECTED: ContextVar[list[dict[str, Any]]] = ContextVar("collected")
 
 
 def setup() -> None:
@@ -62,7 +67,7 @@ def show(name: str, description: str, *, quiet: bool = False, relayout: bool = T
     if quiet:
         return
     pixels = int.from_bytes(png[16:20])  # the width, in the PNG header
-    display(Image(png, width=pixels * SCREEN_DPI // DPI, alt=description))  # type: ignore[no-untyped-call]
+    _display(png, width=pixels * SCREEN_DPI // DPI, alt=description)
     if key:
         show_html(f'<div class="key">{as_html("", {}, [], printable(key))}</div>')
 
@@ -99,7 +104,20 @@ def keep(name: str, content: bytes | str | pd.DataFrame) -> None:
 
 def show_html(html: str) -> None:
     """Show HTML in which all of a user's text has been escaped."""
-    display(HTML(html))  # type: ignore[no-untyped-call]
+    _display(html)
+
+
+def _display(content: str | bytes, **about: object) -> None:
+    """Output HTML, or a PNG with its width and description."""
+    if (outputs := COLLECTED.get(None)) is None:
+        from IPython.display import HTML, Image, display  # too slow an import for the report
+
+        display(HTML(content) if isinstance(content, str) else Image(content, **about))  # type: ignore[no-untyped-call]
+    elif isinstance(content, str):
+        outputs.append({"data": {"text/html": content}, "metadata": {}})
+    else:
+        data = {"image/png": base64.b64encode(content).decode()}
+        outputs.append({"data": data, "metadata": {"image/png": about}})
 
 
 def claim(statement: str, holds: object) -> None:

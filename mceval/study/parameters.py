@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mceval.base.errors import InputError, choose, suggestion
-from mceval.study.execute import read_notebook, tags
+from mceval.study.cells import read_notebook, tags
 
 Value = bool | int | float | str
 

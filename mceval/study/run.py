@@ -5,14 +5,11 @@ from pathlib import Path
 
 from mceval.base.errors import InputError
 from mceval.base.files import refuse_to_overwrite, write_atomically
-from mceval.study import catalog
+from mceval.study import catalog, folder
 from mceval.study.batch import run_batch
-from mceval.study.execute import notebook_bytes
-from mceval.study.folder import check_folder, companions, files_under, publish, replace_together
+from mceval.study.cells import notebook_bytes, student_copy
 from mceval.study.notebook import OUTPUT
 from mceval.study.parameters import assign
-from mceval.study.scratch import scratch_folder
-from mceval.study.student import student_copy
 
 
 def run_study(
@@ -33,30 +30,28 @@ def run_study(
     if in_place and student:
         raise InputError("Student copies would overwrite the solutions. Choose another --out.")
     work = assign(catalog.notebooks(only, home), parameters)
-    data = companions(home)
+    data = folder.companions(home)
     names = {path: f"notebooks/{path.name}" for path in work}
     if not in_place:
-        check_folder(out, [*names.values(), *data])
+        folder.check_folder(out, [*names.values(), *data])
         for name in data:
             refuse_to_overwrite(out / name, parameters.values())
 
-    with scratch_folder() as name:
-        scratch = Path(name)
+    with folder.scratch_folder() as scratch:
         for name, content in data.items():
             write_atomically(scratch / name, content)
         (scratch / "notebooks").mkdir()
         executed = run_batch(work, scratch / "notebooks", {OUTPUT: str(scratch)}, jobs)
         # A solution may draw a figure, so students get only those inside their notebooks.
-        files = {} if student else files_under(scratch, "figures/*")
+        files = {} if student else folder.files_under(scratch, "figures/*")
     for path, notebook in executed.items():
         files[names[path]] = notebook_bytes(student_copy(notebook) if student else notebook)
 
     redrawn = tuple(f"figures/{path.name[:3]}" for path in work)
     if in_place:
-        drawn = [*files_under(home, "figures/*.png"), *files_under(home, "figures/*.pdf")]
-        replace_together(
-            home, files, [n for n in drawn if n.startswith(redrawn) and n not in files]
-        )
+        drawn = [path for kind in ("png", "pdf") for path in home.glob(f"figures/*.{kind}")]
+        stale = {f"figures/{path.name}" for path in drawn} - files.keys()
+        folder.replace_together(home, files, [name for name in stale if name.startswith(redrawn)])
     else:
-        publish(out, files | data, lambda name: name.startswith(redrawn))
+        folder.publish(out, files | data, lambda name: name.startswith(redrawn))
     return out

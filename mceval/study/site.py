@@ -23,24 +23,23 @@ from sphinx.writers.html5 import HTML5Translator
 
 from mceval import read_criteria, read_results
 from mceval.study import catalog
+from mceval.study.cells import notebook_bytes, read_notebook, student_copy
 from mceval.study.columns import lined_up
-from mceval.study.execute import notebook_bytes, read_notebook
-from mceval.study.folder import companions, files_under, replace_together
+from mceval.study.folder import companions, files_under, replace_together, scratch_folder
 from mceval.study.math_font import math_css, mathml
-from mceval.study.scratch import scratch_folder
 from mceval.study.slides import deck
-from mceval.study.student import student_copy
 from mceval.study.web_copy import web_copy
 
 PAGES = ("notebooks/*.ipynb", "figures/*.png", "CHANGELOG.md", "LICENSE")
 API = (
-    "significance",
-    "classifiers",
-    "classifiers.rules",
-    "evolution",
-    "evolution.operators",
-    "screening",
-    "plots",
+    "mceval",
+    "mceval.significance",
+    "mceval.classifiers",
+    "mceval.classifiers.rules",
+    "mceval.evolution",
+    "mceval.evolution.operators",
+    "mceval.screening",
+    "mceval.plots",
 )
 SETTINGS = {
     "project": "mceval",
@@ -76,7 +75,7 @@ def build_site(out: Path) -> bool:
     readme = (home / "README.md").read_text(encoding="utf-8")
     wheel = Path(next(WheelBuilder(str(home)).build(directory=str(out / "downloads")))).name
     files["index.md"] = (_home_page(readme, wheel) + _contents(readme, list(files))).encode()
-    files |= {f"api/{name}.rst": _reference(name).encode() for name in _packages()}
+    files |= {f"api/{name}.rst": _reference(name).encode() for name in API}
     files |= {f"static/{name}": text for name, text in files_under(STATIC, "*.*s").items()}
     downloads = {}
     for path in catalog.notebooks():
@@ -88,7 +87,7 @@ def build_site(out: Path) -> bool:
         downloads[f"{path.stem}.html"] = deck(notebook).encode()
     downloads["student.zip"] = _zipped(course)
     with scratch_folder() as scratch:
-        source, built, cache = (Path(scratch, part) for part in ("source", "site", "cache"))
+        source, built, cache = (scratch / part for part in ("source", "site", "cache"))
         replace_together(source, files, [])
         app = Sphinx(source, None, built, cache, "html", SETTINGS, status=None, warningiserror=True)
         app.build()
@@ -124,17 +123,13 @@ def _home_page(readme: str, wheel: str) -> str:
     return f"{opening}{welcome}{findings}## Running it\n\n{start}{rest}"
 
 
-def _packages() -> list[str]:
-    return ["mceval", *(f"mceval.{name}" for name in API)]
-
-
 def _contents(readme: str, pages: list[str]) -> str:
     """The navigation. The manual's pages come in the order of the README's table of them."""
     parts = {
         "The study": [page for page in pages if page.endswith(".ipynb")],
         "Manual": re.findall(r"(?m)^\| \[[^]]+\]\(([\w/-]+\.md)\)", readme),
         "Data": [page for page in pages if re.fullmatch(r"data/.*\.md", page)],
-        "API reference": [f"api/{name}" for name in _packages()],
+        "API reference": [f"api/{name}" for name in API],
     }
     return "".join(
         "\n".join(["\n```{toctree}", ":hidden:", f":caption: {title}", *entries, "```\n"])

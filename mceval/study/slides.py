@@ -26,8 +26,8 @@ from pygments.lexers import PythonLexer
 from mceval.base.files import write_atomically
 from mceval.reports.page import TEMPLATES, rich_output
 from mceval.study import catalog
+from mceval.study.cells import CONCLUSION, GUARD, INJECTED, read_notebook, tags
 from mceval.study.columns import lined_up
-from mceval.study.execute import CONCLUSION, GUARD, INJECTED, read_notebook, tags
 from mceval.study.math_font import math_css, mathml
 from mceval.study.slide_breaks import Block, paginated
 
@@ -114,7 +114,7 @@ def _blocks(part: Tag, output: bool = False) -> Iterator[Block]:
     elif part.name == "pre":
         height = 2 * GAP + CODE_LINE * len(text.splitlines())
         yield Block("printed" if output else "code", str(part), height)
-    elif part.name == "figure":
+    elif part.name == "img":
         yield _figure(part)
     elif part.name == "div":
         yield Block("formula", str(part), 2.5)
@@ -125,9 +125,8 @@ def _blocks(part: Tag, output: bool = False) -> Iterator[Block]:
         yield Block("printed" if output else "prose", str(part), GAP, text)
 
 
-def _figure(part: Tag) -> Block:
+def _figure(image: Tag) -> Block:
     """A wide figure stands over its text. A tall one would be too small, so it goes beside."""
-    [image] = part.select("img")
     png = base64.b64decode(str(image["src"]).partition(",")[2])
     across, down = struct.unpack(">II", png[16:24])
     aspect, largest = across / down, 1.4 * int(str(image["width"]))
@@ -137,7 +136,7 @@ def _figure(part: Tag) -> Block:
         return Block("figure", html, 0, width=width + 28)
     ems = min(largest / aspect, 400) / 24
     image["style"] = f"height: {ems:.1f}em"
-    return Block("figure", str(part), ems / 1.35 + GAP)
+    return Block("figure", f"<figure>{image}</figure>", ems / 1.35 + GAP)
 
 
 def _pieces(listing: str) -> Iterator[str]:

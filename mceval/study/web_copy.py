@@ -6,7 +6,7 @@ from itertools import groupby
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from mceval.study.execute import GUARD, tags
+from mceval.study.cells import GUARD, tags
 
 OFFER = """<p class="downloads">Download
 <a href="../downloads/{0}.ipynb" download>this notebook</a>,

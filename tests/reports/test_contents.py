@@ -1,7 +1,9 @@
 """What whole reports say: of separate evidence, of thresholds, and of public results."""
 
+import io
 import json
 import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -64,6 +66,20 @@ def test_several_files_with_a_regression_a_ratio_two_limits_and_a_surrogate(writ
         1,
         [*files, "c.toml"],
     )
+
+
+def test_copies_of_what_was_piped_are_named_for_their_sources(written, tmp_path, monkeypatch):
+    (tmp_path / "my sizes.csv").write_text("candidate,size_mb\na,20\nb,10")
+    piped = b"candidate,fold,accuracy\na,1,0.8\na,2,0.9\nb,1,0.6\nb,2,0.75"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped)))
+    criteria = '[criteria]\naccuracy = {goal = "max"}\nsize_mb = {goal = "min"}'
+    page = written(criteria, "-", tmp_path / "my sizes.csv")
+    assert sorted(path.name for path in tmp_path.glob("out/*.parquet")) == [
+        "piped-results-1-standard-input.parquet",
+        "piped-results-2-my-sizes.parquet",
+    ]
+    assert page.title.get_text() == "Decision on standard input and my sizes.csv"
+    assert str(tmp_path) not in page.get_text()
 
 
 def test_a_threshold_for_each_candidate(written, tmp_path):

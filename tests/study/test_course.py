@@ -6,9 +6,8 @@ import re
 import pytest
 
 from mceval.study import catalog
-from mceval.study.execute import GUARD, read_notebook, tags
+from mceval.study.cells import GUARD, read_notebook, student_copy, tags
 from mceval.study.notebook import CORRECT, self_check
-from mceval.study.student import student_copy
 
 PATHS = catalog.notebooks()
 each = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)

@@ -16,7 +16,7 @@ BATCH = """
 import sys
 from pathlib import Path
 from mceval.study.batch import run_batch
-from mceval.study.scratch import scratch_folder
+from mceval.study.folder import scratch_folder
 
 with scratch_folder() as name:
     run_batch({Path(sys.argv[1]): {}}, Path(name), {})

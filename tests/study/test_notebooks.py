@@ -5,7 +5,7 @@ import re
 import pytest
 
 from mceval.study import catalog
-from mceval.study.execute import INJECTED, read_notebook, tags
+from mceval.study.cells import INJECTED, read_notebook, tags
 from mceval.study.notebook import NO_LONGER_TRUE
 from mceval.study.parameters import declared
 

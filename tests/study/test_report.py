@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from io import BytesIO
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -20,11 +21,11 @@ import mceval
 from mceval import plots
 from mceval.base.answer import as_text
 from mceval.base.words import number
-from mceval.plots.export import picture, png_and_pdf
+from mceval.plots.export import DPI, picture, png_and_pdf
 from mceval.plots.style import STYLE
 from mceval.reports.formats import render
 from mceval.study.batch import run_batch
-from mceval.study.in_process import run_here
+from mceval.study.report import run_here
 
 CRITERIA = """[criteria."<i>$a_$"]\ngoal = "max"\nrange = [0, 1]\nlimit = 0.5
 [criteria."=time"]\ngoal = "min"\n"""
@@ -167,8 +168,29 @@ def test_one_layout_gives_the_same_png_and_a_pdf_with_its_font(table1, table3):
     with plt.rc_context(STYLE):
         first, second = (plots.score_shares(decision.shares()).figure for _ in range(2))
         png, pdf = png_and_pdf(first)
-        assert png == picture(second, "png")
+        pixels, expected = (plt.imread(BytesIO(each)) for each in (png, picture(second, "png")))
+    assert np.array_equal(pixels, expected)
     assert b"/FontFile2" in pdf  # embedded TrueType
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="pdftoppm is not installed")
+@pytest.mark.parametrize("text", ["AVATAR To Wave", "سلام", "x\u0304 q\u0323"])
+def test_the_quick_pdf_keeps_kerning_joined_letters_and_accents(text):
+    def page(draw):
+        with plt.rc_context(STYLE):
+            figure, ax = plt.subplots(figsize=(3, 1))
+            ax.text(0.1, 0.4, text, size=20)
+            ax.set_axis_off()
+            printed = subprocess.check_output(["pdftoppm", "-png"], input=draw(figure))
+        return plt.imread(BytesIO(printed))
+
+    def whole_font(figure):
+        figure.set_dpi(DPI)
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        return picture(figure, "pdf", bbox_inches=figure.get_tightbbox().padded(0.1))
+
+    assert np.array_equal(page(lambda figure: png_and_pdf(figure)[1]), page(whole_font))
 
 
 def test_the_notebook_of_a_released_report_still_runs(root, table3, tmp_path):

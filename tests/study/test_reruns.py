@@ -7,7 +7,7 @@ from scipy import stats
 
 from mceval.study import catalog
 from mceval.study.batch import run_batch
-from mceval.study.execute import GUARD, read_notebook, stale_claims
+from mceval.study.cells import GUARD, read_notebook, stale_claims
 from mceval.study.run import run_study
 
 

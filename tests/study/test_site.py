@@ -13,7 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mceval.study import catalog
-from mceval.study.execute import read_notebook
+from mceval.study.cells import read_notebook
 from mceval.study.site import build_site
 
 pytestmark = pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")  # Sphinx's own

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from mceval.study import catalog
-from mceval.study.execute import read_notebook
+from mceval.study.cells import read_notebook
 from mceval.study.slide_breaks import Block, paginated
 from mceval.study.slides import _sections, deck
 
