@@ -24,11 +24,13 @@ class Marked:
     def head(self, safe: Callable[[str], str], bold: str) -> str:
         """The value and its mark. `bold` has braces where the best value goes."""
         value = safe(self.value)
-        return bold.format(value) if self.mark == "best" else value + safe("†" * bool(self.mark))
+        if self.mark == "best":
+            return bold.format(value)
+        return value + safe("†") if self.mark else value
 
     def whole(self, safe: Callable[[str], str] = str, bold: str = "*{}*") -> str:
         """The same, followed by the interval."""
-        return self.head(safe, bold) + safe(f" ({self.interval})" * bool(self.interval))
+        return self.head(safe, bold) + (safe(f" ({self.interval})") if self.interval else "")
 
 
 class Answer(ABC):
@@ -74,7 +76,8 @@ def as_html(
     """A verdict, a paragraph, tables under their titles, and notes, with all text escaped."""
     parts = [_paragraph("strong", verdict), _paragraph("span", text)]
     for title, table in tables.items():
-        parts += [_paragraph("em", title), html_table(table)]
+        cells = as_text(table, partial(escape, quote=False), "<strong>{}</strong>")
+        parts += [_paragraph("em", title), cells.to_html(index=False, border=0, escape=False)]
     parts += [_paragraph("small", f"Note: {note}") for note in notes]
     # Jupyter would typeset whatever stands between two dollar signs in a name.
     html = "\n".join(filter(None, parts)).replace("$", "<span>$</span>")
@@ -83,12 +86,6 @@ def as_html(
 
 def _paragraph(tag: str, text: str) -> str:
     return text and f"<p><{tag}>{escape(text)}</{tag}></p>"
-
-
-def html_table(table: pd.DataFrame) -> str:
-    """With all text escaped."""
-    text = as_text(table, partial(escape, quote=False), "<strong>{}</strong>")
-    return text.to_html(index=False, border=0, escape=False)
 
 
 def as_text(

@@ -24,6 +24,8 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "∞": r"$\infty$",
+        "±": r"$\pm$",
+        "×": r"$\times$",
         "≤": r"$\le$",
         "≥": r"$\ge$",
         "≈": r"$\approx$",

@@ -8,11 +8,14 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
 
 from mceval.base.answer import Answer, as_text
 from mceval.base.words import printable
 from mceval.reports.escape import latex_text, markdown_text, spreadsheet_text
-from mceval.reports.paper_table import latex_floats
+from mceval.reports.paper_table import latex_floats, latex_tabular
 
 Format = Literal["table", "json", "csv", "markdown", "latex"]
 
@@ -27,12 +30,12 @@ def render(answer: Answer, form: Format) -> str:
         return csv_table(answer.to_frame().reset_index())
     caption = getattr(answer, "caption", "") if form != "table" else ""
     if form == "latex" and caption:
-        notes = (textwrap.indent(wrapped(f"Note: {note}"), "% ") for note in answer.notes)
+        notes = (_latex_comment(f"Note: {note}") for note in answer.notes)
         return "\n".join([latex_floats(answer.tables()[""], caption), *notes]) + "\n"
     prose, table = {
         "table": (wrapped, text_table),
         "markdown": (markdown_text, markdown_table),
-        "latex": (lambda text: textwrap.indent(wrapped(text), "% "), latex_table),
+        "latex": (_latex_comment, latex_table),
     }[form]
     parts = [prose(caption or answer.verdict)]
     for title, frame in answer.tables().items():
@@ -54,8 +57,6 @@ def csv_table(table: pd.DataFrame) -> str:
 
 def text_table(table: pd.DataFrame) -> str:
     """Aligned columns. Nothing is cut or wrapped, however narrow the terminal."""
-    from rich.cells import cell_len
-
     rows, right = _rows(table), _right_aligned(table)
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
@@ -76,10 +77,12 @@ def markdown_table(table: pd.DataFrame) -> str:
 
 def latex_table(table: pd.DataFrame) -> str:
     """A `tabular` that needs the booktabs package."""
-    header, *body = [" & ".join(row) + r" \\" for row in _rows(table, latex_text, r"\textbf{{{}}}")]
     columns = "".join("r" if right else "l" for right in _right_aligned(table))
-    rules = [r"\toprule", header, r"\midrule", *body, r"\bottomrule"]
-    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", *rules, r"\end{tabular}"])
+    return latex_tabular(_rows(table, latex_text, r"\textbf{{{}}}"), columns)
+
+
+def _latex_comment(text: str) -> str:
+    return textwrap.indent(wrapped(text), "% ")
 
 
 def _rows(
@@ -99,9 +102,6 @@ def _right_aligned(table: pd.DataFrame) -> list[bool]:
 
 def wrapped(text: str) -> str:
     """Prose for a terminal, in which a Chinese character takes two columns."""
-    from rich.console import Console
-    from rich.text import Text
-
     lines = Text(printable(text)).wrap(Console(width=PROSE_WIDTH), PROSE_WIDTH)
     return "\n".join(line.plain.rstrip() for line in lines)
 

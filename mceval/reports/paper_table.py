@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from operator import add
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -12,9 +11,10 @@ from mceval.reports.escape import latex_text
 
 Column: TypeAlias = "pd.Series[Any]"
 
-# What an article's page holds at this size: characters in a line, and lines in a float.
-WIDTH, LINES = 72, 42
-GAP, LONGEST_NAME = 3, 26  # characters between two columns, and in a line of a name
+# What an article's page holds at this size: digits in a line, and lines in a float.
+WIDTH, LINES = 74, 42
+GAP, LONGEST_NAME = 1.75, 26  # the same between two columns, and in a line of a name
+BOLD, SCRIPT = 1.15, 0.86  # the widths of those types
 
 
 def latex_floats(table: pd.DataFrame, caption: str) -> str:
@@ -33,30 +33,44 @@ def latex_floats(table: pd.DataFrame, caption: str) -> str:
 
 def _floats(table: pd.DataFrame, caption: str) -> str:
     names, columns = table.iloc[:, 0], [column for _, column in table.iloc[:, 1:].items()]
-    name_width = min(max(map(len, [*names, str(names.name)])), LONGEST_NAME)
+    name_width = max(map(_name_width, [*names, str(names.name)]))
     stacked = name_width + sum(_width(column, False) for column in columns) > WIDTH
     stacked &= any(cell.interval for column in columns for cell in column)
     heights = [max(1 + stacked, 1 + len(name) // (LONGEST_NAME - 4)) for name in names]
     room = max(LINES - len(caption) // WIDTH, LINES // 2)
     floats: list[str] = []
-    for across in _parts([_width(column, stacked) for column in columns], WIDTH - name_width):
-        for down in _parts(heights, room):
+    widths = [_width(column, stacked) for column in columns]
+    for across in runs_that_fit(widths, WIDTH - name_width):
+        for down in runs_that_fit(heights, room):
             part = [column.iloc[down] for column in columns[across]]
             title = "Continued from the table before." if floats else caption
             floats.append(_float(names.iloc[down], part, title, stacked))
     return "\n\n".join(floats)
 
 
-def _width(column: Column, stacked: bool) -> int:
-    values = [len(cell.value) + 1 for cell in column]
-    intervals = [round(0.8 * len(cell.interval)) + 4 if cell.interval else 0 for cell in column]
-    widest = max(*values, max(intervals) - 2) if stacked else max(map(add, values, intervals))
-    return GAP + max(widest, min(len(str(column.name)), LONGEST_NAME))
+def _width(column: Column, stacked: bool) -> float:
+    widths = [_name_width(str(column.name))]
+    for cell in column:
+        value = _length(cell.head(str, "{}")) * (BOLD if cell.mark == "best" else 1)
+        interval = SCRIPT * _length(f"({cell.interval})") if cell.interval else 0
+        widths.append(max(value, interval) if stacked else value + 1 + interval)
+    return GAP + max(widths)
 
 
-def _parts(sizes: Sequence[int], room: int) -> list[slice]:
+def _name_width(name: str) -> float:
+    return _length(name) if len(name) <= LONGEST_NAME else LONGEST_NAME
+
+
+def _length(text: str) -> float:
+    """About how many digits wide the text is in Computer Modern."""
+    narrow = sum(letter in " .,:;()[]-fijlrt" for letter in text)
+    wide = sum(letter.isupper() or letter in "mw±%&+=<>" for letter in text)
+    return 1.03 * len(text) - 0.37 * narrow + 0.55 * wide
+
+
+def runs_that_fit(sizes: Sequence[float], room: float) -> list[slice]:
     """The fewest runs of items, in order, that each fit the room."""
-    starts, used = [0], 0
+    starts, used = [0], 0.0
     for place, size in enumerate(sizes):
         if used and used + size > room:
             starts, used = [*starts, place], 0
@@ -65,21 +79,23 @@ def _parts(sizes: Sequence[int], room: int) -> list[slice]:
 
 
 def _float(names: Column, columns: list[Column], caption: str, stacked: bool) -> str:
-    rows = [
-        [_name(name), *(_cell(cell, stacked) for cell in cells)]
-        for name, *cells in zip(names, *columns, strict=True)
-    ]
-    head, *body = (
-        " & ".join(row) + r" \\"
-        for row in [[_name(str(column.name)) for column in (names, *columns)], *rows]
-    )
-    if (values := names.index.tolist().count("values")) and "ranks" in names.index:
-        body.insert(values, r"\midrule")
-    lines = [r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{latex_text(caption)}}}"]
-    lines += [r"\smallskip", rf"\begin{{tabular}}{{{'l' * (1 + len(columns))}}}", r"\toprule"]
-    return "\n".join(
-        [*lines, head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
-    )
+    rows = [[_name(str(column.name)) for column in (names, *columns)]]
+    for name, *cells in zip(names, *columns, strict=True):
+        rows.append([_name(name), *(_cell(cell, stacked) for cell in cells)])
+    values = names.index.tolist().count("values") if "ranks" in names.index else 0
+    tabular = latex_tabular(rows, "@{}" + "l" * len(rows[0]) + "@{}", rule_after=values)
+    lines = [r"\begin{table}[htbp]", r"\centering\small\setlength{\tabcolsep}{4pt}"]
+    lines += [rf"\caption{{{latex_text(caption)}}}", r"\smallskip", tabular, r"\end{table}"]
+    return "\n".join(lines)
+
+
+def latex_tabular(rows: list[list[str]], columns: str, rule_after: int = 0) -> str:
+    """Cells of LaTeX under their head. `rule_after` counts the rows above a second rule, if any."""
+    head, *body = (" & ".join(row) + r" \\" for row in rows)
+    if rule_after:
+        body.insert(rule_after, r"\midrule")
+    rules = [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", *rules, r"\end{tabular}"])
 
 
 def _name(name: str) -> str:

@@ -8,7 +8,7 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from mceval.reports.paper_table import _parts
+from mceval.reports.paper_table import runs_that_fit
 
 # Widths are in characters. A table is cards on the screens that hold fewer than it needs.
 PAPER, CARDS = 104, {60: "large-phone", 48: "phone", 38: "small-phone"}
@@ -28,20 +28,21 @@ def _fitted(html: str) -> str:
     name = BOLD * min(max(len(cell.get_text()) for cell in names), NAME)
     table["style"], tables = f"--name: {0.6 * name:.1f}em", []
     widths = [round(_mark(*column) + PADDING) for column in columns]
-    for part in _parts(widths, round(PAPER - name - PADDING)):
+    for part in runs_that_fit(widths, round(PAPER - name - PADDING)):
         width = name + PADDING + sum(widths[part])
         table["data-cards"] = next((where for most, where in CARDS.items() if width > most), "")
         for row, *cells in zip(rows, names, *columns[part], strict=True):
             row.clear()
             row.extend(cells)
-        tables.append(str(table))
+        tables.append(f'<div class="room"></div>{table}')
     return "\n".join(tables)
 
 
 def _mark(heading: Tag, *cells: Tag) -> float:
     """Tell each cell its heading, and whether it is prose. Gives the column's least width."""
+    title = heading.get_text("\n" if heading.small else "")
     for cell in cells:
-        cell["data-heading"] = heading.get_text("\n" if heading.small else "")
+        cell["data-heading"] = title
     if any(len(cell.get_text()) > PROSE and not cell.small for cell in cells):
         for cell in cells:
             cell["class"] = "prose"
@@ -52,5 +53,6 @@ def _mark(heading: Tag, *cells: Tag) -> float:
 
 
 def _longest_word(cell: Tag) -> float:
-    words = ((word, text) for text in cell.find_all(string=True) for word in text.split())
-    return max((len(w) * (SMALL if t.find_parent("small") else 1) for w, t in words), default=0)
+    small = {word for part in cell.find_all("small") for word in part.get_text().split()}
+    words = cell.get_text(" ").split()
+    return max((len(word) * (SMALL if word in small else 1) for word in words), default=0)

@@ -16,7 +16,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from mceval.study import catalog
-from mceval.study.execute import read_notebook
+from mceval.study.cells import read_notebook
 from mceval.study.slides import deck
 from tests.reports import inputs
 from tests.study.test_slides import FAULTS
@@ -44,6 +44,10 @@ class Tab:
     def open(self, path, width=1280):
         self.do("browsingContext.setViewport", viewport={"width": width, "height": 720})
         self.do("browsingContext.navigate", url=path.as_uri(), wait="complete")
+
+    def print(self, path):
+        printed = self.do("browsingContext.print", page={"width": 21, "height": 29.7})
+        path.write_bytes(base64.b64decode(printed["data"]))
 
     def evaluate(self, expression):
         """The expression sees the page as `d`, once its fonts have loaded."""
@@ -105,8 +109,7 @@ def test_the_report_prints_whole_with_no_blank_page(firefox, tmp_path):
     subprocess.run([sys.executable, *command.split()], cwd=tmp_path, check=True)
     report, pdf = tmp_path / "out/report.html", tmp_path / "r.pdf"
     firefox.open(report)
-    a4 = {"width": 21, "height": 29.7}
-    pdf.write_bytes(base64.b64decode(firefox.do("browsingContext.print", page=a4)["data"]))
+    firefox.print(pdf)
     printed = subprocess.check_output(["pdftotext", "-raw", pdf, "-"], text=True)
     images = subprocess.check_output(["pdfimages", "-list", pdf], text=True)
     # Only wide images count, as Firefox draws a letter that no font has with tiny ones.
@@ -118,3 +121,11 @@ def test_the_report_prints_whole_with_no_blank_page(firefox, tmp_path):
     numbers = re.findall(r"\d+[.,]\d+", " ".join(cell.text for cell in page.select("td")))
     assert numbers
     assert set(numbers) <= set(re.findall(r"\d+[.,]\d+", printed))
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+def test_no_heading_and_no_head_of_a_table_ends_a_sheet(firefox, tmp_path):
+    (tmp_path / "r.html").write_text(inputs.near_the_foot(), encoding="utf-8")
+    firefox.open(tmp_path / "r.html")
+    firefox.print(tmp_path / "r.pdf")
+    assert inputs.last_words(tmp_path / "r.pdf") == {"FILLER", "Prose", "ROW"}

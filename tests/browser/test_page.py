@@ -192,6 +192,14 @@ def test_it_prints_whole_with_no_blank_page(opened, name, tmp_path):
     assert page.evaluate(OUT_OF_VIEW) == []
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+def test_no_heading_and_no_head_of_a_table_ends_a_sheet(chromium, tmp_path):
+    page = chromium.new_page()
+    page.set_content(inputs.near_the_foot())
+    page.pdf(path=tmp_path / "r.pdf", format="A4")
+    assert inputs.last_words(tmp_path / "r.pdf") == {"FILLER", "Prose", "ROW"}
+
+
 def test_with_nobody_qualifying_the_nearest_miss_leads_the_tables_and_no_chart_is_empty(
     opened, written
 ):

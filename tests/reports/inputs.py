@@ -1,11 +1,15 @@
 """Seeded results for a report in each of its states, with the names that are hardest to show."""
 
+import re
+import subprocess
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from mceval import Criterion
+from mceval.base.answer import as_html
+from mceval.reports.page import page
 
 CRITERIA = [
     Criterion("accuracy", "max", 3, range=(0, 1), limit=0.7),
@@ -107,3 +111,23 @@ def shipping():
         "sizes.csv": pd.DataFrame({"candidate": names, "size_mb": [20, 10, 80]}),
         "ratings.csv": ratings.assign(case=ratings["case"] + 1000),
     }
+
+
+def near_the_foot():
+    """A page on whose sheets a heading and a long table start ever nearer to the foot."""
+    table = as_html("", {"": pd.DataFrame({"HEAD": ["ROW"] * 12, "x": 1})}, [])
+    prose, cells = {"cell_type": "markdown", "source": "## TITLE\n" + "Prose. " * 60}, []
+
+    def showing(html):
+        return {"cell_type": "code", "source": "", "outputs": [{"data": {"text/html": html}}]}
+
+    for millimetres in range(215, 268, 2):
+        filler = f'<div style="break-before: page; height: {millimetres}mm">FILLER</div>'
+        cells += [showing(filler), prose, showing(table)]
+    return page([{"metadata": {}} | cell for cell in cells], "Near the foot")
+
+
+def last_words(pdf):
+    """The last word in capitals on each sheet, if no prose follows it."""
+    sheets = subprocess.check_output(["pdftotext", "-raw", pdf, "-"], text=True).split("\f")
+    return {word for sheet in sheets for word in re.findall(r"[A-Z]{3,}|Prose", sheet)[-1:]}
