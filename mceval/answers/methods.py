@@ -1,7 +1,6 @@
 """How a decision was reached: one line for the table, and a paragraph for a paper."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 
 from mceval.base.words import listing, number
 from mceval.criteria.criterion import Criterion
@@ -33,6 +32,8 @@ def designs(evidence: Evidence) -> str:
 
 def methods(choice: Choice) -> str:
     """The criteria, the model of uncertainty and the settings, as a paper would give them."""
+    from importlib.metadata import version  # most decisions start without it
+
     evidence, scale, posterior = choice.evidence, choice.evidence.scale, choice.posterior
     criteria = "; ".join(map(_criterion, scale.criteria, scale.weights))
     metrics = "mean metrics" if all(c.is_mean for c in scale.criteria) else "metrics"
