@@ -26,7 +26,7 @@ import mceval
 from experiments.licences import FEWEST_WORDS, OPEN, RESTRICTIVE, entries
 from experiments.screening_model import FOLDER, examples, finished, trained, write_table
 from mceval import screening
-from mceval.screening.corpus import near_copies
+from mceval.screening.corpus import relatives
 from mceval.screening.terms import pairs_of, words_of
 
 SEED, FOLDS, SHORT, LONG = 0, 5, 300, 1_500
@@ -68,7 +68,7 @@ def inserted(model: screening.Model, sentence: str, host: str, rng: np.random.Ge
 def held_out(texts: pd.DataFrame) -> pd.DataFrame:
     """A row for each licence, judged by a model that was trained without its owner."""
     pairs = CountVectorizer(analyzer=lambda text: pairs_of(words_of(text)))
-    copies = near_copies(sparse.csr_array(pairs.fit_transform(texts["text"])))
+    copies, _ = relatives(sparse.csr_array(pairs.fit_transform(texts["text"])))
     sentences = pd.read_csv(FOLDER / "sentences.csv", index_col="licence")
     rng, owner, rows = np.random.default_rng(SEED), owners(texts), []
     for model, taught, tested in models(texts):

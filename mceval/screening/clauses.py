@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from mceval.screening.terms import WORD
+from mceval.screening.terms import WORD, words_of
 
 MOST_WORDS = 80
 NARROWEST, WIDEST = 60, 120  # the widths, in characters, at which text is commonly wrapped
@@ -18,12 +18,12 @@ _ABBREVIATIONS = ["inc", "ltd", "co", "corp", "etc", "no", "sec", "seq", "vs"]
 _NO_ABBREVIATION = "".join(rf"(?<!\b(?i:{short})\.)" for short in _ABBREVIATIONS)
 _CLOSED = r"[\"'”’)\]*_]*(?=\s)"  # by any quotes, brackets or marks of emphasis, and then a space
 _SENTENCE_END = re.compile(
-    rf"""
-      \. (?<!\b[A-Za-z]\.[A-Za-z]\.) (?:{_NO_ABBREVIATION} | (?=\s+[A-Z])) {_CLOSED}
-    | \. (?<=[a-z][a-z]\.) (?=[A-Z])  # where a file with no last line break was joined to another
-    | [!?] {_CLOSED}
-    | [。；！？]
-    """,
+    rf"""[.!?。；！？] (?:
+      (?<=\.) (?<!\b[A-Za-z]\.[A-Za-z]\.) (?:{_NO_ABBREVIATION} | (?=\s+[A-Z])) {_CLOSED}
+    | (?<=[a-z][a-z]\.) (?=[A-Z])  # where a file with no last line break was joined to another
+    | (?<=[!?]) {_CLOSED}
+    | (?<=[。；！？])
+    )""",
     re.VERBOSE,
 )
 _OPEN_ENDED = re.compile(r"\b(an?|and|any|be|by|for|in|not|of|or|that|the|this|to|with)$", re.I)
@@ -65,8 +65,7 @@ def _is_wrapped(before: str, line: str, after: str) -> bool:
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
     """A long sentence is cut at semicolons, or failing that at commas, or anywhere."""
-    # Most sentences are too short to need counting, as a word in ASCII takes three characters.
-    if end - start > 3 * MOST_WORDS or not text[start:end].isascii():
+    if len(words_of(text[start:end])) > MOST_WORDS:
         words = [match.span() for match in WORD.finditer(text, start, end)]
         first, least = 0, MOST_WORDS // 4
         while len(words) - first > MOST_WORDS:

@@ -1,9 +1,9 @@
 """The clauses as counts of terms, and folds in which nobody is judged on what it has seen."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
 from itertools import chain
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import StratifiedGroupKFold
 
 from mceval.base.errors import InputError, TooFewError
-from mceval.base.tolerance import Flags, Floats
+from mceval.base.tolerance import Flags
 from mceval.base.words import counted
 from mceval.results.table import Codes
 from mceval.screening.clauses import clauses_of
 from mceval.screening.examples import Examples
-from mceval.screening.terms import terms_of
+from mceval.screening.terms import clause_terms
 
 Matrix = Any  # sparse
 
@@ -26,58 +26,39 @@ FOLDS, FEWEST_GROUPS, MOST_TERMS = 5, 5, 20_000
 NEAR_COPY = 0.6  # the share of two texts' pairs of words that both have
 EXCERPT = 0.98  # the share of a text's pairs that a longer one has
 SHORTEST_EXCERPT = 20  # pairs; a stock phrase stands in every text, and would chain them all
+SINGLE_WEIGHT = 3  # a clause with a label of its own counts as so many texts
 BLOCK = 500
 
 
-@dataclass(frozen=True, eq=False)
 class Corpus:
-    """`clauses` has a row for each clause, and `text_of` says which text that is from.
+    """Raises unless each label has enough texts that are independent of each other.
 
-    `singles` has a row for each clause that was given on its own. The other rows are texts. The
-    columns are `terms`, but `copies` has one for each text.
+    `clauses` counts the `terms` of each clause, and `text_of` says which text that is from. The
+    clauses that were given singly follow the texts, as if they were short ones.
     """
 
-    clauses: Matrix
-    text_of: Codes
-    singles: Matrix
-    single_positive: Flags
-    counts: Matrix
-    terms: Any
-    is_pair: Flags
-    positive: Flags
-    group: Codes
-    copies: Matrix
+    def __init__(self, examples: Examples) -> None:
+        self.examples = examples
+        table, singles = examples.table, pd.concat([examples.clauses] * SINGLE_WEIGHT)
+        self.positive: Flags = (table["label"] == examples.positive).to_numpy()
+        self.single_positive: Flags = (singles["label"] == examples.positive).to_numpy(dtype=bool)
+        self._require_enough(np.arange(len(table)))
 
-    @classmethod
-    def of(cls, examples: Examples) -> Self:
-        """Raises unless each label has enough texts that are independent of each other."""
-        table = examples.table
-        positive = (table["label"] == examples.positive).to_numpy()
-        _require_enough(examples, positive, np.arange(len(table)))
-        counter = CountVectorizer(analyzer=terms_of, dtype=np.int32)
-        parts = [[text[start:end] for start, end in clauses_of(text)] for text in table["text"]]
-        text_of = np.repeat(np.arange(len(parts)), list(map(len, parts)))
-        rows = sparse.csr_array(counter.fit_transform(chain(*parts, examples.clauses["text"])))
-        clauses, singles = rows[: len(text_of)], rows[len(text_of) :]
-        single_positive = (examples.clauses["label"] == examples.positive).to_numpy(dtype=bool)
-        counts = _sums(clauses, text_of)
-        terms = counter.get_feature_names_out()
-        is_pair = np.array([" " in term for term in terms])
-        copies = near_copies(counts[:, is_pair])
-        group = _groups(pd.factorize(table["group"])[0], copies, counts[:, is_pair])
-        _require_enough(examples, positive, group)
-        return cls(
-            clauses,
-            text_of,
-            singles,
-            single_positive,
-            counts,
-            terms,
-            is_pair,
-            positive,
-            group,
-            copies,
-        )
+        # Finding the clauses and their terms is nearly all the work, whichever learner weighs them.
+        began = time.process_time()
+        texts = [[text[start:end] for start, end in clauses_of(text)] for text in table["text"]]
+        texts += [[clause] for clause in singles["text"]]
+        counter = CountVectorizer(analyzer=clause_terms, dtype=np.int32)
+        self.clauses = sparse.csr_array(counter.fit_transform(chain(*texts)))
+        self.seconds = round((time.process_time() - began) / len(table), 2)  # as in the paper
+        self.text_of = np.repeat(np.arange(len(texts)), list(map(len, texts)))
+        self.terms = counter.get_feature_names_out()
+        self.is_pair = np.array([" " in term for term in self.terms])
+        counts = _sums(self.clauses, self.text_of)
+        self.counts, self.single_terms = counts[: len(table)], counts[len(table) :].indices
+        self.copies, excerpts = relatives(self.counts[:, self.is_pair])
+        self.group = _groups(pd.factorize(table["group"])[0], self.copies + excerpts)
+        self._require_enough(self.group)
 
     def folds(self, seed: int) -> Iterator[tuple[Flags, Flags]]:
         """Rows to learn from and rows to judge. They share no group and no near copy."""
@@ -98,17 +79,24 @@ class Corpus:
     def vocabulary(self, rows: Flags) -> Codes:
         """The terms of the single clauses, and those that most groups use, but no group's own."""
         users = np.asarray((_sums(self.counts[rows], self.group[rows]) > 0).sum(axis=0))
-        users[self.singles.indices] = len(rows)
+        users[self.single_terms] = len(rows)
         common = np.argsort(-users, kind="stable")[:MOST_TERMS]
         common = np.sort(common[users[common] > 1])
         if not self.is_pair[common].any():
             raise InputError("The texts share no pair of words, so there is nothing to learn.")
         return common
 
-    @property
-    def words(self) -> Matrix:
-        """The counts of single words."""
-        return self.counts[:, ~self.is_pair]
+    def _require_enough(self, group: Codes) -> None:
+        examples = self.examples
+        for label in (examples.positive, examples.negative):
+            own = group[examples.table["label"] == label]
+            if (groups := len(set(own))) < FEWEST_GROUPS:
+                problem = (
+                    f"Too few to judge a model on: {label} has {counted(len(own), 'text')} in "
+                    f"{counted(groups, 'group')}. Each label needs {FEWEST_GROUPS} groups, and 50 "
+                    "to say much. A group is a subfolder, or a text with its near copies and parts."
+                )
+                raise TooFewError(" ".join([problem, *examples.notes]))
 
 
 def _sums(rows: Matrix, key: Codes) -> Matrix:
@@ -116,48 +104,24 @@ def _sums(rows: Matrix, key: Codes) -> Matrix:
     return sparse.csr_array((np.ones(len(key)), (key, np.arange(len(key))))) @ rows
 
 
-def near_copies(pairs: Matrix) -> Matrix:
-    """Which texts resemble which, by Jaccard's index."""
-    return _related(pairs, lambda both, a, b: both / np.maximum(a + b - both, 1) >= NEAR_COPY)
-
-
-def _excerpts(pairs: Matrix) -> Matrix:
-    """Which texts are a part of which. Jaccard's index misses that where the part is small."""
-    return _related(pairs, lambda both, a, _: (both >= EXCERPT * a) & (a >= SHORTEST_EXCERPT))
-
-
-def _related(pairs: Matrix, test: Callable[[Floats, Floats, Floats], Flags]) -> Matrix:
-    """`test` takes the number of pairs that two texts share, and the number that each has."""
+def relatives(pairs: Matrix) -> tuple[Matrix, Matrix]:
+    """Which texts are near copies of which, by Jaccard's index, and which are excerpts of which."""
     present = (pairs > 0).astype(np.float64)
-    sizes, blocks = present.sum(axis=1), []
+    sizes, copies, excerpts = present.sum(axis=1), [], []
     for start in range(0, len(sizes), BLOCK):
         both = (present[start : start + BLOCK] @ present.T).toarray()
-        blocks.append(sparse.csr_array(test(both, sizes[start : start + BLOCK, None], sizes)))
-    return sparse.vstack(blocks, format="csr")
+        own = sizes[start : start + BLOCK, None]
+        copies.append(sparse.csr_array(both / np.maximum(own + sizes - both, 1) >= NEAR_COPY))
+        excerpts.append(sparse.csr_array((both >= EXCERPT * own) & (own >= SHORTEST_EXCERPT)))
+    return sparse.vstack(copies, format="csr"), sparse.vstack(excerpts, format="csr")
 
 
-def _groups(named: Codes, copies: Matrix, pairs: Matrix) -> Codes:
-    """The named groups; and among the other texts, each chain of near copies and excerpts.
+def _groups(named: Codes, related: Matrix) -> Codes:
+    """The named groups; and among the other texts, each chain of related ones.
 
     Named groups are not joined by their copies, as one common template would chain most of them.
     """
     group, loose = named.copy(), named < 0
-    if loose.any():
-        links = copies[loose][:, loose] + _excerpts(pairs[loose])
-        _, family = connected_components(links, directed=False)
-        group[loose] = named.max() + 1 + family
+    _, family = connected_components(related[loose][:, loose], directed=False)
+    group[loose] = named.max() + 1 + family
     return group
-
-
-def _require_enough(examples: Examples, positive: Flags, group: Codes) -> None:
-    for label, rows in ((examples.positive, positive), (examples.negative, ~positive)):
-        if (groups := len(set(group[rows]))) < FEWEST_GROUPS:
-            have, remedy = counted(int(rows.sum()), "text"), ""
-            if groups < rows.sum():
-                have += f" in {counted(groups, 'group')}"
-                remedy = " One subfolder is one group. So is a text with its near copies and parts."
-            problem = (
-                f"Too few to judge a model on: {label} has {have}. Each label needs at least "
-                f"{FEWEST_GROUPS} that are independent, and 50 to say much.{remedy}"
-            )
-            raise TooFewError(" ".join([problem, *examples.notes]))

@@ -1,15 +1,19 @@
 """One agreement under one model. Each clause is scored alone, and the strongest decides."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice, repeat
 
+import numpy as np
+
+from mceval.base.tolerance import Floats
 from mceval.base.words import percent
 from mceval.screening.clauses import Span, clauses_of
-from mceval.screening.doubt import DOUBTFUL_CLAUSE, doubt, familiar
+from mceval.screening.doubt import Wording
 from mceval.screening.model import CANNOT_TELL, Model
-from mceval.screening.terms import pairs_of, terms_of, words_of
+from mceval.screening.terms import clause_terms, terms_of, words_of
+
+CLEAR = 0.8  # a label with a lower chance than this is a close call
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class Document:
         file: Its path, or its name.
         label: One of the model's two, or "cannot tell".
         score: The chance of the positive label, were both as common; None with "cannot tell".
+        close_call: Whether the label that it got has a chance under 0.8.
         reason: Why it cannot tell; None if it can.
         familiar: The share of its different pairs of words that the model knows.
         clauses: The strongest, from the highest weight to the lowest.
@@ -54,6 +59,7 @@ class Document:
     file: str
     label: str
     score: float | None
+    close_call: bool
     reason: str | None
     familiar: float
     clauses: tuple[Clause, ...] = field(repr=False)
@@ -63,61 +69,73 @@ class Document:
 
 def judge(model: Model, file: str, text: str, from_html: bool, top: int | None) -> Document:
     """Label it, and keep the `top` clauses; with None, every clause."""
-    words, spans = words_of(text), list(clauses_of(text))
+    wording, spans = Wording(words_of(text), model.terms), list(clauses_of(text))
     if model.version == 1:
         clauses = _shares_of_the_whole(model, text, spans)
         weight = math.fsum(clause.weight for clause in clauses)
     else:
-        clauses = [_scored_alone(model, text, *span) for span in spans]
+        clauses = _scored_alone(model, text, spans)
         weight = max((clause.weight for clause in clauses), default=0.0)
     clauses.sort(key=lambda clause: -clause.weight)
     flagged = [c for c in clauses if c.score is not None and c.score >= model.threshold]
     reason = None
     # One clause in familiar wording settles it, however short or strange the rest of the text is.
-    if not any(familiar(words_of(c.text), model.terms) >= model.least_familiar for c in flagged):
-        reason = doubt(words, model.terms, model.fewest_words, model.least_familiar, model.version)
+    shares = (Wording(words_of(clause.text), model.terms).familiar for clause in flagged)
+    if not any(share >= model.least_familiar for share in shares):
+        reason = wording.doubt(model.fewest_words, model.least_familiar, model.version)
         if reason:
             clauses = []
         elif flagged:
-            reason = DOUBTFUL_CLAUSE.format(model.positive)
-    score = None if reason else logistic(model.intercept + weight)
+            reason = (
+                f"Its strongest clause may be {model.positive}, but the model knows too little of "
+                "its wording. Read it."
+            )
+    score = None if reason else _expit(model.intercept + weight)
     if score is None:
-        label = CANNOT_TELL
+        label, close = CANNOT_TELL, False
+    elif score >= model.threshold:
+        label, close = model.positive, score < CLEAR
     else:
-        label = model.positive if score >= model.threshold else model.negative
-    known = familiar(words, model.terms)
-    return Document(file, label, score, reason, known, tuple(clauses[:top]), text, from_html)
+        label, close = model.negative, 1 - score < CLEAR
+    kept = tuple(clauses[:top])
+    return Document(file, label, score, close, reason, wording.familiar, kept, text, from_html)
 
 
-def logistic(log_odds: float) -> float:
-    """The probability that has these log-odds."""
+def _expit(log_odds: float) -> float:
     return 1 / (1 + math.exp(min(-log_odds, 700)))
 
 
-def _parts(model: Model, counts: Mapping[str, int]) -> dict[str, float]:
-    """Value times weight for each known term. The values are tf-idf, scaled by their length."""
-    terms = model.terms
-    values = {
-        term: (1 + math.log(n)) * terms[term][0] for term, n in counts.items() if term in terms
-    }
-    length = max(math.hypot(*values.values()), model.least_length) or 1.0
-    return {term: value / length * terms[term][1] for term, value in values.items()}
+def _parts(model: Model, clauses: list[list[str]]) -> tuple[Floats, Floats]:
+    """What each clause adds to the log-odds, and what each occurrence of a term adds.
+
+    A term that occurs n times in a clause has the value (1 + ln n) × idf. The values are divided
+    by their length, and value × weight is shared among the n occurrences.
+    """
+    rows, table = model.lookup
+    row = np.fromiter(map(rows.get, chain(*clauses), repeat(0)), dtype=int)
+    clause = np.repeat(np.arange(len(clauses)), [len(terms) for terms in clauses])
+    _, key, counts = np.unique(clause * len(table) + row, return_inverse=True, return_counts=True)
+    n, (idf, weight) = counts[key], table[row].T
+    value = (1 + np.log(n)) * idf
+    length = np.sqrt(np.bincount(clause, value**2 / n)).clip(min=model.least_length)
+    parts = value / np.where(length, length, 1)[clause] * weight / n
+    return np.bincount(clause, parts).astype(float), parts
 
 
-def _scored_alone(model: Model, text: str, start: int, end: int) -> Clause:
-    weight = math.fsum(_parts(model, Counter(terms_of(text[start:end]))).values())
-    return Clause(start, end, text[start:end], weight, logistic(model.intercept + weight))
-
-
-def _shares_of_the_whole(model: Model, text: str, spans: Sequence[Span]) -> list[Clause]:
-    """A term's part is shared among its occurrences, and a pair's between its two words."""
-    words = words_of(text)
-    pairs = pairs_of(words)
-    counts = Counter(words + pairs)
-    each = {term: part / counts[term] for term, part in _parts(model, counts).items()}
-    halves = [0.0, *(each.get(pair, 0.0) / 2 for pair in pairs), 0.0]
-    shares = (each.get(word, 0.0) + halves[at] + halves[at + 1] for at, word in enumerate(words))
+def _scored_alone(model: Model, text: str, spans: list[Span]) -> list[Clause]:
+    weights, _ = _parts(model, [clause_terms(text[start:end]) for start, end in spans])
     return [
-        Clause(a, b, text[a:b], math.fsum(next(shares) for _ in words_of(text[a:b])))
+        Clause(start, end, text[start:end], weight, _expit(model.intercept + weight))
+        for (start, end), weight in zip(spans, weights.tolist(), strict=True)
+    ]
+
+
+def _shares_of_the_whole(model: Model, text: str, spans: list[Span]) -> list[Clause]:
+    """The whole text is scored as one clause. Each word takes half of each pair that it is in."""
+    _, parts = _parts(model, [terms_of(words_of(text))])
+    pairs = np.pad(parts[1::2], 1)
+    shares = iter(parts[::2] + (pairs[:-1] + pairs[1:]) / 2)
+    return [
+        Clause(a, b, text[a:b], math.fsum(islice(shares, len(words_of(text[a:b])))))
         for a, b in spans
     ]

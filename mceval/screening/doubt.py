@@ -6,7 +6,8 @@ after it, so a familiar licence cannot vouch for strange terms beside it.
 
 import math
 from collections.abc import Container
-from itertools import accumulate
+
+import numpy as np
 
 from mceval.base.words import counted
 from mceval.screening.model import VERSION
@@ -15,54 +16,46 @@ from mceval.screening.terms import pairs_of
 # A passage may be less familiar than a whole text, and may hold a list of names besides.
 OF_THE_BAR, SPARE_PAIRS = 0.8, 55
 ENOUGH_PAIRS = 100  # a longer text need have no more known pairs than one of this length
-DOUBTFUL_CLAUSE = (
-    "Its strongest clause may be {}, but the model knows too little of its wording. Read it."
-)
+_UNLIKE = "unlike the texts that the model learnt from: the model knows"
 
 
-def familiar(words: list[str], terms: Container[str]) -> float:
-    """The share of the different pairs of words that are among the terms."""
-    pairs = set(pairs_of(words))
-    return sum(pair in terms for pair in pairs) / max(len(pairs), 1)
+class Wording:
+    """A text's words, and the share of its different pairs of them that is `familiar`."""
 
+    def __init__(self, words: list[str], terms: Container[str]) -> None:
+        pairs = pairs_of(words)
+        known = [pair in terms for pair in pairs]
+        different = dict(zip(pairs, known, strict=True))
+        self.words, self.known, self.pairs = words, np.array(known), len(different)
+        self.familiar = sum(different.values()) / max(self.pairs, 1)
 
-def doubt(
-    words: list[str],
-    terms: Container[str],
-    fewest_words: int,
-    least_familiar: float,
-    version: int = VERSION,
-) -> str | None:
-    """Why it would mean little to find no positive clause in this text, if it would."""
-    if (different := len(set(words))) < fewest_words:
-        return (
-            f"It is too short, with {counted(different, 'different word')} where the model needs "
-            f"{fewest_words:,}."
-        )
-    if version > 1 and (passage := _strange_passage(words, terms, OF_THE_BAR * least_familiar)):
-        return passage
-    share, needed = familiar(words, terms), least_familiar
-    if version > 1:
-        needed *= ENOUGH_PAIRS / max(len(set(pairs_of(words))), ENOUGH_PAIRS)
-    if share < needed:
-        return (
-            f"It is unlike the texts that the model learnt from: the model knows "
-            f"{math.floor(100 * share)}% of its pairs of words, and needs "
-            f"{math.ceil(100 * needed)}%."
-        )
-    return None
-
-
-def _strange_passage(words: list[str], terms: Container[str], bar: float) -> str | None:
-    """Page's CUSUM finds the passage whose known pairs fall furthest short of the share `bar`."""
-    known = [pair in terms for pair in pairs_of(words)]
-    sums = list(accumulate(known, lambda total, hit: max(total + bar - hit, 0.0), initial=0.0))
-    end = sums.index(max(sums))
-    start = end - sums[end::-1].index(0)
-    if sum(known[start:end]) >= bar * (end - start - SPARE_PAIRS):
+    def doubt(self, fewest_words: int, least_familiar: float, version: int = VERSION) -> str | None:
+        """Why it would mean little to find no positive clause in this text, if it would."""
+        if (different := len(set(self.words))) < fewest_words:
+            return (
+                f"It is too short, with {counted(different, 'different word')} where the model "
+                f"needs {fewest_words:,}."
+            )
+        if version > 1:
+            if passage := self._strange_passage(OF_THE_BAR * least_familiar):
+                return passage
+            least_familiar *= ENOUGH_PAIRS / max(self.pairs, ENOUGH_PAIRS)
+        if self.familiar < least_familiar:
+            return (
+                f"It is {_UNLIKE} {math.floor(100 * self.familiar)}% of its pairs of words, and "
+                f"needs {math.ceil(100 * least_familiar)}%."
+            )
         return None
-    return (
-        f'A passage of {end - start + 1:,} words, from "{" ".join(words[start : start + 6])}", is '
-        "unlike the texts that the model learnt from: the model knows "
-        f"{sum(known[start:end]) / (end - start):.0%} of its pairs of words. Read it."
-    )
+
+    def _strange_passage(self, bar: float) -> str | None:
+        """Page's CUSUM finds the passage whose known pairs fall furthest short of this share."""
+        shortfall = np.append(0, np.cumsum(bar - self.known))
+        end = int(np.argmax(shortfall - np.minimum.accumulate(shortfall)))
+        start = int(np.argmin(shortfall[: end + 1]))
+        known, opening = self.known[start:end], " ".join(self.words[start : start + 6])
+        if known.sum() >= bar * (len(known) - SPARE_PAIRS):
+            return None
+        return (
+            f'A passage of {len(known) + 1:,} words, from "{opening}", is {_UNLIKE} '
+            f"{known.mean():.0%} of its pairs of words. Read it."
+        )

@@ -4,9 +4,6 @@ Only texts have labels. A positive text has at least one positive clause, and a 
 none: this is multiple-instance learning (Dietterich, Lathrop and Lozano-Pérez, 1997).
 """
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
@@ -23,33 +20,31 @@ Line = tuple[Floats, float]  # the weights and the intercept
 BASELINE = "word-count"
 C = 50  # as in scikit-learn: the inverse of the penalty on the weights
 EVERY_CLAUSE = 0.2  # the weight of the loss on single clauses, against 1 for that on texts
-SINGLE_WEIGHT = 3  # a clause with a label of its own counts as so many texts
 FEWEST_TERMS = 10  # a shorter clause is scaled as if it had so many, or a heading would outshout it
 
 
-@dataclass(frozen=True, eq=False)
 class Features:
-    """The tf-idf `values` of each clause, and of the `singles`, with a column for each term."""
+    """The tf-idf `values` of every clause, with the terms and scales of the `taught` texts."""
 
-    terms: list[str]
-    idf: Floats
-    least_length: float
-    values: Matrix
-    singles: Matrix
-
-    @classmethod
-    def of(cls, corpus: Corpus, taught: Flags) -> Self:
-        """The terms, and the scale of each, are taken from the `taught` texts."""
+    def __init__(self, corpus: Corpus, taught: Flags) -> None:
+        self.corpus, self.taught = corpus, taught
         columns = corpus.vocabulary(taught)
-        counts = sparse.vstack([corpus.clauses, corpus.singles], format="csr")[:, columns]
-        rows = np.flatnonzero(taught[corpus.text_of])
+        counts = corpus.clauses[:, columns]
+        rows = np.isin(corpus.text_of, np.flatnonzero(taught))
         scaler = TfidfTransformer(norm=None, sublinear_tf=True).fit(counts[rows])
+        self.terms, self.idf = list(corpus.terms[columns]), scaler.idf_
+        self.least_length = float(self.idf.mean() * FEWEST_TERMS**0.5)
         values = sparse.csr_array(scaler.transform(counts))
-        least = float(scaler.idf_.mean() * FEWEST_TERMS**0.5)
-        lengths = np.sqrt(values.power(2).sum(axis=1)).clip(min=least)
-        values = sparse.csr_array(values / lengths[:, None])
-        terms, first = list(corpus.terms[columns]), len(corpus.text_of)
-        return cls(terms, scaler.idf_, least, values[:first], values[first:])
+        lengths = np.sqrt(values.power(2).sum(axis=1)).clip(min=self.least_length)
+        self.values: Matrix = sparse.csr_array(values / lengths[:, None])
+
+    def fit(self, learner: str) -> Line:
+        """What the learner makes of the taught texts and the single clauses."""
+        corpus = self.corpus
+        positive = np.append(corpus.positive, corpus.single_positive)
+        used = np.append(self.taught, np.ones_like(corpus.single_positive))
+        sizes = np.bincount(corpus.text_of)
+        return LEARNERS[learner](self.values[used[corpus.text_of]], sizes[used], positive[used])
 
 
 def logistic(values: Matrix, sizes: Codes, positive: Flags) -> Line:
@@ -91,13 +86,3 @@ def bayes(values: Matrix, sizes: Codes, positive: Flags) -> Line:
 
 # Of two that tie, the first is taken.
 LEARNERS = {"logistic-pairs": logistic, "bayes-pairs": bayes}
-
-
-def fit(learner: str, corpus: Corpus, features: Features, taught: Flags) -> Line:
-    """What the learner makes of the `taught` texts, and of the single clauses as short texts."""
-    singles = np.tile(np.arange(len(corpus.single_positive)), SINGLE_WEIGHT)
-    return LEARNERS[learner](
-        sparse.vstack([features.values[taught[corpus.text_of]], features.singles[singles]], "csr"),
-        np.append(np.bincount(corpus.text_of)[taught], np.ones_like(singles)),
-        np.append(corpus.positive[taught], corpus.single_positive[singles]),
-    )

@@ -1,21 +1,30 @@
 """A model, and its file: JSON with a version, which holds numbers and words and runs no code."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
 
 from mceval.base.errors import InputError
 from mceval.base.files import PathLike, write_atomically
 from mceval.base.text import as_utf8
-from mceval.screening.reading import content_of, naming, spelled
+from mceval.base.tolerance import Floats
+from mceval.screening.reading import content_of, naming
 
 FORMAT, VERSION = "mceval-screening-model", 2
 SHIPPED = Path(__file__).with_name("licences.json")
 CANNOT_TELL = "cannot tell"
-MAX_BYTES, LARGEST = 20_000_000, 1e6
+MAX_BYTES, LARGEST = 20_000_000, 1_000_000
+
+Text = Annotated[str, Field(pattern=r"\S")]
+Share = Annotated[float, Field(strict=True, ge=0, le=1)]
+Size = Annotated[float, Field(strict=True, ge=0, le=LARGEST)]
+Weight = Annotated[float, Field(strict=True, ge=-LARGEST, le=LARGEST)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,20 +45,26 @@ class Model:
         version: 2 if the strongest clause decides. A model of version 1 scores the text as a whole.
     """
 
-    positive: str
-    negative: str
-    about: str
-    learner: str
-    threshold: float
-    intercept: float
-    fewest_words: int
-    least_familiar: float
-    terms: Mapping[str, tuple[float, float]]
-    least_length: float = 0.0
+    positive: Text
+    negative: Text
+    about: Text
+    learner: Text
+    threshold: Share
+    intercept: Weight
+    fewest_words: Annotated[int, Field(ge=2)]
+    least_familiar: Share
+    terms: Annotated[Mapping[str, tuple[Size, Weight]], Field(min_length=1)]
+    least_length: Size = 0.0
     version: int = 1
 
     def __repr__(self) -> str:
         return f"<Model of {self.positive!r} against {self.negative!r}: {len(self.terms):,} terms>"
+
+    @cached_property
+    def lookup(self) -> tuple[dict[str, int], Floats]:
+        """Each term's row, and the rows of idf and weight. Row 0 stands for any unknown term."""
+        rows = {term: row for row, term in enumerate(self.terms, 1)}
+        return rows, np.array([(0.0, 0.0), *self.terms.values()])
 
     def save(self, path: PathLike) -> None:
         """Write it as JSON, with a line for each term."""
@@ -71,7 +86,7 @@ def read_model(path: PathLike | None = None) -> Model:
     if path is None:
         return _shipped()
     with naming(path):
-        return _model(_document(content_of(Path(path), MAX_BYTES)))
+        return _parsed(content_of(Path(path), MAX_BYTES))
 
 
 @cache
@@ -79,71 +94,26 @@ def _shipped() -> Model:
     return read_model(SHIPPED)
 
 
-def _document(content: bytes) -> dict[str, Any]:
+def _parsed(content: bytes) -> Model:
     remedy = "`mceval screen train` writes one."
-    if content.startswith(b"\x80"):
-        raise InputError(f"this is a pickle, which could run code. A model is JSON: {remedy}")
     try:
-        document = json.loads(as_utf8(content), object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"not a model, or one that was cut short: it is not valid JSON ({error}). {remedy}"
-        ) from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        stored = json.loads(as_utf8(content))
+    except (ValueError, RecursionError):
+        raise InputError(f"not valid JSON, so no model, or one cut short. {remedy}") from None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InputError(f'not a model, as it lacks "format": "{FORMAT}". {remedy}')
-    if type(version := document.get("version")) not in (int, float):
-        raise InputError(f'the model is damaged: "version" is {version!r:.20}, not a number.')
-    if version not in (1, VERSION):
+    if (version := stored.get("version")) not in (1, VERSION):
         raise InputError(
             f"the model has version {version!r:.20}, and this mceval reads 1 and {VERSION}. "
             "Upgrade mceval, or train the model again."
         )
-    return {"least_length": 0.0} | document if version == 1 else document
-
-
-def _without_repeats(entries: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(unique := dict(entries)) < len(entries):
-        raise ValueError("a key stands twice")
-    return unique
-
-
-def _between(low: float, high: float) -> Callable[[Any], bool]:
-    return lambda value: type(value) in (int, float) and low <= value <= high
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and bool(value.strip()) and spelled(value) == value
-
-
-_is_idf, _is_weight = _between(0, LARGEST), _between(-LARGEST, LARGEST)
-_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
-    **dict.fromkeys(["positive", "negative", "about", "learner"], (_is_text, "some text")),
-    **dict.fromkeys(["threshold", "least_familiar"], (_between(0, 1), "a number from 0 to 1")),
-    "intercept": (_is_weight, "a finite number, within a million of 0"),
-    "least_length": (_is_idf, "a number from 0 to a million"),
-    "fewest_words": (_between(2, LARGEST), "a number from 2 to a million"),
-    "terms": (lambda terms: isinstance(terms, dict) and bool(terms), "an object with some terms"),
-}
-
-
-def _model(document: dict[str, Any]) -> Model:
-    def damaged(problem: str) -> InputError:
-        return InputError(f"the model is damaged: {problem}. Train it again.")
-
-    for key, (holds, wanted) in _RULES.items():
-        if not holds(document.get(key)):
-            found = f"{document[key]!r:.40}" if key in document else "missing"
-            raise damaged(f'"{key}" is {found}, and must be {wanted}')
-    if len({document["positive"], document["negative"], CANNOT_TELL}) < 3:
-        raise damaged(f'its labels must differ from each other and from "{CANNOT_TELL}"')
-    terms = {}
-    for term, entry in document["terms"].items():
-        is_pair = isinstance(entry, list) and len(entry) == 2
-        if not (is_pair and _is_idf(entry[0]) and _is_weight(entry[1])):
-            raise damaged(
-                f"the term {term!r:.40} has {entry!r:.40}, and needs two finite numbers within a "
-                "million of 0, the first not negative"
-            )
-        terms[term] = (entry[0], entry[1])
-    document["terms"] = terms
-    return Model(*(document[field.name] for field in fields(Model)))
+    stored.setdefault("least_length", 0.0 if version == 1 else None)
+    try:
+        model = TypeAdapter(Model).validate_python(stored)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ", ".join(f"{key!r:.40}" for key in fault["loc"][:2])
+        raise InputError(f"damaged at {place}: {fault['msg']}. Train the model again.") from None
+    if len({model.positive, model.negative, CANNOT_TELL}) < 3:
+        raise InputError(f'the labels must differ from each other and from "{CANNOT_TELL}".')
+    return model

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import PurePath
 
 from jinja2 import Environment, PackageLoader
@@ -11,37 +10,15 @@ from jinja2 import Environment, PackageLoader
 from mceval.base.words import printable
 from mceval.screening.clauses import line_breaks
 from mceval.screening.document import Clause, Document
-from mceval.screening.model import Model
 
 _TEMPLATES = Environment(loader=PackageLoader("mceval.screening", ""), autoescape=True)
 _TEMPLATES.filters["printable"] = printable
 _STOP_AT_LINE_END = re.compile(r"[.:;!?][\"'”’)]*[ \t]*(?:\r*\n|\r)")
 
 
-@dataclass(frozen=True)
-class Section:
-    """A document, with what the page says of it."""
-
-    document: Document
-    name: str
-    finding: str
-    close_call: bool
-    heading: str
-
-    def stretches(self) -> Iterator[tuple[str, Clause | None]]:
-        """The whole text in order, each stretch with its clause if it is one."""
-        text, at = _unwrapped(self.document.text), 0
-        for clause in sorted(self.document.clauses, key=lambda clause: clause.start):
-            yield _shown(text[at : clause.start]), None
-            yield _shown(text[clause.start : clause.end]), clause
-            at = clause.end
-        yield _shown(text[at:]), None
-
-
-def page(title: str, sections: Sequence[Section], model: Model, notes: Sequence[str]) -> str:
-    """The page as HTML."""
-    template = _TEMPLATES.get_template("page.html")
-    return template.render(title=title, sections=sections, model=model, notes=notes)
+def page(**parts: object) -> str:
+    """The template, filled with the parts that it names."""
+    return _TEMPLATES.get_template("page.html").render(parts, stretches=_stretches)
 
 
 def short_names(files: Sequence[str]) -> list[str]:
@@ -53,6 +30,16 @@ def short_names(files: Sequence[str]) -> list[str]:
         first = max((at for at in range(len(path)) if endings[path[at:]] == 1), default=0)
         names.append(str(PurePath(*path[first:])))
     return names
+
+
+def _stretches(document: Document) -> Iterator[tuple[str, Clause | None]]:
+    """The whole text in order, each stretch with its clause if it is one."""
+    text, at = _unwrapped(document.text), 0
+    for clause in sorted(document.clauses, key=lambda clause: clause.start):
+        yield _shown(text[at : clause.start]), None
+        yield _shown(text[clause.start : clause.end]), clause
+        at = clause.end
+    yield _shown(text[at:]), None
 
 
 def _unwrapped(text: str) -> str:

@@ -13,7 +13,6 @@ from mceval.screening.document import Clause, Document
 from mceval.screening.model import CANNOT_TELL, Model
 
 WIDTH = 100
-CLEAR = 0.8  # a label with a lower chance than this is a close call
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -54,7 +53,7 @@ class Screening(Answer):
         model, counts = self.model, Counter(document.label for document in self.documents)
         parts = [f"{counts[label]:,} as {label}" for label in (model.positive, model.negative)]
         sentences = [f"Of {len(self.documents):,} texts, the model reads {listing(parts)}."]
-        if close := sum(map(self._is_close, self.documents)):
+        if close := sum(document.close_call for document in self.documents):
             sentences.append(f"That includes {counted(close, 'close call')}.")
         if counts[CANNOT_TELL]:
             sentences.append(f"It cannot tell for {counts[CANNOT_TELL]:,}.")
@@ -62,32 +61,17 @@ class Screening(Answer):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each agreement, with its strongest clause."""
-        rows = [
-            {
-                "file": document.file,
-                "label": document.label,
-                "score": document.score,
-                "close_call": self._is_close(document),
-                "reason": document.reason,
-                "clause_for": next(map(_line, document.clauses), None),
-            }
-            for document in self.documents
-        ]
-        return pd.DataFrame(rows).astype({"score": float}).set_index("file")
+        frame = pd.DataFrame(map(vars, self.documents)).astype({"score": float})
+        frame["clause_for"] = [_line(d.clauses[0]) if d.clauses else None for d in self.documents]
+        return frame.set_index("file")[["label", "score", "close_call", "reason", "clause_for"]]
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that `mceval screen classify --format json` prints."""
-        documents = [
-            {
-                **{key: getattr(d, key) for key in ("file", "label", "score")},
-                "close_call": self._is_close(d),
-                "reason": d.reason,
-                "familiar": d.familiar,
-                "clauses": [asdict(clause) for clause in d.clauses],
-                "text": d.text if d.from_html else None,
-            }
-            for d in self.documents
-        ]
+        documents = [asdict(document) for document in self.documents]
+        for document in documents:
+            document["clauses"] = list(document["clauses"])
+            if not document.pop("from_html"):
+                document["text"] = None
         return {
             "verdict": self.verdict,
             **{key: getattr(self.model, key) for key in ("positive", "negative", "threshold")},
@@ -97,15 +81,15 @@ class Screening(Answer):
 
     def to_html(self) -> str:
         """Each whole text with its clauses marked, as one page that needs no network."""
-        from mceval.screening.page import Section, page, short_names
+        from mceval.screening.page import page, short_names
 
         names = short_names([document.file for document in self.documents])
         sections = [
-            Section(d, name, self._finding(d, name), self._is_close(d), self._heading(d))
-            for d, name in zip(self.documents, names, strict=True)
+            (document, name, self._finding(document, name), self._heading(document))
+            for document, name in zip(self.documents, names, strict=True)
         ]
-        title = sections[0].finding if len(sections) == 1 else self.verdict
-        return page(title, sections, self.model, self.notes)
+        title = self.verdict if len(names) > 1 else self._finding(self.documents[0], names[0])
+        return page(title=title, sections=sections, model=self.model, notes=self.notes)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The labels, if there are several; and the clauses of each agreement."""
@@ -132,12 +116,6 @@ class Screening(Answer):
         parts += [_wrapped(f"Note: {note}") for note in self.notes]
         return "\n\n".join(filter(None, parts))
 
-    def _is_close(self, document: Document) -> bool:
-        if document.score is None:
-            return False
-        positive = document.label == self.model.positive
-        return (document.score if positive else 1 - document.score) < CLEAR
-
     def _heading(self, document: Document) -> str:
         if self.model.version == 1 or document.score is None:
             return f"The clauses that speak most for {self.model.positive}"
@@ -149,7 +127,7 @@ class Screening(Answer):
         name = "Standard input" if document.file == "-" else name or document.file
         if document.score is None:
             return f"{name}: {CANNOT_TELL}. {document.reason}"
-        close = ", but it is a close call" if self._is_close(document) else ""
+        close = ", but it is a close call" if document.close_call else ""
         return (
             f"{name} reads as {document.label}{close}. The chance that it is "
             f"{self.model.positive} is {percent(document.score)}."

@@ -44,19 +44,16 @@ def train(
     """
     # `classify` needs none of these, nor their scikit-learn and SciPy.
     from mceval.criteria import read_criteria
-    from mceval.screening import requirements
-    from mceval.screening.choice import choose_learner
+    from mceval.screening.choice import PAPER, checked, choose_learner
     from mceval.screening.corpus import Corpus
-    from mceval.screening.cross_validation import cross_validate
+    from mceval.screening.cross_validation import CrossValidation
 
     seed = whole(option("seed"), seed, 0, 2**32 - 1)
-    needs = requirements.checked(
-        read_criteria(requirements.PAPER if criteria is None else criteria)
-    )
+    needs = checked(read_criteria(PAPER if criteria is None else criteria))
     given = read_examples(examples, positive, clauses)
-    corpus = Corpus.of(given)
-    trial = cross_validate(given, corpus, seed)
-    choice = choose_learner(trial, needs, seed)
+    corpus = Corpus(given)
+    trial = CrossValidation(corpus, seed)
+    decision, learner, remarks = choose_learner(trial, needs, seed)
     sides = {given.positive: corpus.positive, given.negative: ~corpus.positive}
     texts = {label: int(rows.sum()) for label, rows in sides.items()}
     notes, model, doubted = list(given.notes), None, trial.doubted
@@ -65,19 +62,20 @@ def train(
             f"The figures are rough, with under {FEW} independent texts or groups of "
             f"{listing(few)}."
         )
-    if learner := choice.learner:
+    if learner:
         about = (
             f"The model looks for a clause that is worded as in the {texts[given.positive]:,} "
             f"{given.positive} texts that it learnt from, and not as in the "
             f"{texts[given.negative]:,} {given.negative} ones. It predicts nothing else."
         )
-        about = " ".join([about, *choice.remarks])
-        threshold = choice.decision.thresholds[learner]
-        model = trial.model(given, corpus, learner, threshold, about)
+        threshold = decision.thresholds[learner]
+        model = trial.model(learner, threshold, " ".join([about, *remarks]))
         doubted = doubted & (trial.cases[learner].to_numpy() < threshold)
-        if trial.least_familiar < VAGUE:
+        if model.least_familiar < VAGUE:
             notes.append(
                 "The texts have so little wording in common that the model can hardly tell a text "
                 'of another kind from them. Do not count on its "cannot tell".'
             )
-    return Training(model, trial.cases, texts, float(doubted.mean()), tuple(notes), choice)
+    return Training(
+        model, trial.cases, texts, float(doubted.mean()), tuple(notes), decision, remarks
+    )

@@ -12,7 +12,6 @@ from mceval.screening.model import Model
 
 if TYPE_CHECKING:
     from mceval.answers import Decision
-    from mceval.screening.choice import Choice
 
 SURE = 0.9
 
@@ -27,6 +26,7 @@ class Training(Answer):
         texts: How many were used of each label, the positive one first.
         cannot_tell: The share of the held-out texts that were too short or unfamiliar to judge.
         notes: What was left out, and what to know before trusting it.
+        decision: The choice among the learners.
     """
 
     model: Model | None
@@ -34,12 +34,8 @@ class Training(Answer):
     texts: dict[str, int]
     cannot_tell: float
     notes: tuple[str, ...]
-    _choice: "Choice"
-
-    @property
-    def decision(self) -> "Decision":
-        """The choice among the learners."""
-        return self._choice.decision
+    decision: "Decision"
+    _remarks: tuple[str, ...]
 
     @property
     def verdict(self) -> str:
@@ -50,7 +46,7 @@ class Training(Answer):
             f"{self.cases['cluster'].nunique():,} groups"
         )
         if self.model is None or (outlook := self.decision.outlook) is None:
-            return " ".join([f"No model was made from the {basis}.", *self._choice.remarks])
+            return " ".join([f"No model was made from the {basis}.", *self._remarks])
         tpr, fpr = (self._rate(metric) for metric in ("tpr", "fpr"))
         sentences = [
             f"Chose {self.model.learner} to tell {positive} from {negative}, on {basis}.",
@@ -62,7 +58,7 @@ class Training(Answer):
                 f"It meets every limit with probability {percent(outlook.p_feasible)}"
                 + ("." if outlook.p_feasible >= SURE else ", so do not count on that.")
             )
-        return " ".join([*sentences, *self._choice.remarks])
+        return " ".join([*sentences, *self._remarks])
 
     def expected(self) -> pd.DataFrame:
         """By criterion: what was `observed`, what is `expected`, and a 95% `low` and `high`.

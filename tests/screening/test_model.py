@@ -10,7 +10,7 @@ from scipy.special import expit
 
 import mceval
 from mceval import InputError, screening
-from mceval.screening.requirements import PAPER
+from mceval.screening.choice import PAPER
 
 FILE = {
     "format": "mceval-screening-model",
@@ -64,13 +64,12 @@ def test_a_saved_model_is_read_back_the_same(training, tmp_path):
         (b"", "not valid JSON"),
         (json.dumps(FILE).encode()[:-20], "cut short"),
         (b"[" * 100_000, "not valid JSON"),
-        (json.dumps(FILE).replace("we track", "track").encode(), "twice"),
-        (pickle.dumps(FILE), "pickle"),
+        (pickle.dumps(FILE), "not valid JSON"),
         (b"[1]", "not a model"),
         ({"format": "other"}, "not a model"),
         ({"version": 3}, "version 3"),
         ({"least_length": None}, "least_length"),
-        ({"version": "1"}, "not a number"),
+        ({"version": "1"}, "version '1'"),
         ({"intercept": float("nan")}, "intercept"),
         ({"intercept": 10**400}, "intercept"),
         ({"threshold": "0.5"}, "threshold"),

@@ -119,11 +119,16 @@ def test_no_fold_learns_from_the_group_or_a_near_copy_of_a_text_that_it_judges(l
     table = pd.concat([labelled, copies], ignore_index=True)
     table["group"] = [f"owner {i // 4}" for i in range(40)] + [None] * 40
     judged = np.zeros(80)
-    for taught, held_out in Corpus.of(read_examples(table, None)).folds(0):
+    for taught, held_out in Corpus(read_examples(table, None)).folds(0):
         assert not set(table["group"][taught].dropna()) & set(table["group"][held_out])
         assert not (taught & np.roll(held_out, 40)).any()
         judged += held_out
     assert (judged == 1).all()
+
+
+def test_named_groups_are_kept_where_every_text_has_one(labelled):
+    owners = np.arange(40) // 4
+    assert list(Corpus(read_examples(labelled.assign(group=owners), None)).group) == list(owners)
 
 
 def test_a_text_and_its_excerpts_are_one_group(labelled, agreement):
@@ -132,7 +137,7 @@ def test_a_text_and_its_excerpts_are_one_group(labelled, agreement):
     texts = [[" ".join(three), *three] for three in parts]
     texts[0].append("from time to time")  # is in nearly all, and must not join them
     table = labelled.assign(text=texts).explode("text")
-    corpus = Corpus.of(read_examples(table.reset_index(drop=True), None))
+    corpus = Corpus(read_examples(table.reset_index(drop=True), None))
     groups = pd.Series(corpus.group, table.index)[table["text"] != "from time to time"]
     assert (groups.groupby(level=0).nunique() == 1).all()
     assert groups.nunique() == len(labelled)
