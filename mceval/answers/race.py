@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 from numbers import Real
-from typing import Any, cast, get_args
+from typing import Any
 
 import pandas as pd
 from tqdm import tqdm
 
 from mceval.answers.race_result import Race
 from mceval.base.checks import share, whole
-from mceval.base.errors import InputError, choose
+from mceval.base.errors import InputError
 from mceval.base.files import PathLike
 from mceval.base.journal import Progress
 from mceval.base.options import option
-from mceval.criteria.file import Criteria, read_criteria
+from mceval.criteria.file import Criteria, load, read_criteria
+from mceval.criteria.settings import overruled
 from mceval.decision.checking.refusals import require_confidence
 from mceval.decision.racing.calls import Evaluate, Ledger
 from mceval.decision.racing.look import InterimAnalysis
@@ -47,7 +48,7 @@ def race(
     failed: str | None = None,
     keep: Names = None,
     threshold: Threshold = None,
-    missing: Missing = "error",
+    missing: Missing | None = None,
     seed: int = 0,
     folder: PathLike | None = None,
     n_jobs: int | None = None,
@@ -60,7 +61,8 @@ def race(
             returns a DataFrame or records: for each pair a row with the candidate, the case and
             the metrics.
         candidates: Their names.
-        criteria: The path of a criteria file, or some `Criterion` objects.
+        criteria: The path of a criteria file, or some `Criterion` objects. A file's `[results]`
+            table gives the arguments that you leave out, from `cluster` to `missing`.
         cases: The names of the cases, the seeds of the runs, or how many there are; or a DataFrame
             or records, named by `case`, `id` or the like. They are shuffled.
         batch: The cases in one call, rounded up to whole clusters. By default a fiftieth, from 5
@@ -97,20 +99,22 @@ def race(
     share(option("loss"), loss, zero=True)
     if n_jobs == 0:
         raise InputError("n_jobs is 0. Give a number of workers, or -1 for one on each core.")
-    missing = cast(Missing, choose(missing, get_args(Missing), "way to treat gaps called"))
-    named, requirements = _named(candidates), read_criteria(criteria)
-    schedule = Schedule.of(cases, cluster, batch, seed)
-    reading = {"truth": truth, "positive": positive, "failed": failed, "keep": keep}
-    reading = {key: value for key, value in reading.items() if value is not None}
-    analysis = InterimAnalysis(
-        requirements, list(named), schedule, design, test_fraction, missing, threshold, reading
-    )
+    named, stated = _named(candidates), load(criteria)
+    given: dict[str, object] = {
+        "cluster": cluster,
+        "design": design,
+        "test_fraction": test_fraction,
+    }
+    given |= {"truth": truth, "positive": positive, "failed": failed, "keep": keep}
+    settings = overruled(stated.settings, given | {"missing": missing, "threshold": threshold})
+    requirements, truth = read_criteria(stated), settings.get("truth")
+    schedule = Schedule.of(cases, settings.get("cluster"), batch, seed)
+    analysis = InterimAnalysis(requirements, list(named), schedule, settings)
     columns = [c.source for c in requirements if c.values is None] + ([truth] if truth else [])
     needed = [name for name in columns if folded(name) not in (*PREDICTED, *SYNONYMS, FAILURE_RATE)]
     description = {"kind": "race", "seed": int(seed), "batches of cases": schedule.digest()}
-    ledger = Ledger(
-        evaluate, named, schedule, needed, failed or "failed", description, folder, n_jobs
-    )
+    marker = settings.get("failed", "failed")
+    ledger = Ledger(evaluate, named, schedule, needed, marker, description, folder, n_jobs)
     full = len(named) * len(schedule.names)
     most = full if budget is None else min(int(budget), full)
     hidden = callable(progress) or not progress

@@ -347,3 +347,18 @@ def test_a_regression_races_on_the_metrics_of_its_predictions():
     assert race.to_frame()["rmse"]["oak"] == pytest.approx(
         root_mean_squared_error(rows["y"], rows["prediction"])
     )
+
+
+def test_a_criteria_file_says_how_the_rows_are_read_as_it_does_for_decide(tmp_path):
+    """At the file's threshold the timid model is always right, and at 0.5 only half of the time."""
+    answer = np.arange(60) % 2
+    scores = {"timid": 0.1 + 0.3 * answer, "bold": np.where(np.arange(60) < 6, 0.9, 0.9 * answer)}
+    bench = Bench(score=scores, answer=dict.fromkeys(scores, answer))
+    path = tmp_path / "criteria.toml"
+    path.write_text(
+        '[results]\ntruth = "answer"\nthreshold = 0.25\n'
+        '[criteria.accuracy]\ngoal = "max"\nrange = [0, 1]\n'
+    )
+    found = bench.race(path, batch=60).to_frame()["accuracy"]
+    assert found.to_dict() == pytest.approx({"timid": 1, "bold": 57 / 60})
+    assert bench.race(path, batch=60, threshold=0.5).to_frame()["accuracy"]["timid"] == 0.5

@@ -1,10 +1,10 @@
 """One look at the rows so far: draws of what the running candidates' statistics might truly be."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, cast, get_args
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from mceval.base.errors import InputError, TooFewError, UnitsError, choose
 from mceval.base.options import Blank, option
 from mceval.base.tolerance import Floats, equal
 from mceval.criteria.criterion import Criterion
+from mceval.criteria.settings import Settings
 from mceval.decision.posterior import stated_ranges, within_range
 from mceval.decision.racing.calls import KEYS
 from mceval.decision.racing.schedule import Schedule, as_name, column_of
@@ -21,7 +22,6 @@ from mceval.estimates.draws import JointDraws
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.gathering import gather
 from mceval.estimates.readings import second_readings
-from mceval.estimates.threshold import Threshold
 from mceval.results.case_grid import failures
 from mceval.results.cases import FAILURE_RATE
 from mceval.results.grid import Missing
@@ -30,6 +30,7 @@ from mceval.results.reader.layout import listed
 from mceval.results.table import folded
 
 DESIGNS = ("cases", "paired", "independent", "resampled")
+READING = ("truth", "positive", "failed", "keep", "percent")
 UNSEEN = 2.0  # how many standard deviations out a case that was not yet met is taken to lie
 
 
@@ -65,14 +66,15 @@ class InterimAnalysis:
     criteria: Sequence[Criterion]
     names: Sequence[str]
     schedule: Schedule
-    design: str | None
-    test_fraction: float | None
-    missing: Missing
-    threshold: Threshold
-    reading: Mapping[str, Any]
+    settings: Settings
 
     def __post_init__(self) -> None:
-        self.design = self.design and choose(self.design, DESIGNS, "design for a race called")
+        design, missing = self.settings.get("design"), self.settings.get("missing", "error")
+        self.design = design and choose(design, DESIGNS, "design for a race called")
+        self.missing = cast(Missing, choose(missing, get_args(Missing), "way to treat gaps called"))
+        self.test_fraction = self.settings.get("test_fraction")
+        if not isinstance(self.settings.get("failed", ""), str):
+            raise InputError(f"A race takes the name of one column as {option('failed')}.")
         if self.test_fraction is not None and self.design not in (None, "resampled"):
             raise InputError(
                 f"{option('test_fraction')} describes {option('design', 'resampled')}, not "
@@ -124,7 +126,7 @@ class InterimAnalysis:
             design=design,
             test_fraction=self.test_fraction,
             missing="worst" if as_worst else self.missing,
-            threshold=self.threshold,
+            threshold=self.settings.get("threshold"),
         )
         try:
             evidence = measure(criteria)
@@ -150,7 +152,7 @@ class InterimAnalysis:
         asked = any(folded(c.source) == FAILURE_RATE for c in self.criteria)
         marked = "failed" in rows or (asked and FAILURE_RATE not in rows)
         more: dict[str, Any] = {"failed": "failed"} if marked else {}
-        more |= self.reading
+        more |= {name: self.settings[name] for name in READING if name in self.settings}
         if "failed" in more and folded(more["failed"]) not in map(folded, rows.columns):
             rows = rows.assign(**{more["failed"]: False})  # records may name it only if one fails
         more["keep"] = [*rows["candidate"].unique(), *listed(more.get("keep"))]
