@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -49,6 +50,8 @@ def main() -> None:
     # its time, and never at the exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Idle BLAS threads are to sleep at once, and not to spin. It must be set before NumPy loads.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     from mceval.cli.output import tell
 
     if isinstance(sys.stdout, TextIOWrapper):
