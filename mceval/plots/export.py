@@ -71,7 +71,7 @@ def _use_lean_fonts(figure: Figure, folder: Path) -> None:
     Cutting those tables down to the letters in use takes half of the time of writing a PDF. DejaVu
     has its kerning in another table too, so only combining marks and right-to-left text need them.
     """
-    for text in figure.findobj(Text):
+    for text in filter(Text.get_visible, figure.findobj(Text)):
         font = Path(findfont(text.get_fontproperties()))
         shaped = {"NSM", "R", "AL"} & set(map(unicodedata.bidirectional, text.get_text()))
         if font.name.startswith("DejaVu") and not shaped:
