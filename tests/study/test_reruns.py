@@ -27,6 +27,7 @@ def rerun(number, folder, **parameters):
         # In Table 1 only NaiveBayesNominal is within both, and SMO has the lowest FPR.
         ({"tpr_limit": 0.85, "fpr_limit": 0.15, "good_share": 0}, ["1 of 15", "accurate is SMO"]),
         ({"tpr_limit": 1, "good_share": 0.5}, ["0 of 15", "accurate is NaiveBayesNominal"]),
+        ({"tpr_limit": 1, "good_share": 0.999}, ["When 99.9% of", "would score 99.9%"]),
     ],
 )
 def test_01(parameters, said, tmp_path):
@@ -60,6 +61,12 @@ def test_04(first, second, alpha, tmp_path):
     assert (
         f"Now p = {p:.3f}, and the difference is {'not ' if p > alpha else ''}significant" in text
     )
+
+
+def test_04_does_not_blame_the_corrected_test_for_one_error_in_fifty(tmp_path):
+    # A sound test at this level errs in one of 50 experiments 5% of the time: 1 - 0.999**50.
+    text = rerun("04", tmp_path, alpha=0.001, experiments=50, seed=1)
+    assert "at most 2.0%, so it is above its nominal level, but within Monte Carlo error" in text
 
 
 @pytest.mark.parametrize(("limit", "said"), [(0.1, "above the limit"), (0.01, "names nobody")])
