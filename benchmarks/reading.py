@@ -9,7 +9,8 @@ same file with semicolons and decimal commas goes to both readers too, and only 
 Growth is the cost of a row at a million rows over that at 100,000, so 1 is linear; memory is the
 peak of a fresh process, less that of one that reads 1,000 rows.
 
-A folder of 800 JSON files, each with one run's four metrics, is timed in the same way.
+A folder of 800 JSON files, each with one run's four metrics, is timed in the same way, and so
+are a million predictions of a regression, by 10 candidates on 100,000 cases.
 """
 
 import json
@@ -53,6 +54,16 @@ def write_files(folder: Path, count: int) -> Path:
     return folder
 
 
+def write_predictions(folder: Path) -> Path:
+    """A row for each candidate and case, with the true value and the predicted one."""
+    rng, keys = np.random.default_rng(0), [[f"model_{i}" for i in range(10)], range(SMALL)]
+    table = pd.MultiIndex.from_product(keys, names=["model", "id"]).to_frame(index=False)
+    table["y_true"] = np.tile(rng.normal(size=SMALL), 10)
+    table["y_pred"] = table["y_true"] + rng.normal(size=LARGE)
+    table.to_csv(path := folder / "predictions.csv", index=False)
+    return path
+
+
 def timed(work: Callable[[], object]) -> Floats:
     """Its CPU time, and its time by the clock."""
     start = np.array([time.process_time(), time.perf_counter()])
@@ -77,6 +88,10 @@ def main() -> None:
             partial(read_results, commas),
             partial(pd.read_csv, commas, sep=";", decimal=","),
         )
+        predictions = write_predictions(Path(folder))
+        ours_on_predictions, peer_on_predictions = in_turns(
+            partial(read_results, predictions), partial(pd.read_csv, predictions)
+        )
         [many] = in_turns(partial(read_results, write_files(Path(folder), 800)))
         peaks = {
             rows: peak_megabytes(f"import mceval; mceval.read_results({str(path)!r})")
@@ -86,6 +101,7 @@ def main() -> None:
         for what, own, other, target in (
             ("read a million rows, over pandas.read_csv", large, peer, 2),
             ("the same with decimal commas", ours_on_commas, peer_on_commas, 5),
+            ("the same with predictions", ours_on_predictions, peer_on_predictions, 5),
         ):
             a, b = own[position], other[position]
             report(f"{what}, {timer}", a / b, at_most=target, detail=f"{a:.2f} s against {b:.2f} s")

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from mceval.base.options import reading
+from mceval.base.options import option, reading
 from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
 from mceval.results.cases import FAILURE_RATE
@@ -23,6 +24,11 @@ class Coverage:
     table: pd.DataFrame
     keys: list[str]
     usable: Flags
+
+    @classmethod
+    def of_rows(cls, table: pd.DataFrame, keys: list[str]) -> Self:
+        """Where any row counts, whatever its values."""
+        return cls(table, keys, np.ones(len(table), dtype=bool))
 
     @cached_property
     def candidate(self) -> Codes:
@@ -54,66 +60,47 @@ class Coverage:
         return np.asarray(holders == len(self.names))
 
     @property
-    def lacking(self) -> Codes:
-        """How many blocks each candidate lacks."""
-        return len(self.blocks) - np.bincount(self.held[0], minlength=len(self.names))
-
-    def lacked_by(self, candidate: int) -> Flags:
-        """Whether this candidate lacks each block."""
-        lacked = np.ones(len(self.blocks), dtype=bool)
-        lacked[self.held[1][self.held[0] == candidate]] = False
-        return lacked
+    def lacking(self) -> list[int]:
+        """The candidates that lack some blocks, those that lack most first."""
+        held = np.bincount(self.held[0], minlength=len(self.names))
+        return [int(own) for own in np.argsort(held, stable=True) if held[own] < len(self.blocks)]
 
     def count(self, blocks: int) -> str:
         """'3 folds', in the finest of the keys."""
         return counted(blocks, NOUNS[self.keys[-1]] if self.keys else "row")
 
+    def told(self, chosen: Flags) -> str:
+        """Some of the blocks in words: whole data sets, and then the rest by an example."""
+        rest, parts = self.blocks[chosen], []
+        if "dataset" in rest:
+            is_whole = ~rest["dataset"].isin(self.blocks["dataset"][~chosen])
+            if whole := list(rest["dataset"][is_whole].unique()):
+                parts.append(f"{counted(len(whole), 'data set')} ({listing(whole, most=3)})")
+            rest = rest[~is_whole]
+        if len(rest) and self.keys:
+            parts.append(f"{self.count(len(rest))} (first: {key_text(rest.iloc[0])})")
+        return " and ".join(parts) or "results"
+
 
 def who_lacks_what(coverage: Coverage) -> str:
-    """A line for each candidate with gaps, those with the most first."""
-    lacking = coverage.lacking
-    order = np.argsort(-lacking, kind="stable")[: np.count_nonzero(lacking)]
-    lines = [f"{coverage.names[c]} lacks {_lacked(coverage, c)}" for c in order[:MOST_NAMED]]
-    if len(order) > MOST_NAMED:
-        lines.append(f"and {counted(len(order) - MOST_NAMED, 'more candidate')}")
+    """A line for each candidate with gaps."""
+    (candidate, block), lines = coverage.held, []
+    for own in coverage.lacking[:MOST_NAMED]:
+        lacked = ~np.isin(np.arange(len(coverage.blocks)), block[candidate == own])
+        lines.append(f"{coverage.names[own]} lacks {coverage.told(lacked)}")
+    if more := coverage.lacking[MOST_NAMED:]:
+        lines.append(f"and {counted(len(more), 'more candidate')}")
     return "".join(f"  {line}\n" for line in lines)
 
 
-def _lacked(coverage: Coverage, candidate: int) -> str:
-    flags = coverage.lacked_by(candidate)
-    lacked, parts = coverage.blocks[flags], []
-    if "dataset" in lacked:
-        absent = ~lacked["dataset"].isin(coverage.blocks["dataset"][~flags])
-        if whole := list(lacked["dataset"][absent].unique()):
-            parts.append(f"{counted(len(whole), 'data set')} ({listing(whole, most=3)})")
-        lacked = lacked[~absent]
-    if not coverage.keys:
-        return "results"
-    if len(lacked):
-        *coarser, finest = coverage.keys
-        groups = group_codes(lacked, coarser)
-        first = lacked[groups == 0]
-        noun = NOUNS[finest] + "s" * (len(first) > 1)
-        example = f"{noun} {listing(first[finest], most=3)}"
-        example += f" of {key_text(first[coarser].iloc[0])}" if coarser else ""
-        parts.append(f"{coverage.count(len(lacked))} ({'such as ' * bool(groups.any())}{example})")
-    return " and ".join(parts)
-
-
-def worth_excluding(coverage: Coverage) -> str:
-    """A sentence on the few candidates whose gaps cost the others most, if there are such."""
-    order = np.argsort(-coverage.lacking, kind="stable")
-    candidate, block = coverage.held
-    for few in range(1, min(3, len(order) - 2) + 1):
-        holders = np.bincount(block[~np.isin(candidate, order[:few])])
-        kept = int((holders == len(order) - few).sum())
-        if kept > 1.5 * coverage.shared.sum():
-            without = reading(exclude=[coverage.names[c] for c in order[:few]])
-            if kept == len(coverage.blocks):
-                return f" With {without}, the others have no gaps."
-            total = coverage.count(len(coverage.blocks))
-            return f" With {without}, the others share {kept:,} of the {total}."
-    return ""
+def other_remedies(coverage: Coverage) -> str:
+    """Sentences on what would leave no gaps: excluding a few candidates, or not pairing runs."""
+    lacking, sentences = [coverage.names[own] for own in coverage.lacking], ""
+    if 0 < len(lacking) <= min(3, len(coverage.names) - 2):
+        sentences += f" With {reading(exclude=lacking)}, the others have no gaps."
+    if lacking and coverage.keys == ["run"]:
+        sentences += f" If the runs are unrelated, use {option('design', 'independent')}."
+    return sentences
 
 
 def bad_cells(table: pd.DataFrame, metrics: list[str], places: Mapping[str, str]) -> str:
@@ -148,10 +135,7 @@ def unmeasured(table: pd.DataFrame, metrics: list[str]) -> tuple[list[str], str]
 
 def uneven_runs(table: pd.DataFrame) -> tuple[str, ...]:
     """A note if the candidates' means rest on different runs."""
-    if "run" not in table:
-        return ()
-    runs = Coverage(table, keys_of(table)[1:], np.ones(len(table), dtype=bool))
-    if runs.shared.all():
+    if "run" not in table or (runs := Coverage.of_rows(table, keys_of(table)[1:])).shared.all():
         return ()
     rows = np.bincount(runs.candidate)
     if rows.min() == rows.max():

@@ -93,7 +93,9 @@ def complete(
                 f"In {len(kept) - measured:,} of {len(kept):,} rows, missing results were replaced "
                 "by the worst value seen on the same data set."
             )
-        kept = _in_order(kept, coverage.names)
+        # Dropping a candidate's first row must not change the order of the candidates.
+        places = pd.Index(coverage.names).get_indexer(pd.Index(kept["candidate"]))
+        kept = kept.iloc[np.argsort(places, stable=True)].reset_index(drop=True)
     if by_run and not paired:
         notes += gaps.uneven_runs(kept)
     return Grid(kept, tuple(metrics), tuple(notes), treatment)
@@ -104,7 +106,7 @@ def gaps_in(table: pd.DataFrame) -> tuple[str, ...]:
     keys = [key for key in keys_of(table)[1:] if key != "run"]
     if has_cases(table):
         keys = case_keys(table) if are_paired(table) else case_keys(table)[:-1]
-    present = Coverage(table, keys, np.ones(len(table), dtype=bool))
+    present = Coverage.of_rows(table, keys)
     if present.shared.all():
         return ()
     remedies = f"{option('missing')} or {option('exclude')}"
@@ -124,33 +126,20 @@ def _usable(table: pd.DataFrame, metrics: list[str]) -> Flags:
     return np.asarray(np.isfinite(table[metrics].to_numpy(dtype=float)).all(axis=1))
 
 
-def _in_order(table: pd.DataFrame, candidates: list[str]) -> pd.DataFrame:
-    """Dropping a candidate's first row must not change the order of the candidates."""
-    order = np.argsort(pd.Index(candidates).get_indexer(pd.Index(table["candidate"])), stable=True)
-    return table.iloc[order].reset_index(drop=True)
-
-
 def _refusal(table: pd.DataFrame, metrics: list[str], coverage: Coverage, if_absent: str) -> str:
     lines = []
     if not coverage.usable.all():
         cells = gaps.bad_cells(table, metrics, facts_of(table).places)
         lines.append(f"{cells} {gaps.unmeasured(table, metrics)[1]}".strip() + "\n")
-    present = Coverage(coverage.table, coverage.keys, np.ones(len(table), dtype=bool))
+    present = Coverage.of_rows(coverage.table, coverage.keys)
     if not present.shared.all():
         lines.append(_absences(table, present))
     return (
         f"{''.join(lines)}Fill the gaps, or choose: {option('missing', 'drop')} keeps what all "
         f"candidates share, {option('missing', 'worst')} counts each gap as the worst value seen, "
         f"and {reading(exclude=NAME)} leaves a candidate out."
-        f"{gaps.worth_excluding(coverage)}{_unpaired_hint(coverage)}"
-        f"{'' if present.shared.all() else if_absent}"
+        f"{gaps.other_remedies(coverage)}{'' if present.shared.all() else if_absent}"
     )
-
-
-def _unpaired_hint(coverage: Coverage) -> str:
-    if coverage.keys == ["run"] and not coverage.shared.all():
-        return f" If the runs are unrelated, use {option('design', 'independent')}."
-    return ""
 
 
 def _measured(table: pd.DataFrame, metrics: list[str], notes: list[str]) -> pd.DataFrame:
@@ -196,40 +185,22 @@ def _drop(
         raise InputError(
             f"The candidates share no results, so {option('missing', 'drop')} leaves nothing:\n"
             f"{gaps.who_lacks_what(coverage)}Use {reading(exclude=NAME)} or "
-            f"{option('missing', 'worst')}."
-            f"{gaps.worth_excluding(coverage)}{_unpaired_hint(coverage)}{if_absent}"
+            f"{option('missing', 'worst')}.{gaps.other_remedies(coverage)}{if_absent}"
         )
     kept = coverage.table[shared & coverage.usable]
     if not shared.all():
-        notes.append(_dropped_blocks(coverage, kept))
+        lacking = listing((coverage.names[own] for own in coverage.lacking), most=4)
+        notes.append(
+            f"Dropped {coverage.told(~coverage.shared)} for every candidate, because of gaps in "
+            f"{lacking}. All are compared on the same results: {len(kept):,} of "
+            f"{len(shared):,} rows. If the gaps are failures, this flatters those that failed."
+        )
     if (failed := coverage.table["candidate"][shared & ~coverage.usable]).size:
         notes.append(
             f"Dropped {counted(len(failed), 'run')} with a missing or infinite value: "
             f"{_tally(failed)}. The other runs stand, which flatters a candidate that fails."
         )
     return kept
-
-
-def _dropped_blocks(coverage: Coverage, kept: pd.DataFrame) -> str:
-    table, lost = coverage.table, coverage.blocks[~coverage.shared]
-    parts = []
-    if "dataset" in table:
-        whole = ~lost["dataset"].isin(kept["dataset"].unique())
-        if names := list(lost["dataset"][whole].unique()):
-            total = counted(table["dataset"].nunique(), "data set")
-            parts.append(f"{len(names):,} of {total} ({listing(names, most=5)})")
-        lost = lost[~whole]
-    if len(lost):
-        total = coverage.count(len(lost) + int(coverage.shared.sum()))
-        parts.append(f"{len(lost):,} of {total}{' on the rest' if parts else ''}")
-    lacking = coverage.lacking
-    order = np.argsort(-lacking, kind="stable")[: np.count_nonzero(lacking)]
-    return (
-        f"Dropped {' and '.join(parts)} for every candidate, because of gaps in "
-        f"{listing((coverage.names[c] for c in order), most=4)}. All are compared on the same "
-        f"results: {len(kept):,} of {counted(len(table), 'row')}. If the gaps are failures, this "
-        f"flatters those that failed.{gaps.worth_excluding(coverage)}"
-    )
 
 
 def _fill(
@@ -258,18 +229,12 @@ def _fill(
             f"{filled.sum():,} of {counted(len(full), 'row')}: {_tally(full['candidate'][filled])}."
             " These values were not measured, yet tests and limits treat them as if they were."
         )
-        share = pd.Series(filled).groupby(full["candidate"], sort=False).mean()
-        if mostly := list(share.index[share > 0.5]):
-            notes.append(
-                f"More than half of the rows of {listing(mostly)} are filled in, so the result "
-                "there says more about the gaps than about performance."
-            )
     return full
 
 
 def _absent_rows(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """The keys and split sizes of the rows that are not there, after a candidate that has them."""
-    present = Coverage(table, keys, np.ones(len(table), dtype=bool))
+    present = Coverage.of_rows(table, keys)
     first = np.unique(present.block, return_index=True)[1]
     is_model = present.candidate == present.candidate[first][present.block]
     if len(present.names) * int(is_model.sum()) > MAX_ROWS:

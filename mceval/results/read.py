@@ -13,7 +13,7 @@ from mceval.results.reader.finishing import needs_no_reading, table_of
 from mceval.results.reader.layout import COLUMN_FLAGS, Layout
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.sources import load
-from mceval.results.reader.trials import tried
+from mceval.results.reader.steps import tried
 
 OneSource = pd.DataFrame | PathLike | Mapping[str, Any] | IO[Any]
 Source = OneSource | Iterable[OneSource]

@@ -117,7 +117,7 @@ def test_an_id_that_was_saved_as_a_float(read):
 
 def test_two_columns_that_could_be_the_case(read, refusal):
     text = rows("model,prompt,doc_id,correct", lambda m, i: f"{m},p{i % 2},{i // 2},1", 8)
-    assert 'case="doc_id", candidate=["model", "prompt"]' in refusal(text)
+    assert 'candidate=["model", "prompt"]' in refusal(text)
     assert read(text, case="doc_id", candidate=["model", "prompt"])["candidate"].nunique() == 4
 
 

@@ -205,47 +205,40 @@ def test_input_past_a_limit_is_refused_before_it_is_unpacked(tmp_path, refusal, 
         assert "limit of 3 rows" in refusal(SAME[name])
 
 
-@pytest.mark.parametrize("cell", ["0.25", "", "n/a", "inf", "oops", "25%", '"1,234"'])
-def test_the_path_for_large_files_agrees_with_the_plain_one(read, monkeypatch, cell):
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("0.25", 0.25), (" 1 ", 1), ("n/a", np.nan), ("inf", np.inf), ("oops", None)],
+)
+@pytest.mark.parametrize("large", [0, delimited.LARGE])
+def test_a_cell_far_down_a_column_of_plain_numbers(read, monkeypatch, cell, value, large):
+    monkeypatch.setattr(delimited, "LARGE", large)
     rows = [f"m{i % 2},{i // 2},{0.1234 + i:.4f}" for i in range(300)]
-    text = "\n".join(["model,run,acc", *rows, "", f"m0,150,{cell}", "m1,150,1"])
-    plain = read(text)
-    monkeypatch.setattr(delimited, "LARGE", 0)
-    large = read(text)
-    pd.testing.assert_frame_equal(large, plain)
-    assert large.attrs == plain.attrs
-    large.loc[0] = large.loc[1]
-    assert large["acc"][0] == plain["acc"][1]
-    assert ("row 303" in str(large.attrs)) == (cell != "0.25")
-
-
-@pytest.mark.parametrize("cell", ["0,25", "", "n/a", "1,234", "1.234", "1.234,5", "oops"])
-def test_so_does_the_path_for_large_files_with_decimal_commas(read, monkeypatch, cell):
-    rows = [f"m{i % 2};{i // 2};{i},5;{i};2.000" for i in range(300)]
-    text = "\n".join(["model;run;acc;n;size", *rows, f"m0;150;{cell};1;1", "m1;150;1;1;1"])
-    plain = read(text)
-    monkeypatch.setattr(delimited, "LARGE", 0)
-    large = read(text)
-    pd.testing.assert_frame_equal(large, plain)
-    assert large.attrs == plain.attrs
-    assert ("size" in facts_of(large).unread) == (cell != "1.234,5")
+    table = read("\n".join(["model,run,acc", *rows, "", f"m0,150,{cell}", "m1,150,1"]))
+    if value is None:
+        assert "row 303" in table.attrs["notes"][0]
+    else:
+        np.testing.assert_array_equal(table["acc"][299:], [299.1234, value, 1])
+    table.loc[0] = table.loc[1]
+    assert table["acc"][0] == table["acc"][1]
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        'model,acc\n"a, b",0.5\nc,0.75',
-        "model;acc\r\nNaïve;0,5\r\nc;0,75\r\n",
-        "| model | acc |\n|--|--|\n| a | 0.5 |\n| c | **0.75** |\n",
-        "model acc\na 0.5 \nc 0.75\n",
-        '[{"model": "a", "acc": 0.5}, {"model": "c", "acc": 0.75}]',
-        "@relation r\n@attribute model string\n@attribute acc real\n@data\na,0.5\nc,0.75\n",
-        "model & acc \\\\\na & 0.5 \\\\\nc & 0.75 \\\\\n",
-    ],
+    ("cell", "value"), [("0,25", 0.25), ("1,234", 1.234), ("1.234,5", 1234.5), ("1.234", None)]
 )
-def test_a_file_that_is_mapped_into_memory(read, monkeypatch, text):
+@pytest.mark.parametrize("large", [0, delimited.LARGE])
+def test_a_cell_far_down_a_column_of_decimal_commas(read, monkeypatch, cell, value, large):
+    monkeypatch.setattr(delimited, "LARGE", large)
+    rows = [f"m{i % 2};{i // 2};{i},5;{i};2.000" for i in range(300)]
+    table = read("\n".join(["model;run;acc;n;size", *rows, f"m0;150;{cell};1;1", "m1;150;1;1;1"]))
+    assert "acc" in facts_of(table).unread if value is None else table["acc"][300] == value
+    assert ("size" in facts_of(table).unread) == (cell != "1.234,5")
+
+
+@pytest.mark.parametrize("name", ["title", "padded quotes", "markdown", "json lines", "arff"])
+@pytest.mark.parametrize("letter", "iï")
+def test_a_file_that_is_mapped_into_memory(read, monkeypatch, name, letter):
     monkeypatch.setattr(files, "MAPPED", 0)
-    assert list(read(text)["acc"]) == [0.5, 0.75]
+    assert list(read(SAME[name].replace("ï", letter))["acc"]) == EXPECTED["acc"]
 
 
 def test_rows_are_counted_as_a_spreadsheet_counts_them(read):

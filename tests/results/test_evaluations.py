@@ -198,7 +198,7 @@ def test_inspect_unfinished(name, failed):
 def test_a_finished_log_supersedes_an_unfinished_one():
     table = read_results([INSPECT / "cancelled", INSPECT / "nosamples"])
     assert table[["match", "match_stderr"]].iloc[0].tolist() == approx([0.5, 0.288675], abs=1e-6)
-    assert "another log of it did finish" in notes(table)
+    assert "another log did finish" in notes(table)
 
 
 def test_inspect_reducer_and_cluster():

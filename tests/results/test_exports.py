@@ -324,7 +324,23 @@ def test_a_row_of_dashes_does_not_hide_mlflows_keys(read):
 
 
 @pytest.mark.parametrize("is_filled", [False, True])
-@pytest.mark.parametrize("name", ["google", "jmh-modes", "jmh-gc", "hyperfine", "pytest-benchmark"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "google",
+        "jmh-modes",
+        "jmh-gc",
+        "hyperfine",
+        "pytest-benchmark",
+        "optuna",
+        "mlflow",
+        "mlr3-score",
+        "caret-results",
+        "caret-resamples",
+        "tidymodels",
+        "locust",
+    ],
+)
 def test_a_total_under_a_tools_table_is_no_candidate(read, name, is_filled):
     text = (Path(__file__).parent / "exports" / f"{name}.csv").read_text()
     rows = pd.read_csv(io.StringIO(text[max(0, text.find("name,iterations")) :]))

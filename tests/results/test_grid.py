@@ -21,7 +21,7 @@ def test_the_error_says_who_lacks_what(read):
         InputError, match=r"runs.csv has .* 5 of the 6(?s:.*)c lacks 1 data set \(wine"
     ):
         complete(read(LACKING), ACC)
-    with pytest.raises(InputError, match=r"b lacks 1 fold \(fold 2 of data set iris\)"):
+    with pytest.raises(InputError, match=r"b lacks 1 fold \(first: data set iris, fold 2\)"):
         complete(read("model,dataset,fold,acc\na,iris,1,1\na,iris,2,1\nb,iris,1,1"), ACC)
     with pytest.raises(InputError, match=r"row 2, column 'acc'.* That run failed: No memory"):
         complete(read(FAILED), ACC)
@@ -32,10 +32,10 @@ def test_the_error_says_who_lacks_what(read):
 @pytest.mark.parametrize(
     ("text", "options", "means", "note"),
     [
-        (LACKING, {"missing": "drop"}, [[9, 8, 7]], "Dropped 1 of 2 data sets (wine)"),
+        (LACKING, {"missing": "drop"}, [[9, 8, 7]], "Dropped 1 data set (wine)"),
         (LACKING, {"missing": "worst"}, [[9, 8, 7], [3, 4, 3]], "1 of 6 rows: c (1)"),
         (FAILED, {"missing": "drop"}, [[4, 4]], "Dropped 1 run with a missing"),
-        (FAILED, {"missing": "drop", "paired": True}, [[4, 6]], "Dropped 1 of 2 runs"),
+        (FAILED, {"missing": "drop", "paired": True}, [[4, 6]], "Dropped 1 run (first: run 1)"),
         (FAILED, {"missing": "worst"}, [[3, 4]], "not measured"),
         ("model,run,acc\na,1,1\na,2,3\nb,1,5", {}, [[2, 5]], "b has 1 row and a has 2"),
         ("model,acc\na,1\nb,\nc,3", {"missing": "drop"}, [[1, 3]], "Dropped b, for lack of acc"),

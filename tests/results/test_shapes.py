@@ -170,9 +170,21 @@ def test_files_are_candidates_data_sets_runs_or_metrics(files):
 
 def test_files_that_do_not_fit_together(files):
     units = files({"x.csv": "model,acc\na,0.9", "y.csv": "model,acc\nb,91%"})
-    assert "y.csv, row 2, column 'acc': '91%' is not in the unit" in units.attrs["notes"][0]
+    assert "y.csv, row 2, column 'acc': '91%' is not in the same unit" in units.attrs["notes"][0]
     with pytest.raises(InputError, match=r"y.csv: it names no run, but x.csv does"):
         files({"x.csv": "model,run,acc\na,1,1", "y.csv": "model,acc\nb,1"})
     lacking = files({"x.csv": "model,acc,f1\na,1,1", "y.csv": "model,acc\nb,1"})
     with pytest.raises(InputError, match=r"y.csv, which has no column 'f1'"):
         complete(lacking, {"f1": "max"})
+
+
+def test_each_file_keeps_its_own_decimal_mark(files):
+    table = files({"a.csv": "fold,time\n1,1.234\n2,2.5", "b.csv": "fold;time\n1;1,234\n2;0,5"})
+    assert list(table["time"]) == [1.234, 2.5, 1.234, 0.5]
+
+
+def test_a_total_under_one_of_several_files_is_asked_about(files):
+    contents = {"x.csv": "model,wins\na,3\nb,4\nTotal,7", "y.csv": "model,wins\nc,5\nd,1"}
+    with pytest.raises(InputError, match="'Total' could be a candidate"):
+        files(contents)
+    assert list(files(contents, exclude="Total")["wins"]) == [3, 4, 5, 1]

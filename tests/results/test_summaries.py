@@ -151,7 +151,6 @@ def test_random_tables_lose_their_summaries_and_nothing_else(read, seed):
 @pytest.mark.parametrize(
     "text",
     [
-        "model,stat,acc\na,mean,.8\na,std,.01\nb,mean,.7\nb,std,.02",
         "dataset,a,sd,b,sd.1\nx,.8,.01,.7,.02",
         "dataset,instances,a,b\nx,150,.8,.7",
         "dataset,Größe,a,b\nx,150,.8,.7\ny,30,.8,.7\nz,9,.8,.7",
@@ -164,6 +163,12 @@ def test_statistics_and_counts_beside_the_results(read, text):
     assert table.groupby("candidate")[metric].mean().to_dict() == pytest.approx(
         {"a": 0.8, "b": 0.7}
     )
+
+
+def test_a_column_that_names_the_statistic_is_asked_about(read, refusal):
+    text = "model,stat,acc\na,mean,.8\na,std,.01\nb,mean,.7\nb,std,.02"
+    assert 'candidate=["model", "stat"]' in refusal(text)
+    assert read(text, candidate=["model", "stat"]).to_numpy().tolist() == [["a", 0.8], ["b", 0.7]]
 
 
 ROWS = {

@@ -175,4 +175,4 @@ def test_a_row_of_units_and_a_stroke_in_the_header(read):
 def test_units_that_contradict_each_other(refusal):
     clash = refusal("model,latency (ms),unit\na,3,s\nb,20,ms", ask="latency (ms)")
     assert "row 2, column 'unit': 's' is not the unit" in clash
-    assert "'USD' cannot be converted" in refusal("model,cost,currency\na,9,JPY\nb,2,USD", "cost")
+    assert "'USD' is not the unit" in refusal("model,cost,currency\na,9,JPY\nb,2,USD", "cost")

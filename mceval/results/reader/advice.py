@@ -31,10 +31,10 @@ class UnclearError(InputError):
 
     def __init__(self, problem: str, ways: Sequence[Way] = (), otherwise: str = "") -> None:
         advice = [f"{text[0].upper()}{text[1:]}." for text in map(str, ways)]
-        self.sentences = [text for text in (problem, *advice, otherwise) if text]
-        super().__init__("\n  ".join(self.sentences))
+        sentences = [text for text in (problem, *advice, otherwise) if text]
+        super().__init__("\n  ".join(sentences))
         self.problem, self.ways, self.otherwise = problem, ways, otherwise
 
     def as_note(self) -> str:
         """The same on one line."""
-        return " ".join(self.sentences)
+        return str(self).replace("\n  ", " ")

@@ -3,35 +3,28 @@
 import re
 from collections.abc import Iterator
 
-import pandas as pd
-
 from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.results.cases import CASE, TRUTH
 from mceval.results.reader import keys, names
 from mceval.results.reader.advice import Way
-from mceval.results.reader.columns import (
-    count_distinct,
-    holds_names,
-    is_empty,
-    is_text,
-    sample,
-    varies,
-)
-from mceval.results.reader.headings import could_be_candidates
-from mceval.results.reader.keys import FILE, ROW, Chosen
+from mceval.results.reader.columns import holds_names, is_text, varies
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.repeats import telling
-from mceval.results.reader.reshape import VALUE
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.sheet import FILE, METRIC, ROW, VALUE, Sheet
+
+_PLAYER = r"(model|system|candidate|player|agent|method|generator|team)"
+_SIDE = re.compile(rf"{_PLAYER}[ab12]|(left|right|first|second){_PLAYER}?|winner|loser")
+_VERDICT = re.compile(r"\b(winner|preference|preferred|vote|verdict|outcome|result)\b")
 
 
-def refuse_votes(sheet: Sheet, flags: Chosen) -> None:
+def refuse_votes(sheet: Sheet) -> None:
     """Raise if each row is a contest between two candidates, as in model_a, model_b, winner."""
-    sides = [name for name in sheet.columns if names.is_a_side(name) and is_text(sheet.cells[name])]
-    has_verdict = any(map(names.is_a_verdict, sheet.columns))
-    has_truth = TRUTH in flags or any(map(names.is_truth, sheet.columns))
-    if len(sides) > 1 and has_verdict and not has_truth and "candidate" not in flags:
+    sides = [name for name in sheet.columns if _SIDE.fullmatch(names.plain(name))]
+    sides = [name for name in sides if is_text(sheet.cells[name])]
+    is_other = sheet.roles.keys() & {TRUTH, "candidate"} or any(map(names.is_truth, sheet.columns))
+    if sides[1:] and not is_other and _VERDICT.search(names.words(" ".join(sheet.columns))):
         raise sheet.error(
             f"each row is a vote between two candidates, {sides[0]!r} and {sides[1]!r}, and "
             "pairwise votes are not read. Choose one baseline, and save a row for each candidate "
@@ -40,115 +33,66 @@ def refuse_votes(sheet: Sheet, flags: Chosen) -> None:
         )
 
 
-def unnamed_candidate(sheet: Sheet, chosen: Chosen, several: bool, beside: list[str]) -> list[str]:
-    """With no column of a usual name: the file itself, or the one column of words that fits."""
+def with_candidate(sheet: Sheet, layout: Layout) -> Sheet:
+    """With no column of a usual name, it is the file itself, or the one column of words."""
+    if "candidate" in sheet.roles:
+        return sheet
     cells = sheet.cells
-    free = [name for name in keys.untaken(sheet, chosen) if name not in (*beside, VALUE)]
-    others = [name for name in (*keys.taken(chosen), *beside) if name in cells]
-    others += keys.named(sheet, free, names.SPARE_NAMES["run"][:-1] + names.SPARE_NAMES["fold"])
-    alone = count_distinct(cells, others) == len(cells) or [ROW] in chosen.values()
-    if alone and several and sheet.stem:
-        return [FILE]
-    if CASE in chosen and alone:
-        return _of_cases(sheet, chosen, free)
-    spare = keys.named(sheet, free, names.SPARE_NAMES["candidate"])
-    texts = [name for name in free if name not in others and holds_names(cells[name])]
+    others = [*sheet.taken, METRIC, *sheet.called(*names.SEED_NAMES, *names.SPARE_NAMES["fold"])]
+    is_alone = ROW in sheet.taken or not sheet.repeats(others)
+    if is_alone and layout.several and sheet.stem:
+        return sheet.knowing(candidate=[FILE])
+    spare = sheet.called(*names.SPARE_NAMES["candidate"])
+    texts = [c for c in sheet.free if c not in (*others, VALUE) and holds_names(cells[c])]
     texts = [name for name in texts if len(cells) == 1 or varies(cells[name])]
-    if keys.taken(chosen) and len(cells) > 1:
+    if CASE in sheet.roles and is_alone:
+        # Where each row is another case, a column of words may only describe them, as a topic does.
+        options = spare or [name for name in texts if not names.is_group(name)]
+        options = [name for name in options if 1 < sheet.count([name]) <= len(cells) / 2][:3]
+        if options and not spare:
+            raise sheet.question(
+                f"{listing(map(repr, options), last='or')} may name candidates, or kinds of case.",
+                *(Way({"candidate": name}, f"if {name!r} names candidates") for name in options),
+                Way({"candidate": FILE}, "if the file holds one candidate"),
+            )
+        return sheet.knowing(candidate=keys.one_of(sheet, "candidate", options) or [FILE])
+    if sheet.taken:
         # Candidates share their data sets and cases, so a remark that no two rows share is none.
-        texts = [c for c in texts if count_distinct(cells, [c]) < len(cells)] or texts
-    for options in ([c for c in spare if names.plain(c) != "runid"], texts, spare):
-        fitting = [c for c in options if count_distinct(cells, [*others, c]) == len(cells)]
-        if options:
-            if any(re.fullmatch(r"-?\d*[.,]\d+", name) for name in free):
-                raise sheet.unclear(
-                    "the first row holds numbers, so the header seems to be missing.",
-                    [Way({"wide": True}, "if they name the candidates")],
-                    "Add a header that names the columns, if it has none.",
-                )
-            if options is texts and not fitting:
-                _ask_among_words(sheet, chosen, texts, free)
-            return keys.one_of(sheet, "candidate", fitting or options)
-    for name in (name for name in free if names.is_key_name(name) and is_empty(cells[name])):
-        ways = list(_ways_to_candidates(sheet, chosen, free))
-        raise sheet.unclear(f"the column {name!r} is empty.", ways, "Or else fill it in.")
-    if alone:
-        return [FILE]
-    raise sheet.unclear(
+        texts = [name for name in texts if sheet.count([name]) < len(cells)] or texts
+    options = [name for name in spare if names.plain(name) != "runid"] or texts or spare
+    fitting = [name for name in options if not sheet.repeats([*others, name])]
+    if options and (fitting or len(options) == 1 or sheet.taken or spare):
+        return sheet.knowing(candidate=keys.one_of(sheet, "candidate", fitting or options))
+    if is_alone:
+        return sheet.knowing(candidate=[FILE])
+    raise sheet.question(
         "no column names the candidates.",
-        list(_ways_to_candidates(sheet, chosen, free)),
-        f"To choose a column yourself, name it with {option('candidate')}.",
+        *_ways(sheet, texts),
+        otherwise=f"To choose a column yourself, name it with {option('candidate')}.",
     )
 
 
-def _ask_among_words(sheet: Sheet, chosen: Chosen, texts: list[str], free: list[str]) -> None:
-    """Where several columns of words tell the rows apart only together."""
-    if chosen or not texts[1:] or not (key := telling(sheet.cells[texts], [])):
-        return
-    ways = [Way({"candidate": key}, "if each row is a candidate")]
-    ways += [
-        Way({"candidate": own, "dataset": rest}, f"if {own!r} names the candidates")
-        for own in key
-        if (rest := [name for name in key if name != own])
-    ]
-    if not any(guess_goal(name) for name in free if name not in texts):
-        ways[:0] = [
-            Way({"wide": True, CASE: key}, "if each column is a candidate, and each row a case")
-        ]
-    raise sheet.unclear("no single column names the candidates.", ways)
-
-
-def _of_cases(sheet: Sheet, chosen: Chosen, free: list[str]) -> list[str]:
-    """Where each row is another case, a column of words may only describe them, as a topic does."""
-    cells = sheet.cells
-    spare = keys.named(sheet, free, names.SPARE_NAMES["candidate"])
-    texts = [c for c in free if holds_names(cells[c]) and not names.is_group(c)]
-    fitting = [c for c in spare or texts if 1 < count_distinct(cells, [c]) <= len(cells) / 2]
-    if not fitting or spare:
-        return keys.one_of(sheet, "candidate", fitting) or [FILE]
-    raise sheet.unclear(
-        f"{listing(map(repr, fitting[:3]), last='or')} may name the candidates, or kinds of case.",
-        [
-            *(Way({"candidate": name}, f"if {name!r} names them") for name in fitting[:3]),
-            Way({"candidate": FILE}, "if the file holds one candidate"),
-        ],
-    )
-
-
-def _is_a_grid(cells: pd.DataFrame, column: str) -> bool:
-    return 3 * count_distinct(cells, [column]) <= 2 * len(cells)
-
-
-def _is_drawn(cells: pd.DataFrame, column: str) -> bool:
-    """Whether each row has a long decimal of its own, as a search draws them."""
-    long = [text for text in sample(cells[column]) if re.search(r"[.,]0*[1-9]\d{3}", text)]
-    return 2 * len(long) > min(len(cells), 200) and count_distinct(cells, [column]) == len(cells)
-
-
-def _ways_to_candidates(sheet: Sheet, chosen: Chosen, free: list[str]) -> Iterator[Way]:
-    cells = sheet.cells
-    varied = [name for name in free if varies(cells[name]) and not names.is_unnamed(name)]
-    whole = [c for c in varied if all(text.isdigit() for text in sample(cells[c]))]
-    settings = [name for name in varied if names.is_setting(name)]
-    unknown = [name for name in varied if name in settings or not guess_goal(name)]
-    # The last column of unknown numbers is likely to be the result. A grid repeats its values.
-    inputs = unknown[:-1] if unknown == varied else unknown
-    inputs = [c for c in inputs if c in settings + whole or _is_a_grid(cells, c)]
-    for columns in dict.fromkeys(map(tuple, (settings, inputs))):
-        # One drawn number among several does not name a trial, while the row does.
-        is_part = len(unknown) > len(columns) + 1 and all(_is_drawn(cells, c) for c in columns)
-        if columns and (chosen or not is_part):
-            what = "setting" if columns[1:] or settings else f"value of {columns[0]}"
-            yield Way({"candidate": list(columns)}, f"if each {what} is a candidate")
-    if (named := chosen.get("dataset")) and (others := settings or whole[:1]):
-        swapped: dict[str, str | bool | list[str]] = {"candidate": named, "dataset": others}
-        yield Way(swapped, f"if {named[0]!r} names the candidates")
-    if not chosen:
+def _ways(sheet: Sheet, texts: list[str]) -> Iterator[Way]:
+    has_metrics = any(guess_goal(name) for name in sheet.free if name not in texts)
+    settings = [c for c in sheet.free if names.is_setting(c) and varies(sheet.cells[c])]
+    apart = telling(sheet, sheet.taken)
+    if texts and apart and not has_metrics:
+        yield Way({"wide": True, CASE: apart}, "if each column is a candidate, and each row a case")
+    # One drawn number among several does not name a trial, while the row does.
+    if settings and (len(sheet.numeric) < 4 or sheet.count(settings[:1]) < len(sheet.cells)):
+        yield Way({"candidate": settings}, "if each setting is a candidate")
+    if apart and set(apart) - set(settings):
+        yield Way({"candidate": apart}, f"if each value of {listing(apart)} is a candidate")
+    for own in apart if texts and apart[1:] else ():
+        rest = [name for name in apart if name != own]
+        yield Way({"candidate": [own], "dataset": rest}, f"if {own!r} names the candidates")
+    if apart and (named := list(sheet.roles.get("dataset", ()))):
+        yield Way({"candidate": named, "dataset": apart}, f"if {named[0]!r} names the candidates")
+    if not sheet.taken:
         yield Way({"candidate": ROW}, "if each row is a candidate")
-    for name in keys.named(sheet, free, names.ROW_NAMES)[:1]:
+    for name in sheet.called(*names.ROW_NAMES)[:1]:
         yield Way({CASE: name}, "if each row is a case of one test set")
-    # The first column may label the rows. Alpha and beta may be candidates, if on one scale.
-    has_settings = set(settings) - set(free[:1]) and not could_be_candidates(cells, free[1:], False)
-    if not (has_settings or any(map(guess_goal, free))):
+    # The first column may label the rows, and alpha and beta may be candidates.
+    if not has_metrics and set(settings) - {"alpha", "beta", "gamma"} <= set(sheet.free[:1]):
         yield Way({"wide": True}, "if each column is a candidate")
     yield Way({"candidate": FILE, "run": ROW}, "if each row is a run of the file's one candidate")

@@ -3,7 +3,7 @@
 The names of the columns tell, or the user is asked. The number of rows never does.
 """
 
-from collections.abc import Sequence
+import re
 
 import numpy as np
 
@@ -11,102 +11,80 @@ from mceval.results.cases import CASE, CLUSTER, TRUTH
 from mceval.results.reader import headings, keys, names
 from mceval.results.reader.advice import Way
 from mceval.results.reader.clusters import is_as_read, with_descriptions
-from mceval.results.reader.columns import (
-    are_crossed,
-    count_distinct,
-    fewest_rows,
-    holds_labels,
-    holds_names,
-    is_binary,
-    is_blank,
-    is_text,
-    roughly,
-    varies,
-)
-from mceval.results.reader.keys import NONE, NUMBER, Chosen
+from mceval.results.reader.columns import TOP, filled, has_fractions, holds_names, is_binary, varies
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import is_time, meaning
-from mceval.results.reader.sheet import Sheet
-from mceval.results.table import KEYS, SIZES
+from mceval.results.reader.sheet import NONE, NUMBER, ROW, Sheet
+from mceval.results.table import SIZES
 
-Flagged = tuple[Sheet, Chosen]
+KEYLESS = "a case a row"
 
+_OF_A_REQUEST = re.compile(r"latency|respon|request|elapsed|duration")  # a fit time is of a run
+_THING = re.compile(r".* (id|name|path)|file(name|path)?|path|url|text|input|test|title|word")
+_SPARE = (*names.SPARE_NAMES["fold"], *names.SPARE_NAMES["candidate"])
 _NAMES = (*names.CASE_NAMES, *names.TASK_NAMES, *names.ROW_NAMES)
 
 
-def with_cases(flagged: Sequence[Flagged], layout: Layout, several: bool) -> list[Flagged]:
-    """With `case` among each sheet's flags if its rows are cases."""
-    found = [_with_case(sheet, flags, layout, several) for sheet, flags in flagged]
-    known = next((flags[CASE] for _, flags in found if CASE in flags), None)
-    if known is None:
-        return found
+def with_cases(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
+    """Each with the role `case` if its rows are cases. Rows that have no key are numbered."""
+    sheets = [sheet if CASE in sheet.roles else _with_case(sheet, layout) for sheet in sheets]
+    known = next((sheet.roles[CASE] for sheet in sheets if CASE in sheet.roles), [])
     done, start = [], 1
-    for sheet, flags in found:
+    for sheet in sheets:
         # A short file cannot show that it needs the key.
-        if CASE not in flags and set(known) <= {NONE, *sheet.columns}:
-            flags = flags | {CASE: known}
-        if flags.get(CASE) == [NONE] and NONE not in sheet.cells:
+        sheet = sheet.knowing(case=known if set(known) <= {NONE, *sheet.columns} else [])
+        if sheet.roles.get(CASE) == [NONE] and NONE not in sheet.cells:
             numbers = np.arange(start, start := start + len(sheet.cells))
-            sheet = sheet.having(sheet.cells.assign(**{NUMBER: numbers}), remark="a case a row")
-            flags = flags | {CASE: [NUMBER]}
-        done.append((with_descriptions(sheet, flags) if CASE in flags else sheet, flags))
+            sheet = sheet.assign({NUMBER: numbers}).remarking(KEYLESS)
+            sheet = sheet.forgetting(CASE).knowing(case=[NUMBER])
+        done.append(with_descriptions(sheet) if CASE in sheet.roles else sheet)
     return done
 
 
-def _with_case(sheet: Sheet, flags: Chosen, layout: Layout, several: bool) -> Flagged:
-    own = keys.only_keys(flags)
-    if CASE in flags or sheet.stack:
-        return sheet, flags
-    if is_as_read(sheet) and CASE not in keys.taken(own):
-        return sheet, flags | {CASE: [CASE]}
-    asked = layout.cases or CLUSTER in flags or TRUTH in flags
-    free = keys.untaken(sheet, own)
-    is_named = any(names.plain(name) in _NAMES for name in free)
-    if not (asked or is_named or "failed" in flags or _are_single_answers(sheet)):
-        return sheet, flags
-    sheet = keys.coded(sheet, keys.named(sheet, free, _NAMES))
-    chosen = keys.named_keys(sheet, own)
+def _with_case(sheet: Sheet, layout: Layout) -> Sheet:
+    if is_as_read(sheet) and CASE not in sheet.taken:
+        return sheet.knowing(case=[CASE])
+    is_stated = layout.cases or CLUSTER in sheet.roles or TRUTH in sheet.roles
+    are_answers = "failed" in sheet.roles or _are_single_answers(sheet)
+    if not (is_stated or are_answers or sheet.called(*_NAMES)):
+        return sheet
+    keyed = keys.with_usual_keys(sheet)
     # A task or a problem may be the case itself, or its text.
-    tasks = keys.named(sheet, free, names.TASK_NAMES)
-    others = [name for name in keys.taken(chosen) if name not in tasks]
-    if not keys.repeat(sheet, others) and not (asked and (len(chosen) > 1 or TRUTH in flags)):
-        return sheet, flags
-    tries = keys.named(sheet, free, names.TRY_NAMES)
-    options = keys.named(sheet, free, names.CASE_NAMES)
-    is_alone = "candidate" not in chosen and not (several or asked)
-    is_open = keys.repeat(sheet, [*keys.taken(chosen), *tries, *tasks])
-    if not options and is_open and (not is_alone or _are_outcomes(sheet)):
-        options = keys.named(sheet, free, names.ROW_NAMES)
+    tasks, tries = sheet.called(*names.TASK_NAMES), sheet.called(*names.TRY_NAMES)
+    others = [name for name in keyed.taken if name not in tasks]
+    if not (sheet.repeats(others) or (is_stated and (keyed.taken[1:] or TRUTH in sheet.roles))):
+        return sheet
+    is_alone = "candidate" not in keyed.roles and not (layout.several or is_stated)
+    options = sheet.called(*names.CASE_NAMES)
+    if not options and (not is_alone or _are_outcomes(sheet)):
+        options = sheet.called(*names.ROW_NAMES) if sheet.repeats(others + tries + tasks) else []
     options = [name for name in options if varies(sheet.cells[name])]
-    spare = keys.named(sheet, free, names.SPARE_NAMES["fold"] + names.SPARE_NAMES["candidate"])
-    if options and (asked or keys.repeat(sheet, [*others, *tries, *spare]) or _are_outcomes(sheet)):
-        ids = [name for name in tasks if name not in keys.taken(chosen)]
-        case = _the_case(sheet, options + ids, chosen, tries, flags.get(CLUSTER, ()))
-        if not (asked or options[1:]):
-            _ask_if_compared(sheet, case, chosen, is_alone)
-        return sheet, flags | {CASE: [case]}
-    if tasks and layout.by_dataset and chosen.get("dataset", tasks[:1]) == tasks[:1]:
-        return sheet, flags | {"dataset": tasks[:1]}
-    if tasks and "dataset" not in flags and _are_cases(sheet, tasks[0], chosen, tries, asked):
-        return sheet, flags | {CASE: tasks[:1]}
-    if asked or _are_keyless(sheet, flags, chosen, several):
-        return sheet, flags | _any_case(sheet, flags, chosen, tries)
-    return sheet, flags
+    is_open = is_stated or sheet.repeats([*others, *tries, *sheet.called(*_SPARE)])
+    if options and (is_open or _are_outcomes(sheet)):
+        case = _the_case(keyed, options + [name for name in tasks if name in keyed.free], tries)
+        if not (is_stated or options[1:]):
+            _ask_if_compared(keyed, case, is_alone)
+        return sheet.knowing(case=[case])
+    if tasks and layout.by_dataset and keyed.roles.get("dataset", tasks[:1]) == tasks[:1]:
+        return sheet.knowing(dataset=tasks[:1])
+    if tasks and "dataset" not in sheet.roles and _are_cases(keyed, tasks[0], tries, is_stated):
+        return sheet.knowing(case=tasks[:1])
+    if is_stated or (are_answers and _are_keyless(keyed, layout)):
+        return _with_any_case(sheet, keyed, tries)
+    return sheet
 
 
 def _values(sheet: Sheet) -> list[str]:
     """The columns that may hold results."""
-    keyed = (*_NAMES, *names.TRY_NAMES)
-    free = [c for c in sheet.columns if not names.is_key_name(c) and names.plain(c) not in keyed]
-    free = [c for c in free[: headings.MOST_LOOKED_AT] if not names.is_setting(c)]
-    free = [name for name in free if not holds_labels(sheet.cells[name])]
-    return [c for c in free if not (is_text(sheet.cells[c]) or is_blank(sheet.cells[c]))]
+    free = [c for c in sheet.numeric if names.plain(c) not in (*_NAMES, *names.TRY_NAMES)]
+    free = [name for name in free if not (names.is_key_name(name) or names.is_setting(name))]
+    return [name for name in free[: headings.MOST_LOOKED_AT] if filled(sheet.cells[name])]
 
 
 def _are_aggregates(sheet: Sheet) -> bool:
     """Whether a column is an accuracy, an AUC or an error rate of more than a case."""
-    known = [c for c in _values(sheet) if (own := meaning(c)) and own.kind in ("share", "error")]
-    return any(np.nansum(roughly(sheet.cells[name].iloc[:200]) % 1) > 0 for name in known)
+    known = [c for c in sheet.numeric if (own := meaning(c)) and own.kind in ("share", "error")]
+    return any(has_fractions(sheet.cells[name].iloc[:TOP]) for name in known)
 
 
 def _outcomes(sheet: Sheet) -> list[str]:
@@ -122,36 +100,35 @@ def _are_outcomes(sheet: Sheet) -> bool:
 
 def _are_single_answers(sheet: Sheet) -> bool:
     """Whether each row is right or wrong, or has the latency of one request."""
-    are_requests = any(is_time(c) and names.is_of_a_request(c) for c in _values(sheet))
-    return (are_requests or bool(_outcomes(sheet))) and not _are_aggregates(sheet)
+    if _are_aggregates(sheet):
+        return False
+    times = (name for name in _values(sheet) if _OF_A_REQUEST.search(names.words(name)))
+    return any(map(is_time, times)) or bool(_outcomes(sheet))
 
 
-def _are_keyless(sheet: Sheet, flags: Chosen, chosen: Chosen, several: bool) -> bool:
-    """Whether the rows look like cases, and nothing that could be another key tells them apart."""
+def _are_keyless(sheet: Sheet, layout: Layout) -> bool:
+    """Whether nothing that could be another key tells the rows apart."""
     cells, values = sheet.cells, _values(sheet)
-    if keys.ROW in keys.taken(flags) or not ("failed" in flags or _are_single_answers(sheet)):
+    known = sheet.taken + sheet.called(*_SPARE, *names.SPARE_NAMES["dataset"], *names.TRY_NAMES)
+    known += filter(names.names_a_metric, sheet.free)
+    rest = [name for name in sheet.free if name not in known]
+    if ROW in sheet.taken or any(names.is_setting(name) and varies(cells[name]) for name in rest):
         return False
-    spare = [name for key in KEYS for name in names.SPARE_NAMES[key]] + names.TRY_NAMES
-    known = [*keys.taken(chosen), *keys.named(sheet, sheet.columns, spare)]
-    known += [name for name in sheet.columns if names.names_a_metric(name)]
-    settings = [c for c in sheet.columns if names.is_setting(c) and c not in known]
-    if any(varies(cells[name]) for name in settings):
-        return False
-    known = [name for name in dict.fromkeys(known) if name in cells]
-    if not chosen and headings.are_candidates(cells, values) and _are_outcomes(sheet):
-        return not any(map(headings.is_numbered, values)) and keys.repeat(sheet, known)
-    if "candidate" not in chosen and not several:
-        known += [name for name in sheet.columns if holds_names(cells[name])][:1]
-    # Words that recur for every candidate may name the cases, or what is compared.
-    words = [c for c in sheet.columns if c not in known and holds_names(cells[c])]
-    words = [c for c in words if c not in sheet.texts and not names.names_a_thing(c)]
-    if not _outcomes(sheet) and any(are_crossed(cells, known, name) for name in words):
-        return False
+    if not sheet.taken and headings.are_candidates(cells, values) and _are_outcomes(sheet):
+        return not any(map(headings.is_numbered, values)) and sheet.repeats(known)
+    words = [name for name in rest if holds_names(cells[name])]
+    if "candidate" not in sheet.roles and not layout.several:
+        known, words = known + words[:1], words[1:]
+    # Words that tell the rows apart, and recur, may name the cases or what is compared.
+    for name in () if _outcomes(sheet) else words:
+        is_key = not sheet.repeats([*known, name]) and sheet.count([name]) < len(cells)
+        if is_key and not _THING.fullmatch(names.words(name)):
+            return False
     # Where some keys have a single row, the repeats of the others are more likely a slip.
-    return fewest_rows(cells, known) > 1
+    return bool(sheet.repeats(known) and np.bincount(sheet.groups(known)).min() > 1)
 
 
-def _ask_if_compared(sheet: Sheet, column: str, chosen: Chosen, is_alone: bool) -> None:
+def _ask_if_compared(sheet: Sheet, column: str, is_alone: bool) -> None:
     """Prompts, or Case A and Case B, may be what is compared."""
     if names.is_identifier(column) or _are_outcomes(sheet):
         return
@@ -161,91 +138,67 @@ def _ask_if_compared(sheet: Sheet, column: str, chosen: Chosen, is_alone: bool) 
     if is_alone or (_are_aggregates(sheet) and not is_plain):
         ways = [
             Way({CASE: column}, "if they are the cases of one test set"),
-            Way({"candidate": [*chosen.get("candidate", ()), column]}, "if they are compared"),
+            Way({"candidate": [*sheet.roles.get("candidate", ()), column]}, "if they are compared"),
         ]
-        if "dataset" not in chosen:
+        if "dataset" not in sheet.roles:
             ways.append(Way({"dataset": column}, "if each is a whole data set"))
-        raise sheet.unclear(f"what does the column {column!r} name?", ways)
+        raise sheet.question(f"what does the column {column!r} name?", *ways)
 
 
-def _the_case(
-    sheet: Sheet, options: list[str], chosen: Chosen, tries: list[str], clusters: Sequence[str]
-) -> str:
-    """Of several, the one that tells most rows apart, unless another is needed beside it."""
-    options = [name for name in options if name not in clusters] or options
-    if not options[1:]:
-        return options[0]
-    cells = sheet.cells
-    beside = [
-        c for c in (*keys.taken(chosen), *clusters, *tries) if c in cells and c not in options
-    ]
-    count = {name: count_distinct(cells, [*beside, name]) for name in options}
-    is_draw = {name: names.plain(name) in names.DRAW_NAMES for name in options}
-    finest = max(options, key=lambda c: (count[c], not is_draw[c], names.is_identifier(c)))
-    least = count_distinct(cells, beside)
-    for other in (name for name in options if name != finest and count[name] > least):
-        is_crossed = count_distinct(cells, [*beside, finest, other]) > count[finest]
-        if is_crossed or (count[other] < count[finest] and is_draw[finest]):
-            case, rest = sorted((finest, other), key=lambda name: is_draw[name])
-            joined = [*chosen.get("candidate", ()), other]
-            ways = [
-                Way({CASE: case, "run": rest}, f"if {rest!r} numbers the tries of a case"),
-                Way({CASE: finest, CLUSTER: other}, f"if {other!r} groups the cases"),
-                Way({CASE: finest, "candidate": joined}, f"if {other!r} is being compared"),
-            ]
-            problem = f"the columns {case!r} and {rest!r} could each be the case."
-            raise sheet.unclear(problem, ways)
-    return finest
+def _the_case(sheet: Sheet, options: list[str], tries: list[str]) -> str:
+    """Of several, one that tells all rows apart. If another is needed, they are asked about."""
+    clusters = sheet.roles.get(CLUSTER, ())
+
+    def merit(name: str) -> tuple[bool, ...]:
+        is_enough = not sheet.repeats([*sheet.taken, *clusters, *tries, name])
+        is_draw = names.plain(name) in names.DRAW_NAMES and any(
+            1 < sheet.count([other]) < sheet.count([name]) for other in set(options) - {*clusters}
+        )
+        return name not in clusters, not is_draw, is_enough, names.is_identifier(name)
+
+    return max(options, key=merit) if options[1:] else options[0]
 
 
-def _are_cases(sheet: Sheet, task: str, chosen: Chosen, tries: list[str], asked: bool) -> bool:
+def _are_cases(sheet: Sheet, task: str, tries: list[str], is_stated: bool) -> bool:
     """Whether tasks are cases rather than data sets.
 
     A task_id that is right or wrong is a case, and a task with any other result is a data set.
     """
-    cells = sheet.cells
-    others = [name for name in (*keys.taken(chosen), *tries) if name != task]
+    others = [name for name in (*sheet.taken, *tries) if name != task]
     # Without a column of a usual name, one of words may hold the candidates or the metrics.
-    words = [name for name in sheet.columns if name != task and is_text(cells[name])]
-    if asked:
-        named = [c for c in words if "candidate" not in chosen or names.names_a_metric(c)]
-        return not keys.repeat(sheet, [*others, task, *named])
-    if "fold" in chosen or any(name in cells for name in SIZES) or not varies(cells[task]):
+    words = [name for name in sheet.free if name != task and holds_names(sheet.cells[name])]
+    if is_stated:
+        named = [c for c in words if "candidate" not in sheet.roles or names.names_a_metric(c)]
+        return not sheet.repeats([*others, task, *named])
+    if "fold" in sheet.roles or set(SIZES) & set(sheet.columns) or not varies(sheet.cells[task]):
         return False
-    if names.is_identifier(task):
-        if "dataset" in chosen:
-            return keys.repeat(sheet, [*others, *words]) or bool(_outcomes(sheet))
-        if _outcomes(sheet):
-            return True
-    elif not _are_outcomes(sheet):
+    if names.is_identifier(task) and ("dataset" in sheet.roles or _outcomes(sheet)):
+        return bool(_outcomes(sheet)) or sheet.repeats([*others, *words])
+    if not (names.is_identifier(task) or _are_outcomes(sheet)):
         return False
-    raise sheet.unclear(
+    raise sheet.question(
         f"the column {task!r} could name cases or data sets, and the right test depends on it.",
-        [
-            Way({CASE: task}, "if each is one question or problem of a test set"),
-            Way({"dataset": task}, "if each is a whole data set or benchmark"),
-        ],
+        Way({CASE: task}, "if each is one question or problem of a test set"),
+        Way({"dataset": task}, "if each is a whole data set or benchmark"),
     )
 
 
-def _any_case(sheet: Sheet, flags: Chosen, chosen: Chosen, tries: list[str]) -> Chosen:
-    """Where the rows are known to be cases: the key that tells them apart, or none."""
-    if TRUTH in flags or keys.repeat(sheet, [*keys.taken(chosen), *tries]):
-        known = [name for name in (*keys.taken(chosen), *tries) if name in sheet.cells]
-        groups = count_distinct(sheet.cells, known)
-        for name in keys.untaken(sheet, chosen) if groups < len(sheet.cells) else ():
-            is_name = names.names_a_thing(name) and name not in flags.get(CLUSTER, ())
-            if not is_name and groups > 1 and holds_names(sheet.cells[name]):
-                # Whatever it is called, the same words for every candidate are a key.
-                is_name = count_distinct(sheet.cells, [name]) * groups < 1.1 * len(sheet.cells)
-            if is_name and not keys.repeat(sheet, [*known, name]):
-                return {CASE: [name]}
+def _with_any_case(sheet: Sheet, keyed: Sheet, tries: list[str]) -> Sheet:
+    """Where the rows are known to be cases: with the key that tells them apart, or with none."""
+    known, has_truth = [*keyed.taken, *tries], TRUTH in sheet.roles
+    if has_truth or sheet.repeats(known):
+        free = [name for name in keyed.free if name not in sheet.roles.get(CLUSTER, ())]
+        for name in free if sheet.repeats(known) else ():
+            is_key = _THING.fullmatch(names.words(name))
+            # Whatever it is called, the same words for every candidate are a key.
+            is_shared = holds_names(sheet.cells[name]) and (groups := sheet.count(known)) > 1
+            is_shared = is_shared and sheet.count([name]) * groups < 1.1 * len(sheet.cells)
+            if (is_key or is_shared) and not sheet.repeats([*known, name]):
+                return sheet.knowing(case=[name])
         # Each seed's predictions may be of the same cases.
-        are_runs = TRUTH in flags and "run" not in chosen and tries
-        return {CASE: [NONE]} | ({"run": tries[:1]} if are_runs else {})
-    if "fold" in chosen or "dataset" in flags:
-        return {}
-    if "dataset" in chosen:
-        return {CASE: chosen["dataset"]}
-    is_keyless = sheet.design == "independent" or "run" in flags
-    return {CASE: [NONE] if is_keyless else chosen.get("run", tries[:1]) or [NONE]}
+        are_runs = has_truth and "run" not in keyed.roles
+        return sheet.knowing(case=[NONE], run=tries[:1] if are_runs else [])
+    if "fold" in keyed.roles or "dataset" in sheet.roles:
+        return sheet
+    runs = [] if sheet.design or "run" in sheet.roles else keyed.roles.get("run", tries[:1])
+    return sheet.knowing(case=keyed.roles.get("dataset") or runs or [NONE])

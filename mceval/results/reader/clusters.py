@@ -1,10 +1,8 @@
 """Each case once, under a name of its own, in one cluster, and with what describes it."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.options import reading
@@ -13,10 +11,10 @@ from mceval.base.words import listing
 from mceval.results.cases import CASE, CLUSTER, TRUTH
 from mceval.results.reader import keys, names
 from mceval.results.reader.advice import Way
-from mceval.results.reader.columns import count_distinct, sample
-from mceval.results.reader.keys import Chosen
-from mceval.results.reader.sheet import Sheet, class_of, label, labels
-from mceval.results.table import KEYS, NOUNS, count_groups, group_codes
+from mceval.results.reader.columns import label, labels, sample
+from mceval.results.reader.layout import Layout
+from mceval.results.reader.sheet import Sheet
+from mceval.results.table import KEYS, NOUNS
 
 
 def is_as_read(sheet: Sheet) -> bool:
@@ -24,152 +22,106 @@ def is_as_read(sheet: Sheet) -> bool:
     return sheet.columns[0] == "candidate" and CASE in sheet.columns[: len(KEYS)]
 
 
-def with_descriptions(sheet: Sheet, flags: Chosen) -> Sheet:
+def with_descriptions(sheet: Sheet) -> Sheet:
     """With its cluster, and with what only describes a case set apart from keys and metrics."""
-    own = keys.only_keys(flags)
-    case = [name for name in keys.columns_for(sheet, CASE, flags[CASE]) if name in sheet.cells]
-    sheet = keys.coded(sheet, case)
-    cells, free = sheet.cells, [name for name in sheet.columns if name not in keys.taken(own)]
-    usual = [spelling for own in names.KEY_NAMES.values() for spelling in own]
-    texts = keys.named(sheet, free, usual) if is_as_read(sheet) else []
-    texts += keys.named(sheet, free, names.CASE_NAMES + names.ROW_NAMES)
-    if TRUTH not in flags:
-        texts += [c for c in free if names.is_truth(c) or names.plain(c) in names.LABEL_NAMES[:6]]
-    for name in keys.named(sheet, free, (*names.TASK_NAMES, "name", "data", "function")):
-        count = count_distinct(cells, [name])
-        if case and count_distinct(cells, [name, *case]) == count > 2:
+    texts = sheet.called(*names.CASE_NAMES, *names.ROW_NAMES)
+    if is_as_read(sheet):
+        texts += sheet.called(*chain(*names.KEY_NAMES.values()))
+    if TRUTH not in sheet.roles:
+        texts += [*filter(names.is_truth, sheet.free), *sheet.called(*names.LABEL_NAMES[:6])]
+    for name in sheet.called(*names.TASK_NAMES, "name", "data", "function"):
+        if sheet.count([name, *sheet.roles[CASE]]) == sheet.count([name]) > 2:
             texts.append(name)
-    sheet = replace(sheet, texts=(*sheet.texts, *(name for name in texts if name not in KEYS)))
-    sources = keys.columns_for(sheet, CLUSTER, flags.get(CLUSTER, ()))
-    sources = sources or keys.named(sheet, free, [CLUSTER, "clusterid"])[:1]
+    sheet = sheet.describing(name for name in texts if name not in KEYS)
+    untaken = [name for name in sheet.columns if name not in sheet.taken]
+    sources = sheet.roles.get(CLUSTER) or sheet.called(CLUSTER, "clusterid", among=untaken)[:1]
     if not sources:
-        return sheet.renamed({CLUSTER: f"{CLUSTER} (as read)"} if CLUSTER in free else {})
-    cluster = keys.key_from(sheet, sources)
+        return sheet.without_clashes({CLUSTER} & {*untaken})
+    cluster = keys.joined([labels(keys.source(sheet, name, {})) for name in sources])
     if sources == [CLUSTER]:
         # The column that it was made from stands beside it, and is no metric either.
-        sources += [c for c in free if sample(cells[c]) == sample(cluster)]
-    elif CLUSTER in free:
-        sheet = sheet.renamed({CLUSTER: f"{CLUSTER} (as read)"})
-    keyed = keys.taken(keys.named_keys(sheet, own))
-    texts = [CLUSTER, *(name for name in sources if name in sheet.cells and name not in keyed)]
-    sheet = sheet.having(sheet.cells.assign(**{CLUSTER: cluster}))
-    return replace(sheet, texts=(*sheet.texts, *texts))
+        sources = [name for name in untaken if sample(sheet.cells[name]) == sample(cluster)]
+    else:
+        sheet = sheet.without_clashes({CLUSTER} & {*untaken})
+    texts = [name for name in sources if name in keys.with_usual_keys(sheet).free]
+    return sheet.assign({CLUSTER: cluster}).describing([CLUSTER, *texts])
 
 
-def told_apart(sheet: Sheet) -> Sheet:
+def told_apart(sheet: Sheet, layout: Layout) -> Sheet:
     """Where ids start anew in each data set, fold or cluster, that joins the case's name."""
-    if CASE not in sheet.cells:
-        return sheet
     cells = sheet.cells
-    if CLUSTER in cells and (empty := (labels(cells[CLUSTER]) == "").to_numpy()).any():
-        place = sheet.where(cells.index[int(empty.argmax())], "")
+    if CASE not in cells:
+        return sheet
+    _refuse_training_cases(sheet, layout)
+    if CLUSTER in cells and (empty := cells[CLUSTER] == "").any():
+        place = sheet.place(empty.idxmax())
         raise InputError(f"{place}: the cluster is empty. Give a lone case a cluster of its own.")
     for group in (name for name in ("dataset", CLUSTER, "fold") if name in cells):
         # Each candidate and each run may have folds of its own.
-        within = [k for k in ("candidate", "run") if k in cells and group != "dataset"]
-        if _varies_within(cells, group, [*within, CASE]):
-            if group == "fold" and TRUTH in cells and not _varies_within(cells, TRUTH, [CASE]):
-                own = list(sheet.origins.get("fold") or ["fold"])
-                raise sheet.unclear(
-                    "each fold has the same cases, with the same true labels.",
-                    [
-                        Way({"run": own}, "if each fold's model predicts them all"),
-                        Way({CASE: [*own, *sheet.origins.get(CASE, ())]}, "if they are others"),
-                    ],
-                )
-            cells = cells.assign(**{CASE: keys.joined([cells[group], cells[CASE]])})
-            remark = f"ids start anew in each {NOUNS.get(group, group)}"
-            sheet = sheet.having(cells, remark=remark)
+        within = [CASE] if group == "dataset" else ["candidate", "run", CASE]
+        if sheet.count([*within, group]) == sheet.count(within):
+            continue
+        if group == "fold" and TRUTH in cells and not departures(sheet, TRUTH).any():
+            own = list(sheet.origins["fold"] or ["fold"])
+            raise sheet.question(
+                "each fold has the same cases, with the same true labels.",
+                Way({"run": own}, "if each fold's model predicts them all"),
+                Way({CASE: [*own, *sheet.origins[CASE]]}, "if they are others"),
+            )
+        sheet = sheet.assign({CASE: keys.joined([cells[group], sheet.cells[CASE]])})
+        sheet = sheet.remarking(f"ids start anew in each {NOUNS.get(group, group)}")
     if CLUSTER in cells:
         refuse_two(sheet, CLUSTER, "clusters")
     return sheet
 
 
-def paired_by_order(sheet: Sheet) -> Sheet:
-    """Predictions with no key are of the same cases if their true labels come in the same order."""
-    cells = sheet.cells
-    lists = [key for key in ("candidate", "run") if key in cells]
-    if count_groups(cells, [CASE]) < len(cells) or count_groups(cells, lists) == 1:
-        return sheet
-    place = cells.groupby(group_codes(cells, lists)).cumcount() + 1
-    truth = cells[TRUTH] if cells[TRUTH].dtype.kind == "f" else labels(cells[TRUTH], class_of)
-    placed = cells.assign(**{CASE: labels(place), TRUTH: truth})
-    described = [name for name in (TRUTH, CLUSTER, "dataset") if name in cells]
-    is_even = place.max() * count_groups(cells, lists) == len(cells)
-    if is_even and not any(_departures(placed, name).any() for name in described):
-        note = "Cases are paired by their order, as their true labels agree row by row."
-        return sheet.having(cells.assign(**{CASE: placed[CASE]}), note=note)
-    if count_groups(cells, lists) > count_groups(cells, ["candidate"]):
-        raise sheet.unclear(
-            "nothing says which rows of different runs are the same case.",
-            [Way({CASE: keys.NONE}, "if no case comes twice")],
-            "Or else add a column that names the cases.",
-        )
-    return sheet.noting(
-        "The cases are not paired, as no column names them and their order differs."
-    )
-
-
 def refuse_two(sheet: Sheet, column: str, plural: str) -> None:
     """Raise if a case has two values in this column."""
-    cells = sheet.cells
-    if not _varies_within(cells, column, [CASE]) or not (odd := _departures(cells, column)).any():
+    if not (odd := departures(sheet, column)).any():
         return
-    row = int(odd.argmax())
-    first = int((cells[CASE] == cells[CASE].iloc[row]).argmax())
-    a, b = (
-        f"{label(cells[column].iloc[i])!r} in {sheet.where(cells.index[i], '')}"
-        for i in (first, row)
-    )
+    cells, second = sheet.cells, sheet.cells.index[int(odd.argmax())]
+    first = (cells[CASE] == cells[CASE][second]).idxmax()
+    a, b = (f"{label(cells[column][row])!r} in {sheet.place(row)}" for row in (first, second))
     raise InputError(
-        f"Case {cells[CASE].iloc[row]} has two {plural}: {a}, and {b}. Correct one, or use "
+        f"Case {cells[CASE][second]} has two {plural}: {a}, and {b}. Correct one, or use "
         f"{reading(case='none')} if the rows are unrelated."
     )
 
 
-def _departures(cells: pd.DataFrame, column: str) -> Flags:
+def departures(sheet: Sheet, column: str) -> Flags:
     """The rows that differ from the first of their case, by more than single precision does."""
-    case = group_codes(cells, [CASE])
+    case = sheet.groups([CASE])
     first = np.unique(case, return_index=True)[1][case]
-    if cells[column].dtype.kind == "f":
-        values = cells[column].to_numpy()
+    if sheet.cells[column].dtype.kind == "f":
+        values = sheet.cells[column].to_numpy()
         return np.asarray(~np.isclose(values, values[first], rtol=1e-6, atol=0, equal_nan=True))
-    codes = group_codes(cells, [column])
+    codes = sheet.groups([column])
     return np.asarray(codes != codes[first])
 
 
-def _varies_within(cells: pd.DataFrame, column: str, others: list[str]) -> bool:
-    return count_groups(cells, [*others, column]) > count_groups(cells, others)
-
-
-def refuse_training_cases(sheet: Sheet, keep: Collection[str]) -> None:
-    """Raise if a column says that some cases were trained on, and others held out."""
-    for name in keys.named(sheet, sheet.columns, ["split", "set", "subset", "partition", "phase"]):
+def _refuse_training_cases(sheet: Sheet, layout: Layout) -> None:
+    for name in sheet.called("split", "set", "subset", "partition", "phase", among=sheet.columns):
         parts = list(labels(sheet.cells[name]).cat.categories)
         trained = [part for part in parts if names.plain(part) in ("train", "training")]
-        if trained and parts != trained and name.casefold() not in map(str.casefold, keep):
-            raise sheet.unclear(
+        if trained and parts != trained and not layout.keeps(name):
+            raise sheet.question(
                 f"the column {name!r} says that some cases are from training.",
-                [
-                    Way({"dataset": name, "exclude": trained}, "to leave them out"),
-                    Way({"keep": name}, "if they count like the others"),
-                ],
+                Way({"dataset": name, "exclude": trained}, "to leave them out"),
+                Way({"keep": name}, "if they count like the others"),
             )
 
 
 def grouping_note(sheet: Sheet) -> str:
     """Where a column puts the cases in groups, which then may not be independent."""
-    cells = sheet.cells
-    if CASE not in cells or CLUSTER in cells:
+    if CASE not in sheet.cells or CLUSTER in sheet.cells:
         return ""
-    spellings = {*names.CASE_NAMES, *names.TASK_NAMES}
-    named = [c for c in sheet.columns if names.is_group(c) or names.plain(c) in spellings]
-    named = [name for name in named if name not in KEYS]
-    cases, groups = count_groups(cells, [CASE]), {}
-    for name in (*named, *(key for key in ("dataset", "run") if key in cells)):
-        count = count_groups(cells, [name])
-        if 1 < count < cases and count_groups(cells, [CASE, name]) == cases:
-            groups[(sheet.origins.get(name) or [name])[0]] = count
+    named = (*names.CASE_NAMES, *names.TASK_NAMES, "dataset", "run")
+    groups = {
+        (sheet.origins.get(name) or [name])[0]: count
+        for name in sorted(sheet.columns, key=lambda name: name in KEYS)
+        if name != CASE and (names.is_group(name) or names.plain(name) in named)
+        if 1 < (count := sheet.count([name])) < sheet.count([CASE]) == sheet.count([CASE, name])
+    }
     if not groups:
         return ""
     found = listing(f"{name} ({count:,} groups)" for name, count in groups.items())

@@ -11,68 +11,97 @@ import pandas as pd
 
 from mceval.base.errors import InputError, choose
 from mceval.base.options import reading
-from mceval.results.cases import CASE, TRUTH, has_predictions
+from mceval.results.cases import CASE, FAILURE_RATE, TRUTH, has_predictions
 from mceval.results.facts import facts_of, with_facts
-from mceval.results.reader import failures, headings, names, predictions
-from mceval.results.reader.columns import holds_labels, is_text, sample
+from mceval.results.reader import names
 from mceval.results.reader.finishing import needs_no_reading, table_of
-from mceval.results.reader.keys import FILE, FOLDER, NONE, ROW
 from mceval.results.reader.layout import Layout, listed
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.sheet import FILE, FOLDER, NONE, ROW, Sheet
 from mceval.results.reader.sources import IN_MEMORY
-from mceval.results.table import KEYS, count_groups, folded, keys_of
+from mceval.results.table import KEYS, count_groups, folded, keys_of, metrics_of
 
 Options = Mapping[str, Any]
+Part = tuple[list[Sheet], pd.DataFrame]  # some of the sheets, and the table that they make
 
 
 def tables_in(sheets: list[Sheet], options: Options, certain: bool) -> list[pd.DataFrame]:
-    """A table for each kind of evidence."""
-    if len(sheets) == 1:
-        return [_read(sheets, options, certain, is_partial=False)]
-    metrics = _metrics_of_each(sheets, Layout().given(options))
-    if len(parts := _sharing(metrics)) > 1:
-        return _apart(sheets, parts, options, certain)
-    try:
-        return [_read(sheets, options, certain, is_partial=False)]
-    except InputError:
-        # Files that cannot be stacked may have a column in common beside metrics of their own.
-        kinds = dict.fromkeys(metrics.values())
-        if len(kinds) > 1 and not any(a < b for a in kinds for b in kinds):
-            parts = [[sheet for sheet in sheets if metrics[sheet] == own] for own in kinds]
-            with suppress(InputError):
-                return _apart(sheets, parts, options, certain)
-        raise
+    """A table for each kind of evidence.
 
-
-def _apart(
-    sheets: list[Sheet], parts: list[list[Sheet]], options: Options, certain: bool
-) -> list[pd.DataFrame]:
+    Unless all make one table, the files of each header are read on their own. Those that then turn
+    out to share their metrics or their rows are read again together.
+    """
+    groups = _by_header(sheets)
+    if len(groups) == 1:
+        return [_read(sheets, options, certain, is_partial=False)]
     whole = _attempt(sheets, options, is_partial=False)
-    # Rows with no truth are left out, so there a table without gaps may have lost some.
-    if whole is not None and TRUTH not in whole and whole.notna().all(axis=None):
+    if whole is not None and _is_of_one_kind(whole, sheets, options):
         return [whole]
-    tables = [_part(part, _settings(part, sheets, options), certain) for part in parts]
-    if whole is not None and _are_of_other_candidates(tables):
+    try:
+        parts = [(own, _part(own, _settings(own, sheets, options), certain)) for own in groups]
+    except InputError:
+        if whole is None or TRUTH in whole:
+            raise
         return [whole]
-    joined = []
-    for group in _with_the_same_rows(tables):
-        own = [sheet for number in group for sheet in parts[number]]
-        both = _attempt(own, _settings(own, sheets, options)) if len(group) > 1 else None
-        joined += [tables[number] for number in group] if both is None else [both]
-    if whole is not None and len(joined) == 1:
-        return [whole]
-    _require_same_candidates(joined, listed(options.get("exclude")))
-    return [_with_own_cases(table, number) for number, table in enumerate(joined, start=1)]
+    held = [set(map(folded, table["candidate"].unique())) for _, table in parts]
+    are_others = min(map(len, held)) == 1 and sum(map(len, held)) == len(set().union(*held))
+    # Files for each candidate make one table, even if one of them lacks the others' metrics.
+    if are_others or len(tables := _merged(parts, sheets, options, certain)) == 1:
+        return [_read(sheets, options, certain, is_partial=False) if whole is None else whole]
+    _require_same_candidates(tables, listed(options.get("exclude")))
+    return [_with_own_cases(table, number) for number, table in enumerate(tables, start=1)]
 
 
 def are_separate(sheets: list[Sheet], options: Options) -> bool:
     """Whether they read as tables of different rows."""
-    if len(set(_metrics_of_each(sheets, Layout().given(options)).values())) == 1:
-        return False
-    try:
-        return len(_with_the_same_rows(tables_in(sheets, options, certain=False))) > 1
-    except InputError:
-        return False
+    with suppress(InputError):
+        tables = tables_in(sheets, options, certain=False) if _by_header(sheets)[1:] else []
+        return not all(_have_same_rows(tables[0], table) for table in tables[1:])
+    return False
+
+
+def _is_of_one_kind(whole: pd.DataFrame, sheets: list[Sheet], options: Options) -> bool:
+    """Whether all the sheets have the truth, or a metric in common, or leave no gaps."""
+    common = set.intersection(*({*map(names.plain, sheet.columns)} for sheet in sheets))
+    if TRUTH in whole:
+        # Rows with no truth are left out, so there a table without gaps may have lost some.
+        stated = map(names.plain, [*listed(options.get(TRUTH)), *names.LABEL_NAMES])
+        return any(map(names.is_truth, common)) or not common.isdisjoint(stated)
+    metrics = set(map(names.plain, metrics_of(whole)))
+    return len(metrics) == 1 or bool(metrics & common) or bool(whole.notna().all(axis=None))
+
+
+def _by_header(sheets: list[Sheet]) -> list[list[Sheet]]:
+    groups = defaultdict[frozenset[str], list[Sheet]](list)
+    for sheet in sheets:
+        groups[frozenset(map(names.plain, sheet.columns))].append(sheet)
+    return list(groups.values())
+
+
+def _merged(
+    parts: list[Part], sheets: list[Sheet], options: Options, certain: bool
+) -> list[pd.DataFrame]:
+    """The tables, once each has joined an earlier one that it can be stacked on or stand beside."""
+    done: list[Part] = []
+    for own, table in parts:
+        for place, (others, earlier) in enumerate(done):
+            both, a, b = others + own, _metrics(table), _metrics(earlier)
+            settings = _settings(both, sheets, options)
+            if a <= b or b <= a:
+                done[place] = both, _part(both, settings, certain)
+                break
+            is_near = a & b or _have_same_rows(table, earlier)
+            if is_near and (joined := _attempt(both, settings)) is not None:
+                done[place] = both, joined
+                break
+        else:
+            done.append((own, table))
+    return [table for _, table in done]
+
+
+def _metrics(table: pd.DataFrame) -> set[str]:
+    """What it measures. Predictions count as one thing."""
+    own = {TRUTH} if has_predictions(table) else {*metrics_of(table), *facts_of(table).unread}
+    return {folded(name) for name in own if name != FAILURE_RATE and not names.is_setting(name)}
 
 
 def _read(sheets: list[Sheet], options: Options, certain: bool, is_partial: bool) -> pd.DataFrame:
@@ -83,10 +112,9 @@ def _read(sheets: list[Sheet], options: Options, certain: bool, is_partial: bool
 
 
 def _attempt(sheets: list[Sheet], options: Options, is_partial: bool = True) -> pd.DataFrame | None:
-    try:
+    with suppress(InputError):
         return _read(sheets, options, True, is_partial)
-    except InputError:
-        return None
+    return None
 
 
 def _part(sheets: list[Sheet], options: Options, certain: bool) -> pd.DataFrame:
@@ -103,101 +131,19 @@ def _part(sheets: list[Sheet], options: Options, certain: bool) -> pd.DataFrame:
     return _read(sheets, options, certain, is_partial=True)
 
 
-def _sharing(metrics: Mapping[Sheet, frozenset[str]]) -> list[list[Sheet]]:
-    """The sheets in groups, such that no two groups share a metric."""
-    groups: list[frozenset[str]] = []
-    for own in set(metrics.values()):
-        merged = own.union(*(group for group in groups if group & own))
-        groups = [*(group for group in groups if not group & own), merged]
-    parts = defaultdict[frozenset[str], list[Sheet]](list)
-    for sheet, own in metrics.items():
-        parts[next(group for group in groups if own <= group)].append(sheet)
-    return list(parts.values())
-
-
-def _metrics_of_each(sheets: list[Sheet], layout: Layout) -> dict[Sheet, frozenset[str]]:
-    """Of many files with one header, only one is looked at, unless its rows name the metrics."""
-    known: dict[tuple[str, ...], frozenset[str]] = {}
-    metrics = {}
-    for sheet in sheets:
-        header = tuple(sheet.columns)
-        if header not in known or any(map(names.names_a_metric, header)):
-            known[header] = frozenset(_metrics(sheet, layout) or [""])
-        metrics[sheet] = known[header]
-    return metrics
-
-
-def _metrics(sheet: Sheet, layout: Layout) -> set[str]:
-    """What it measures, by the names of its columns. Predictions count as one thing."""
-    cells, columns = sheet.cells, sheet.columns
-    if cells.empty:
-        return set(map(names.plain, columns))
-    stated = {key: set(map(names.plain, own)) for key, own in layout.flags.items()}
-    has_stated = any(names.plain(name) in stated.get(TRUTH, ()) for name in columns)
-    if has_stated or predictions.are_named_so(columns):
-        return {TRUTH}
-    named = [name for name in columns if names.names_a_metric(name) and is_text(cells[name])]
-    if named:
-        return {names.plain(text) for text in sample(cells[named[0]])}
-    keyed = {*names.CASE_NAMES, *names.TRY_NAMES, *names.ROW_NAMES}.union(*stated.values())
-    keys = [c for c in columns if names.plain(c) in keyed or names.is_key_name(c)]
-    free = [c for c in columns if not (c in keys or holds_labels(cells[c]) or is_text(cells[c]))]
-    describing = (names.is_setting, names.is_counter, names.is_group, failures.is_a_status)
-    measured = [name for name in free if not any(test(name) for test in describing)]
-    is_wide = keys and not any(_names_candidates(name, stated) for name in columns)
-    if is_wide and headings.are_candidates(cells, measured):
-        return {" ".join(sorted(map(names.plain, keys)))}  # only its rows tell it from another
-    return set(map(names.plain, measured or free or columns))
-
-
-def _names_candidates(column: str, stated: Mapping[str, set[str]]) -> bool:
-    usual = (*names.KEY_NAMES["candidate"], *names.SPARE_NAMES["candidate"], *names.SERVICE_NAMES)
-    return names.plain(column) in ("candidate", *usual, *stated.get("candidate", ()))
-
-
 def _settings(part: list[Sheet], sheets: list[Sheet], options: Options) -> dict[str, Any]:
     """Those that name what this part has. One that fits none of the sheets stays, and fails."""
-    layout = Layout().given(options)
-    own, anywhere = _held(part, layout), _held(sheets, layout)
-    chosen, others = dict(options), anywhere - own - {NONE, ROW}
+    layout, chosen = Layout().given(options), dict(options)
+    own, anywhere = ({names.plain(c) for s in each for c in s.columns} for each in (part, sheets))
+    others = (anywhere | ({FILE, FOLDER} if len(part) == 1 else set())) - own - {NONE, ROW}
     for key, typed in {**layout.flags, "percent": layout.percent}.items():
         chosen[key] = [name for name in typed if names.plain(name) not in others]
     if chosen.get("candidate") or own & {"candidate", *names.KEY_NAMES["candidate"]}:
         chosen["wide"] = None
     if names.plain(layout.metric or "") not in own:
         # The first criterion, which names a lone wide table's values, may be another file's.
-        is_named = len(part) == 1 and part[0].stem not in KEYS
-        chosen["metric"] = part[0].stem if is_named else None
-    if TRUTH in others:
-        chosen["positive"] = None
+        chosen["metric"] = part[0].stem if len(part) == 1 and part[0].stem not in KEYS else None
     return chosen
-
-
-def _held(sheets: list[Sheet], layout: Layout) -> set[str]:
-    """The names that a setting could mean in them."""
-    different = {tuple(sheet.columns): sheet for sheet in sheets}.values()
-    held = {
-        names.plain(c) for sheet in different for c in (*sheet.columns, *_metrics(sheet, layout))
-    }
-    return held | {FILE, FOLDER} if len(sheets) > 1 else held
-
-
-def _are_of_other_candidates(tables: list[pd.DataFrame]) -> bool:
-    """Whether they are rather files for each candidate, of which one lacks the others' metrics."""
-    held = [set(map(folded, table["candidate"].unique())) for table in tables]
-    return min(map(len, held)) == 1 and sum(map(len, held)) == len(set().union(*held))
-
-
-def _with_the_same_rows(tables: list[pd.DataFrame]) -> list[list[int]]:
-    """The positions of the tables, in groups that could stand side by side."""
-    groups: list[list[int]] = []
-    for number, table in enumerate(tables):
-        group = next((own for own in groups if _have_same_rows(tables[own[0]], table)), None)
-        if group:
-            group.append(number)
-        else:
-            groups.append([number])
-    return groups
 
 
 def _have_same_rows(a: pd.DataFrame, b: pd.DataFrame) -> bool:

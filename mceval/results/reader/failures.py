@@ -1,28 +1,23 @@
 """Rows that failed: what marks them, and columns that seem to though nobody has said so."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mceval.base.options import option, reading
-from mceval.base.tolerance import Flags
+from mceval.base.options import reading
+from mceval.base.tolerance import Flags, Floats
 from mceval.base.words import counted, listing
 from mceval.results.cases import CASE, FAILURE_RATE, PREDICTION, TRUTH
-from mceval.results.reader import keys
+from mceval.results.reader import columns, keys
 from mceval.results.reader.advice import Way
-from mceval.results.reader.columns import holds_labels, is_binary, is_blank, is_text, roughly
-from mceval.results.reader.keys import Chosen
+from mceval.results.reader.columns import TOP, Column, class_of, filled, label, labels, roughly
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import is_time
 from mceval.results.reader.names import TRY_NAMES, is_outcome, plain, words
 from mceval.results.reader.numerals import MISSING, TRUTHS, is_missing, is_number
-from mceval.results.reader.sheet import Sheet, class_of, distinct, label, labels
+from mceval.results.reader.sheet import FAILED, NUMBER, Sheet
 from mceval.results.table import KEYS, SIZES
-
-FAILED = " failed"  # no file has a column of this name
 
 _WELL = "ok|okay|success|successful|succeeded|completed?|finished|done|pass|passed|valid|healthy"
 _BADLY = r"(.* )?(err|errors?|errored|exception|fail|failed|failure|crash(ed)?|time ?out|timed out)"
@@ -38,64 +33,55 @@ _TOLD = "failed: "
 _TRUTHS = {"0": False, "1": True, "f": False, "t": True, "n": False, "y": True}
 
 
-def is_a_status(name: str) -> bool:
-    """Whether a column of this name says how a row went, and cannot be an amount of error."""
-    spelled = words(name)
-    return bool(_STATUS.fullmatch(spelled) or _CODE.search(spelled)) or spelled in ("failed", "ok")
-
-
-def marked_by(sheet: Sheet, flags: Chosen, column: str, reasons: "pd.Series[Any]") -> Sheet:
+def marked_by(sheet: Sheet, column: str, reasons: Column) -> Sheet:
     """How a tool's adapter hands failures over: why each row failed, or '' if it did not."""
-    flags["failed"] = list(dict.fromkeys([*flags.get("failed", ()), column]))
+    named = list(dict.fromkeys([*sheet.roles.get("failed", ()), column]))
     # A message such as "None" or "200" would pass for no failure.
     spelled = labels(reasons, lambda why: label(why) and f"{_TOLD}{label(why)}")
-    return sheet.having(sheet.cells.assign(**{column: spelled}))
+    return sheet.assign({column: spelled}).forgetting("failed").knowing(failed=named)
 
 
-def marked(
-    flagged: Sequence[tuple[Sheet, Chosen]], keep: Collection[str]
-) -> list[tuple[Sheet, Chosen]]:
+def marked(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
     """With one column in place of those named, which says why each row failed, or is empty."""
-    kept = {name.casefold() for name in keep}
-    named = {name.casefold() for _, flags in flagged for name in flags.get("failed", ())}
-    if not named - kept:
-        return [
-            (sheet, {k: v for k, v in flags.items() if k != "failed"}) for sheet, flags in flagged
-        ]
-    held = {name.casefold() for sheet, _ in flagged for name in sheet.columns}
-    done = []
-    for sheet, flags in flagged:
-        # A log in which nothing failed may not mention errors at all.
-        skipped = (held - {name.casefold() for name in sheet.columns}) | kept
-        typed = [name for name in flags.get("failed", ()) if name.casefold() not in skipped]
-        columns = keys.columns_for(sheet, "failed", typed)
-        why = labels(pd.Series("", index=sheet.cells.index))
-        for name in columns:
-            if name not in sheet.cells:
-                raise sheet.error(f"{option('failed', name)}: there is no such column.")
+    named = {c for sheet in sheets for c in sheet.roles.get("failed", ()) if not layout.keeps(c)}
+    if not named:
+        return [sheet.forgetting("failed") for sheet in sheets]
+    held = {name.casefold() for sheet in sheets for name in sheet.columns}
+    # A log in which nothing failed may not mention errors at all, but some file must.
+    absent, done = sorted(name for name in named if name.casefold() not in held), []
+    for sheet in sheets:
+        own = [name for name in sheet.roles.get("failed", ()) if name in named & {*sheet.columns}]
+        for name in own:
             _refuse_two_meanings(sheet, name)
-            why = keys.joined([why, _reasons(sheet.cells[name])])
-            why = labels(why, lambda text: text.strip(keys.JOIN))
-        cells = sheet.cells.drop(columns=columns).assign(**{FAILED: why})
-        done.append((replace(sheet, cells=cells, texts=(*sheet.texts, FAILED)), flags))
+        blank = pd.Series("", index=sheet.cells.index)
+        why = keys.joined([blank, *(_reasons(sheet.cells[name]) for name in own)])
+        sheet = sheet.having(sheet.cells.drop(columns=own)).describing([FAILED])
+        sheet = sheet.assign({FAILED: labels(why, lambda text: text.strip(keys.JOIN))})
+        done.append(sheet.forgetting("failed").knowing(failed=absent or [FAILED]))
     return done
 
 
 def _refuse_two_meanings(sheet: Sheet, name: str) -> None:
     """A status of 0 is success as an exit code, and failure as a truth value."""
     is_neutral = _STATUS.fullmatch(words(name)) and not _CODE.search(words(name))
-    if is_neutral and {label(cell) for cell in distinct(sheet.cells[name])[1]} - {""} == {"0", "1"}:
+    if is_neutral and {label(cell) for cell in columns.distinct(sheet.cells[name])[1]} - {""} == {
+        "0",
+        "1",
+    }:
         raise sheet.error(
             f"in the column {name!r}, either 0 or 1 could mark a failure. Call the column 'failed' "
             f"if 1 does, or 'ok' if 0 does; or use {reading(keep=name)} if neither does."
         )
 
 
-def _reasons(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _reasons(column: Column) -> Column:
     """For each row, how it failed; '' if it did not."""
     name, spelled = str(column.name), words(str(column.name))
-    texts = set(map(class_of, distinct(column)[1]))
-    is_truth = {label(cell).casefold() for cell in distinct(column)[1]} <= {*TRUTHS, *MISSING}
+    texts = set(map(class_of, columns.distinct(column)[1]))
+    is_truth = {label(cell).casefold() for cell in columns.distinct(column)[1]} <= {
+        *TRUTHS,
+        *MISSING,
+    }
     is_status = bool(_STATUS.fullmatch(spelled) and not _FAILURE.fullmatch(spelled))
     is_opposite = bool(_SUCCESS.fullmatch(spelled)) or (is_truth and is_status and any(texts))
     is_http = "exit" not in spelled and any(re.fullmatch(r"2\d\d( .*)?", text) for text in texts)
@@ -118,121 +104,90 @@ def _reasons(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def without_failed_values(sheet: Sheet) -> Sheet:
-    """With `failure_rate`, and nothing else measured in a row that failed."""
-    if FAILED not in sheet.texts:
-        return sheet
+    """With `failure_rate` and a note in place of the reasons, and nothing else in a failed row."""
     if FAILED not in sheet.cells:
-        raise sheet.error(f"{option('failed')} differs between the metrics of one case or run.")
-    failed = (labels(sheet.cells[FAILED]) != "").to_numpy()
-    if FAILURE_RATE in sheet.cells:
-        sheet = sheet.renamed({FAILURE_RATE: f"{FAILURE_RATE} (as read)"})
-    cells, blanked = sheet.cells, {}
-    for name in _measured(sheet, failed) if failed.any() else ():
-        column = cells[name].astype(float) if cells[name].dtype.kind in "iub" else cells[name]
-        blanked[name] = column.mask(failed)
-    return sheet.having(cells.assign(**blanked, **{FAILURE_RATE: failed.astype(float)}))
+        return sheet
+    sheet = sheet.without_clashes([FAILURE_RATE])
+    cells, failed = sheet.cells, (sheet.cells[FAILED] != "").to_numpy()
+    sheet = sheet.having(cells.drop(columns=FAILED))
+    if failed.any():
+        lost = [*_measured(sheet, failed), *({PREDICTION} & {*sheet.texts} & {*cells})]
+        sheet = sheet.assign({name: cells[name].where(~failed) for name in lost})
+        counts = pd.Series(failed).groupby(cells["candidate"].to_numpy()).agg(["sum", "size"])
+        counts = counts[counts["sum"] > 0].sort_values("sum", ascending=False, kind="stable")
+        who = (f"{name} ({own:,} of {rows:,})" for name, own, rows in counts.itertuples())
+        why = listing(map(repr, cells[FAILED][failed].astype(str).value_counts().index), most=3)
+        sheet = sheet.noting(
+            f"{counted(int(failed.sum()), 'row')} failed, with {why}: {listing(who, most=6)}. "
+            f"Only {FAILURE_RATE} counts them; other metrics skip them."
+        )
+    return sheet.assign({FAILURE_RATE: failed.astype(float)})
 
 
 def _measured(sheet: Sheet, failed: Flags) -> list[str]:
-    """The columns that hold numbers or predictions in the rows that did not fail."""
-    free = [name for name in sheet.columns if name not in (*KEYS, *SIZES, TRUTH, *sheet.texts)]
-    free = [name for name in free if plain(name) not in TRY_NAMES]
-    top = sheet.cells.iloc[np.flatnonzero(failed if failed.all() else ~failed)[:200]]
-    free = [c for c in free if not is_blank(top[c]) or not is_text(sheet.cells[c])]
-    free = [c for c in free if not (is_text(top[c]) or holds_labels(top[c]))]
-    if PREDICTION in sheet.texts and PREDICTION in sheet.cells:
-        free.append(PREDICTION)
-    return free
+    """The columns that hold numbers in the rows that did not fail."""
+    worked = sheet if failed.all() else sheet.having(sheet.cells[~failed])
+    free = [c for c in worked.numeric if c not in (*SIZES, TRUTH) and plain(c) not in TRY_NAMES]
+    messages = [c for c in free if columns.is_text(sheet.cells[c]) and not filled(worked.cells[c])]
+    return [name for name in free if name not in messages]
 
 
-def with_failures_told(sheet: Sheet) -> Sheet:
-    """With a note on who failed and why, in place of the column that says so."""
-    if FAILED not in sheet.cells:
-        return sheet
-    cells = sheet.cells
-    failed = cells.loc[cells[FAILURE_RATE] == 1, ["candidate", FAILED]].astype(str)
-    rows, counts = cells["candidate"].value_counts(), failed["candidate"].value_counts()
-    who = [f"{name} ({counts[name]:,} of {rows[name]:,})" for name in map(str, counts.index)]
-    why = listing(map(repr, failed[FAILED].value_counts().index), most=3)
-    note = (
-        f"{counted(len(failed), 'row')} failed, with {why}: {listing(who, most=6)}. "
-        f"Only {FAILURE_RATE} counts them; other metrics skip them."
-    )
-    return sheet.having(cells.drop(columns=FAILED), note=note if who else "")
-
-
-def ask_about(sheet: Sheet, flags: Chosen, keep: Collection[str]) -> None:
+def ask_about(sheet: Sheet, layout: Layout) -> None:
     """Raise if a column seems to mark failed rows whose values would count."""
-    cells, settled = sheet.cells, {name.casefold() for name in (*keep, *keys.taken(flags), *KEYS)}
-    if FAILURE_RATE in cells:
-        return
+    cells, found = sheet.cells, {}
     known = (cells[FAILED] != "").to_numpy() if FAILED in cells else np.zeros(len(cells), bool)
-    found: dict[str, int] = {}
-    for name in (name for name in sheet.columns if name.casefold() not in settled):
+    settled = (FAILED, *KEYS, *(name for own in sheet.roles.values() for name in own))
+    for name in () if FAILURE_RATE in cells else sheet.columns:
         spelled = words(name)
-        if name == FAILED or not any(p.fullmatch(spelled) for p in (_FAILURE, _STATUS, _SUCCESS)):
+        is_named = any(pattern.fullmatch(spelled) for pattern in (_FAILURE, _STATUS, _SUCCESS))
+        if not is_named or name in settled or layout.keeps(name):
             continue
-        is_flag = is_binary(cells[name]) and not _CODE.search(spelled)
+        is_flag = columns.is_binary(cells[name]) and not _CODE.search(spelled)
         if not (is_flag or _is_a_mark(cells[name])):
             continue
         failed = (_reasons(cells[name]) != "").to_numpy() & ~known
-        others = [c for c in _measured(sheet, failed) if c != name] if failed.any() else []
-        others = [c for c in others if c not in keys.taken(keys.named_keys(sheet, flags))]
-        if not others or (
-            CASE not in flags and (failed.all() or _have_gaps(cells.loc[failed, others]))
-        ):
+        others = _measured(keys.with_usual_keys(sheet).describing([name]), failed)
+        values = {other: roughly(cells[other]) for other in others if failed.any()}
+        # A failed run that lacks a value is dealt with as a gap.
+        is_whole = np.isfinite([own[failed] for own in values.values()]).all(axis=0).any()
+        if not values or (CASE not in sheet.roles and (failed.all() or not is_whole)):
             continue
         # An error of 1, or a success of 0, may be a wrong answer, which took its time too.
         if is_flag and (is_outcome(name) or _SUCCESS.fullmatch(spelled)):
-            times = [roughly(cells[c]) for c in others if is_time(c)]
-            is_keyless = flags.get(CASE) == [keys.NUMBER]
-            if CASE not in flags or not any(is_keyless or _are_quick(t, failed) for t in times):
+            times = [values[c] for c in others if is_time(c) and CASE in sheet.roles]
+            if not any(NUMBER in cells or _are_quick(own, failed) for own in times):
                 continue
         _refuse_two_meanings(sheet, name)
         found[name] = int(failed.sum())
-    for name, count in found.items():
-        raise sheet.unclear(
-            f"the column {name!r} seems to mark {counted(count, 'failure')}.",
-            [
-                Way({"failed": [*flags.get("failed", ()), name]}, "if those rows measured nothing"),
-                Way({"keep": [*keep, *found]}, "if they count like the others"),
-            ],
+    if found:
+        name = next(iter(found))
+        raise sheet.question(
+            f"the column {name!r} seems to mark {counted(found[name], 'failure')}.",
+            Way({"failed": [*layout.flags.get("failed", ()), name]}, "if they measured nothing"),
+            Way({"keep": [*layout.keep, *found]}, "if they count like the others"),
         )
 
 
-def _is_a_mark(column: "pd.Series[Any]") -> bool:
+def _is_a_mark(column: Column) -> bool:
     """Whether it holds codes or messages, where a metric called error would hold amounts."""
     spelled = words(str(column.name))
-    if column.dtype.kind == "f" and (column.iloc[:200] % 1 > 0).any():
+    if _SUCCESS.fullmatch(spelled) or columns.has_fractions(column.iloc[:TOP]):
         return False
-    texts = set(map(class_of, distinct(column)[1][:1000]))
-    filled = {text for text in texts if not is_missing(text)}
-    if _SUCCESS.fullmatch(spelled) or not filled:
-        return False
-    is_http = all(re.fullmatch(r"[1-5]\d\d( .*)?|0|-1", text) for text in filled)
-    is_http = is_http or ("200" in filled and spelled != "code")
-    if spelled.endswith(" reason") and _STATUS.fullmatch(spelled):
-        return "error" in filled
-    if spelled in ("code", "outcome", "result"):
-        is_broken = not filled.isdisjoint(("error", "timeout", "exception", "crashed"))
-        is_broken |= "ok" in filled and "failed" in filled
-        return (is_http and "200" in filled) if spelled == "code" else is_broken
+    texts = set(map(class_of, columns.distinct(column)[1][:1000]))
+    held = texts - MISSING
+    is_http = all(re.fullmatch(r"[1-5]\d\d( .*)?|0|-1", text) for text in held) or "200" in held
+    if spelled in ("code", "outcome", "result", "finish reason", "stop reason"):
+        # These names are also those of a program's text, and of a plain pass or fail.
+        is_broken = held & {"error", "timeout", "exception", "crashed"} or {"ok", "failed"} <= held
+        return bool(is_broken) or (spelled == "code" and "200" in held)
     if _STATUS.fullmatch(spelled):
-        is_named = any(re.fullmatch(rf"{_BADLY}( .*)?", words(text)) for text in filled)
-        is_exit = bool(re.match("exit|return|rc", spelled)) and all(map(is_number, filled))
-        return is_exit or is_named or (is_http and max(filled) > "1")
-    if 2 * sum(map(is_number, filled)) < len(filled):
-        return True
-    is_sparse = filled < texts and is_http and min(filled) >= "400"
-    return spelled.endswith("code") or is_sparse
+        is_named = any(re.fullmatch(rf"{_BADLY}( .*)?", words(text)) for text in held)
+        return is_named or is_http or bool(re.match("exit|return|rc", spelled))
+    is_sparse = held < texts and is_http and min(held, default="") >= "400"
+    return columns.is_text(column) or spelled.endswith("code") or is_sparse
 
 
-def _have_gaps(runs: pd.DataFrame) -> bool:
-    """Whether each lacks a value. Such a failed run is dealt with as a gap."""
-    return not np.isfinite([roughly(runs[name]) for name in runs.columns]).all(axis=0).any()
-
-
-def _are_quick(times: Any, failed: Flags) -> bool:
+def _are_quick(times: Floats, failed: Flags) -> bool:
     """Whether the rows took no time to speak of, as refusals do."""
     own, rest = np.nan_to_num(times[failed]), times[~failed & np.isfinite(times)]
     return bool(len(rest) and np.median(own) < np.median(rest) / 2)

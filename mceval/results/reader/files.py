@@ -1,20 +1,17 @@
 """Paths to bytes: the files in a folder, and the content of one that may be packed."""
 
-import bz2
-import gzip
 import io
 import lzma
 import os
 import re
-from collections.abc import Callable
+import tarfile
+import zipfile
 from contextlib import suppress
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import IO, Any, Literal
 
 import numpy as np
 import pyarrow as pa
-from pandas.io.common import get_handle
 
 from mceval.base.errors import InputError
 from mceval.results.reader import limits
@@ -23,15 +20,7 @@ Content = bytes | mmap  # only ASCII text is mapped
 MAPPED = 10_000_000  # bytes, from which a copy in memory takes noticeable time
 
 _PACKING = re.compile(r"(\.tar)?\.(gz|bz2|xz|zst)$|\.(zip|tar)$", re.IGNORECASE)
-_OPENERS: dict[str, Callable[[Path, str], Any]] = {
-    ".gz": gzip.open,
-    ".zst": lambda path, _: pa.input_stream(str(path), compression="zstd"),
-}
-_DECOMPRESSORS: dict[str, Callable[[], Any]] = {
-    ".bz2": bz2.BZ2Decompressor,
-    ".xz": lzma.LZMADecompressor,
-}
-_BLOCK = 1 << 16  # bytes
+_CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson", ".arff", ".eval")
 _TEXT_SUFFIXES = (".tex", ".txt", ".md")  # beside other results, these are prose
 _INSPECT_LOG = re.compile(r"\d{4}-\d\d-\d\dT.+_\w{22}\.(eval|json)")
@@ -49,60 +38,46 @@ def read(path: Path, most: int) -> Content:
     try:
         limits.refuse_past(size := path.stat().st_size, limits.MAX_BYTES, "bytes")
         with path.open("rb") as file:
-            if unpacked(path) == path:
-                if size > MAPPED and (mapped := _mapped(file.fileno())):
-                    return mapped
-                # A pipe has no size.
-                return file.read() if size else file.read(most + 1)
+            if size > MAPPED and unpacked(path) == path:
+                with suppress(OSError):  # not every file system can map a file
+                    mapped = mmap(file.fileno(), 0, access=ACCESS_READ)
+                    return mapped if np.frombuffer(mapped, np.uint8).max() < 128 else mapped[:]
+            content = file.read() if size else file.read(most + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"cannot read the results ({error.strerror}). Check the path.") from None
     try:
-        return _unpack(path, most)
+        for suffix in reversed(path.name[len(unpacked(path).name) :].lower().split(".")[1:]):
+            if len(content := _unpack(content, f".{suffix}", most)) > most:
+                break
     except Exception as error:  # Each packing has errors of its own.
         raise InputError(
             f"cannot unpack it ({error}). It must be whole, and hold one file; or unpack it, and "
             "name the files or their folder."
         ) from None
-
-
-def _unpack(path: Path, most: int) -> bytes:
-    """Each layer is read to its end, since that is where a cut or a wrong checksum shows."""
-    suffix = path.suffix.lower()
-    with _OPENERS.get(suffix, open)(path, "rb") as stream:
-        if suffix in _DECOMPRESSORS:
-            content = _every_stream(stream, _DECOMPRESSORS[suffix], most)
-        else:
-            content = bytes(stream.read(most + 1))
-    archives: list[Literal["zip", "tar"]] = ["zip", "tar"]
-    for kind in archives:
-        if f".{kind}" in path.name.lower()[len(unpacked(path).name) :] and len(content) <= most:
-            with get_handle(io.BytesIO(content), "rb", compression=kind, is_text=False) as opened:
-                return bytes(opened.handle.read(most + 1))
     return content
 
 
-def _every_stream(file: IO[bytes], start: Callable[[], Any], most: int) -> bytes:
-    """pbzip2 and `cat` write several. At a damaged one, `bz2.open` and `lzma.open` just stop."""
-    content, stream = io.BytesIO(), start()
-    while content.tell() <= most and (block := file.read(_BLOCK)):
-        while block and content.tell() <= most:
-            if stream.eof:
-                if not (block := block.lstrip(b"\0")):  # zeros may pad a stream
-                    break
-                stream = start()
-            content.write(stream.decompress(block, most + 1 - content.tell()))
-            block = stream.unused_data
-    if content.tell() <= most and not stream.eof:
-        raise EOFError("it ends in the middle of a stream")
-    return content.getvalue()
-
-
-def _mapped(descriptor: int) -> mmap | None:
-    with suppress(OSError):  # not every file system can
-        mapped = mmap(descriptor, 0, access=ACCESS_READ)
-        if np.frombuffer(mapped, dtype=np.uint8).max() < 128:
-            return mapped
-    return None
+def _unpack(packed: bytes, suffix: str, most: int) -> bytes:
+    """Each layer is read to its end, since that is where a cut or a wrong checksum shows."""
+    if suffix in _CODECS:
+        return bytes(pa.input_stream(pa.py_buffer(packed), _CODECS[suffix]).read(most + 1))
+    if suffix == ".zip":
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            [name] = archive.namelist()
+            return archive.open(name).read(most + 1)
+    if suffix == ".tar":
+        with tarfile.open(fileobj=io.BytesIO(packed), mode="r:") as tar:
+            [file] = filter(None, map(tar.extractfile, tar))
+            return file.read(most + 1)
+    # `lzma.open` would stop in silence at a damaged second stream. Zeros may pad each.
+    content = b""
+    while packed and len(content) <= most:
+        stream = lzma.LZMADecompressor()
+        content += stream.decompress(packed, most + 1 - len(content))
+        if not stream.eof and len(content) <= most:
+            raise EOFError("it ends in the middle of a stream")
+        packed = stream.unused_data.lstrip(b"\0")
+    return content
 
 
 def results_in(folder: Path) -> tuple[list[Path], list[Path]]:

@@ -12,20 +12,15 @@ from mceval.base.words import listing
 from mceval.results.cases import CASE, PREDICTION, TRUTH, has_predictions
 from mceval.results.facts import Facts, Goal, as_read, facts_of, kinds_of
 from mceval.results.reader.advice import UnclearError
+from mceval.results.reader.case_keys import KEYLESS
+from mceval.results.reader.columns import Column, labels
 from mceval.results.reader.layout import COLUMN_FLAGS, Layout
 from mceval.results.reader.measures import meaning, stated_goal
-from mceval.results.reader.overview import summarize
+from mceval.results.reader.overview import doubtful_names, summarize
 from mceval.results.reader.paths import placed
-from mceval.results.reader.rows import doubtful_names
-from mceval.results.reader.sheet import Sheet, labels
-from mceval.results.reader.steps import read_sheets
-from mceval.results.reader.trials import tried, with_columns
-from mceval.results.table import (
-    cell_id,
-    count_groups,
-    keys_of,
-    metrics_of,
-)
+from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.steps import read_sheets, tried
+from mceval.results.table import cell_id, count_groups, keys_of, metrics_of
 
 
 def table_of(
@@ -37,19 +32,17 @@ def table_of(
     positive = earlier.positive if TRUTH in sheets[0].cells and not options.get(TRUTH) else ""
     layout = Layout(keep=earlier.kept, positive=positive, is_partial=is_partial).given(options)
     first, *others = placed(sheets)
-    sheets = [replace(first, texts=(*first.texts, *_descriptions(earlier))), *others]
+    sheets = [first.describing(_descriptions(earlier)), *others]
     try:
         sheet = read_sheets(sheets, layout)
     except UnclearError as question:
-        raise with_columns(tried(question, sheets, layout), sheets) from None
+        raise tried(question, sheets, layout) from None
     table, facts = _finished(sheet, earlier)
     # One way of a doubt is the one that was taken.
     if sheet.doubt and (doubt := tried(sheet.doubt, sheets, layout)).ways[1:]:
         if certain:
-            raise with_columns(doubt, sheets)
+            raise doubt
         facts = replace(facts, doubt=doubt.as_note(), notes=[*facts.notes, doubt.as_note()])
-    if sheet.hint and (hint := tried(sheet.hint, sheets, layout)).ways:
-        facts = replace(facts, hint=hint.as_note(), notes=[*facts.notes, hint.as_note()])
     if is_partial and frame is None:
         facts = replace(facts, source=listing(dict.fromkeys(s.name for s in sheets), most=3))
     stated = {*earlier.stated, *(name for name, value in options.items() if value)}
@@ -68,11 +61,10 @@ def _is_read(table: pd.DataFrame) -> bool:
     if table.empty or facts_of(table).kinds != kinds_of(table) or not table.index.is_unique:
         return False
     keys = keys_of(table)
+    faults = facts_of(table).faults.items()
     return (
         table.index.names == [None]
-        and all(
-            table[name].isin([cell]).any() for name, (cell, _) in facts_of(table).faults.items()
-        )
+        and all(table[name].isin([cell]).any() for name, (cell, _) in faults)
         and all(is_string_dtype(table[key]) and table[key].notna().all() for key in keys)
         and count_groups(table, keys) == len(table)
     )
@@ -101,6 +93,7 @@ def _finished(sheet: Sheet, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
     notes = [
         *doubtful_names(cells),
         *sheet.notes,
+        *filter(None, [sheet.hint]),
         *(f"The column {name} is not used. {unread[name][1]}" for name in unread),
     ]
     is_repeated = "run" in table and "dataset" not in table and CASE not in table
@@ -108,6 +101,7 @@ def _finished(sheet: Sheet, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
     return table, Facts(
         source=earlier.source or sheet.name,
         summary=summarize(sheet),
+        hint=sheet.hint,
         notes=list(dict.fromkeys(notes)),
         units={**earlier.units, **sheet.units},
         converted={**earlier.converted, **sheet.converted},
@@ -119,7 +113,7 @@ def _finished(sheet: Sheet, earlier: Facts) -> tuple[pd.DataFrame, Facts]:
         texts=faults,
         places=_places(sheet, earlier.places),
         seeded=CASE in table and "run" in table and (has_seeds or earlier.seeded),
-        keyless=CASE in table and (earlier.keyless or "a case a row" in sheet.remarks),
+        keyless=CASE in table and (earlier.keyless or KEYLESS in sheet.remarks),
         positive=sheet.positive if has_predictions(table) else "",
     )
 
@@ -133,11 +127,13 @@ def _goals(sheet: Sheet) -> dict[str, Goal]:
     return {name: goal for name, goal in sheet.goals.items() if name in metrics}
 
 
-def _text(column: "pd.Series[Any]") -> Any:
+def _text(column: Column) -> Any:
     """Text, with an empty cell as a missing one."""
     spelled = column if column.dtype == "category" else labels(column)
     names = spelled.cat.categories
-    return (names.where(names != "") if "" in names else names).array.take(spelled.array.codes)
+    return (names.where(names != "") if "" in names else names).array.take(
+        spelled.cat.codes.to_numpy()
+    )
 
 
 def _places(sheet: Sheet, earlier: Mapping[str, str]) -> dict[str, str]:
@@ -147,6 +143,6 @@ def _places(sheet: Sheet, earlier: Mapping[str, str]) -> dict[str, str]:
         for bad in () if np.isfinite(values).all() else (np.isnan(values), np.isinf(values)):
             if bad.any():
                 cell = cell_id(cells.iloc[int(bad.argmax())], metric)
-                place = sheet.where(cells.index[int(bad.argmax())], metric)
+                place = sheet.place(cells.index[int(bad.argmax())], metric)
                 places[cell] = earlier.get(cell, place)
     return places

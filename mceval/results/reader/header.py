@@ -7,10 +7,11 @@ from itertools import zip_longest
 from typing import Any
 
 from mceval.base.errors import InputError
+from mceval.results.reader.columns import label
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.names import is_key_name, is_spread
-from mceval.results.reader.numerals import is_number, read_numeral
-from mceval.results.reader.sheet import column_names, label
+from mceval.results.reader.numerals import is_number
+from mceval.results.reader.sheet import column_names
 from mceval.results.units import is_unit
 
 HEAD = 100
@@ -74,33 +75,19 @@ def title_above(rows: Rows) -> str:
 
 
 def _is_data(header: list[str], below: list[list[str]]) -> bool:
-    """Whether it holds numbers, and its words come again in their columns."""
-    if not any(map(is_number, header)) or any(map(is_key_name, header)):
+    """Whether it has numbers where the rows below do, and those are no settings in their order."""
+    numbers = list(filter(is_number, header))
+    if not (numbers and below) or any(map(is_key_name, header)):
         return False
-    columns = [[row[j] for row in below if j < len(row)] for j in range(len(header))]
-    texts = [(name, own) for name, own in zip(header, columns, strict=True) if not is_number(name)]
-    numbers = [name for name in header if is_number(name)]
-    if len(set(numbers)) < len(numbers):
+    pairs = [pair for row in below if row != header for pair in zip(header, row, strict=False)]
+    if any(name == cell and name not in (*numbers, "") for name, cell in pairs):
         return True
-    is_repeated = sum(row == header for row in below)
-    is_text = [not any(map(is_number, own)) for name, own in texts if name]
-    if not is_repeated and all(is_text) and any(name and name in own for name, own in texts):
-        return True
-    # 0.81 over 0.74 and 0.66 is one of them. Settings such as 0.1, 0.5 and 1 are in order.
-    values = [
-        (_size(name), [*map(_size, filter(is_number, own))])
-        for name, own in zip(header, columns, strict=True)
-        if is_number(name)
-    ]
-    heads = [value for value, _ in values]
-    are_settings = (
-        len(heads) > 1
-        and heads == sorted(heads)
-        and (heads[0] < 2 or heads[-1] >= 2 * heads[0])
-        and not all(re.search(r"[.,]\d[1-9]", name) for name in numbers)
-    )
-    fit = all(own and min(own) / 2 <= value <= 2 * max(own) for value, own in values)
-    return all(header) and all(is_text) and fit and not are_settings
+    # Settings are round, as 0.1, 0.25 and 1 are, and far apart. Years are in order too.
+    values = [float(text) for text in numbers if re.fullmatch(r"\d+(\.0*\d?5?)?(e-?\d+)?", text)]
+    is_series = len(numbers) == len(set(values)) > 1 and values == sorted(values)
+    if is_series and (not 2 <= values[0] <= 1900 or values[-1] >= 2 * values[0]):
+        return False
+    return all(header) and all(name in numbers or not is_number(cell) for name, cell in pairs)
 
 
 def _is_second_header(header: list[str], row: list[str]) -> bool:
@@ -109,11 +96,6 @@ def _is_second_header(header: list[str], row: list[str]) -> bool:
     spans = any(name and not above for above, name in pairs[1:])
     is_words = not any(is_number(cell) or is_unit(cell.strip("()[]")) for cell in row if cell)
     return spans and is_words and any(header[:1]) and not any(row[:1])
-
-
-def _size(cell: str) -> float:
-    numeral = read_numeral(cell)
-    return abs(float(numeral.digits)) if numeral else 0.0
 
 
 def _under_groups(groups: list[str], header: list[str]) -> list[str]:

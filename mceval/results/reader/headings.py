@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from mceval.results.reader import names
-from mceval.results.reader.columns import roughly
+from mceval.results.reader.columns import TOP, has_fractions, roughly
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import QUALIFIERS, guess_goal, meaning
+from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.statistics import sums_up
 from mceval.results.units import is_unit, unit_in
 
@@ -76,24 +78,22 @@ def _is_only_a_metric(name: str) -> bool:
     )
 
 
-def results_among(cells: pd.DataFrame, columns: Sequence[str], kept: Sequence[str]) -> list[str]:
+def are_mostly_metrics(texts: Collection[object], or_half: bool = False) -> bool:
+    """Whether more than half are the names of metrics."""
+    return 2 * sum(bool(guess_goal(str(text))) for text in texts) + or_half > len(texts)
+
+
+def results_among(sheet: Sheet, columns: Sequence[str], layout: Layout) -> list[str]:
     """Without the counts that describe each row, as a data set's size does beside accuracies."""
-    if len(columns) > MOST_LOOKED_AT:
-        return list(columns)
-    values = {name: roughly(cells[name].iloc[:200]) for name in columns}
-    values = {name: own[np.isfinite(own)] for name, own in values.items()}
-    whole = [name for name, own in values.items() if len(own) and not (own % 1).any()]
-    rest = [own for name, own in values.items() if name not in whole and len(own)]
-    are_shares = len(rest) > 1 and all(own.min() >= 0 and own.max() <= 1 for own in rest)
-    counts = [
+    top = sheet.cells[list(columns[:MOST_LOOKED_AT])].iloc[:TOP]
+    rest = [roughly(top[name]) for name in top if has_fractions(top[name])]
+    are_shares = len(rest) > 1 and len(top) > 2 and np.nanmin(rest) >= 0 and np.nanmax(rest) <= 1
+    counts = {
         name
-        for name in whole
-        if name.casefold() not in map(str.casefold, kept)
-        and (
-            (rest and names.is_counter(name))
-            or (are_shares and len(values[name]) > 2 and values[name].min() > 1)
-        )
-    ]
+        for name in map(str, top)
+        if rest and not (has_fractions(top[name]) or layout.keeps(name) or layout.excludes(name))
+        if names.is_counter(name) or (are_shares and (roughly(top[name]) > 1).all())
+    }
     return [name for name in columns if name not in counts]
 
 
@@ -113,34 +113,28 @@ def could_be_candidates(cells: pd.DataFrame, columns: Sequence[str], alone: bool
     """
     # svm_err goes with svm, whatever that is.
     stems = {names.words(name) for name in columns}
-    columns = [
-        name
-        for name in columns
-        if not names.is_spread(name) and names.words(name).rpartition(" ")[0] not in stems
-    ]
-    sure = [name for name in columns if _is_only_a_metric(name)]
+    columns = [name for name in columns if names.words(name).rpartition(" ")[0] not in stems]
+    columns = [name for name in columns if not names.is_spread(name)]
     likely = [name for name in columns if _is_a_metric(name)]
     unknown = [name for name in columns if name not in likely and not names.is_counter(name)]
     if alone and len(unknown) > len(likely) and _are_alike(cells, unknown):
         return True
-    is_shown = bool(sure) or (not alone and 2 * len(likely) > len(columns))
-    return len(columns) > 1 and len(cells) > 1 and not is_shown and _are_alike(cells, columns)
+    is_shown = any(map(_is_only_a_metric, likely)) or (not alone and are_mostly_metrics(columns))
+    return len(cells) > 1 and not is_shown and _are_alike(cells, columns)
 
 
-def could_be_datasets(cells: pd.DataFrame, columns: Sequence[str]) -> bool:
-    """Whether none is named like a metric, a setting or a count, and they may be of one kind."""
+def could_be_datasets(columns: Sequence[str]) -> bool:
+    """Whether none of several is named like a metric, a setting or a count, or has a unit."""
     own = [name for name in columns if not (names.is_spread(name) or names.is_summary(name))]
-    # Data sets differ in scale too. Only units or statistics among them then speak against it.
-    is_bare = len(own) == len(columns) > 1 and not any(map(unit_in, own))
-    known = (_is_a_metric, names.is_setting, names.is_counter)
-    return not any(test(c) for test in known for c in own) and (is_bare or _are_alike(cells, own))
+    known = (_is_a_metric, names.is_setting, names.is_counter, unit_in)
+    return len(own) > 1 and not any(test(name) for test in known for name in own)
 
 
 def _are_alike(cells: pd.DataFrame, columns: Sequence[str]) -> bool:
     """Whether the columns are on one scale, as candidates are and metrics seldom are."""
     sizes = []
     for name in columns[:MOST_LOOKED_AT]:
-        values = np.abs(roughly(cells[name].iloc[:200]))
+        values = np.abs(roughly(cells[name].iloc[:TOP]))
         if np.isfinite(values).any():
             sizes.append(np.median(values[np.isfinite(values)]))
     return len(sizes) > 1 and max(sizes) <= 3 * min(sizes)

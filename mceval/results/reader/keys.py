@@ -1,10 +1,9 @@
-"""Which columns are the candidate, the data set, the run and the fold."""
+"""Which columns are the candidate, the data set, the run and the fold, and the keys they make."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
 import pandas as pd
 
@@ -12,82 +11,79 @@ from mceval.base.errors import InputError, choose
 from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.results.cases import CASE, CLUSTER
+from mceval.results.reader import names
 from mceval.results.reader.advice import Way
-from mceval.results.reader.columns import count_distinct, is_blank, is_empty, sample, varies
+from mceval.results.reader.columns import Column, filled, is_string, label, labels, sample, varies
 from mceval.results.reader.header import unmarked
-from mceval.results.reader.names import (
-    KEY_NAMES,
-    SERVICE_NAMES,
-    SPARE_NAMES,
-    TRY_NAMES,
-    is_unnamed,
-    plain,
-)
-from mceval.results.reader.numerals import TRUTHS
-from mceval.results.reader.sheet import Sheet, is_whole, label, labels
-from mceval.results.table import KEYS, NOUNS, group_codes
+from mceval.results.reader.numerals import TRUTHS, is_missing, is_number
+from mceval.results.reader.sheet import FILE, FOLDER, METRIC, NONE, ROW, Sheet
+from mceval.results.table import KEYS, NOUNS, group_codes, keys_of
 
-Chosen = dict[str, list[str]]
-
-# What a flag may name besides a column: the file's name, its folder's, and a count of repeats.
-FILE, FOLDER, ROW = "file", "folder", "row"
-NONE = "none"  # for the case: each row is one of its own
-NUMBER = " number"  # of such a row; no file has a column of this name
 JOIN = " / "
+_NUMBER = re.compile(r"[-+]?[0-9]{1,40}(,0{1,2}|(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?)")
 
 
-def named_keys(sheet: Sheet, flags: Mapping[str, Sequence[str]]) -> Chosen:
-    """The columns that the flags name, and for the other keys those with a usual name."""
-    flags = only_keys(flags)
-    chosen = {key: columns_for(sheet, key, names) for key, names in flags.items()}
+def as_spelled(sheet: Sheet, must_exist: bool) -> Sheet:
+    """With the columns of its roles as it spells them. A tool's adapter may yet add some."""
+
+    def spelled(role: str, name: str) -> str:
+        is_held = name.strip().casefold() in map(str.casefold, sheet.columns)
+        is_virtual = name in (FILE, FOLDER, ROW) and role in (*KEYS, CLUSTER)
+        is_virtual |= (role, name) == (CASE, NONE)
+        if name in sheet.cells or (not is_held and (is_virtual or not must_exist)):
+            return name
+        try:
+            return choose(label(name), sheet.columns, "column")
+        except InputError as error:
+            raise sheet.error(f"{option(role, name)}: {error}") from None
+
+    roles = {role: [spelled(role, name) for name in own] for role, own in sheet.roles.items()}
+    return replace(sheet, roles=roles)
+
+
+def coded(sheet: Sheet) -> Sheet:
+    """With its likely keys as names, so that a million rows are spelled only once."""
+    if len(sheet.cells) < 10_000:
+        return sheet
+    likely = [*filter(names.is_key_name, sheet.columns), *sheet.called(*names.CASE_NAMES, "id")]
+    return sheet.assign({c: labels(sheet.cells[c]) for c in likely if is_string(sheet.cells[c])})
+
+
+def with_usual_keys(sheet: Sheet) -> Sheet:
+    """With a role for each column that has the usual name of a key."""
+    cells = sheet.cells
     # The candidate comes last, as the other keys may show which of two columns it is.
-    for key in (key for key in ("dataset", "run", "fold", "candidate") if key not in chosen):
-        free = untaken(sheet, chosen)
-        own = [name for name in free if name == key] or named(sheet, free, [key])
-        usual = named(sheet, free, KEY_NAMES[key])
+    for key in (key for key in ("dataset", "run", "fold", "candidate") if key not in sheet.roles):
+        own = [name for name in sheet.free if name == key] or sheet.called(key)
+        usual = sheet.called(*names.KEY_NAMES[key])
         # Beside `model`, a column `candidate` of true and false only marks some models.
-        options = usual if not own or (usual and _is_flag(sheet.cells[own[0]])) else own
-        if key == "candidate" and not options and CASE in chosen:
-            options = named(sheet, free, SERVICE_NAMES)
-        if key == "candidate" and len(options) > 1:
-            options = _without_row_names(sheet.cells, options, taken(chosen))
-        if found := one_of(sheet, key, options):
-            chosen[key] = found
-    chosen = {key: chosen[key] for key in (*flags, *KEYS) if key in chosen}
-    empty = [key for key in KEYS[1:] if key in chosen and key not in flags]
-    return {k: v for k, v in chosen.items() if k not in empty or not is_blank(sheet.cells[v[0]])}
+        is_flag = own and usual and all(text.casefold() in TRUTHS for text in filled(cells[own[0]]))
+        options = own if own and not is_flag else usual
+        if key != "candidate":
+            options = [name for name in options if filled(cells[name])]
+        elif not options and CASE in sheet.roles:
+            options = sheet.called(*names.SERVICE_NAMES)
+        elif options[1:] and sheet.count(sheet.taken + sheet.called(*names.SEED_NAMES)) > 1:
+            # A name for each row, such as iris_svm, yields to one that recurs.
+            options = [name for name in options if 1 < sheet.count([name]) < len(cells)] or options
+        sheet = sheet.knowing(**{key: one_of(sheet, key, options)})
+    return sheet
 
 
-def _is_flag(column: "pd.Series[Any]") -> bool:
-    return all(text.casefold() in (*TRUTHS, "") for text in sample(column))
-
-
-def _without_row_names(cells: pd.DataFrame, options: list[str], others: set[str]) -> list[str]:
-    """A name for each row, such as iris_svm, yields to one that recurs across the other keys."""
-    beside = [name for name in cells if name in others or plain(str(name)) in SPARE_NAMES["run"]]
-    recurring = [name for name in options if 1 < count_distinct(cells, [name]) < len(cells)]
-    return recurring if recurring and any(varies(cells[name]) for name in beside) else options
-
-
-def taken(chosen: Chosen) -> set[str]:
-    """The columns that serve as keys."""
-    return {name for names in chosen.values() for name in names}
-
-
-def untaken(sheet: Sheet, chosen: Chosen) -> list[str]:
-    """The columns that may yet be keys or metrics."""
-    used = taken(chosen).union(sheet.texts)
-    return [name for name in sheet.columns if name not in used]
-
-
-def only_keys(flags: Mapping[str, Sequence[str]]) -> Chosen:
-    """Without the flags that name the cluster, the truth and the failures."""
-    return {key: list(names) for key, names in flags.items() if key in KEYS}
-
-
-def named(sheet: Sheet, columns: Sequence[str], names: Sequence[str]) -> list[str]:
-    """Those of the columns that go by one of these names, and hold something."""
-    return [c for c in columns if plain(c) in names and not is_empty(sheet.cells[c])]
+def with_spare_keys(sheet: Sheet, among: Sequence[str], always: bool = False) -> Sheet:
+    """Columns such as `seed` become keys where they tell rows apart. A case has only tries."""
+    spare = {key: names.SPARE_NAMES[key] for key in ("dataset", "fold", "run")}
+    spare |= {"dataset": [], "run": names.TRY_NAMES} if CASE in sheet.roles else {}
+    for key, spellings in spare.items():
+        for name in (c for spelling in spellings for c in sheet.called(spelling, among=among)):
+            if key in sheet.roles or name in sheet.taken:
+                continue
+            # A `split` of train and test is no fold.
+            fits = key != "fold" or all(re.search(r"\d", t) for t in sample(sheet.cells[name]))
+            known = [*sheet.taken, METRIC, *({CLUSTER} & set(sheet.texts))]
+            if always or (fits and sheet.count([*known, name]) > sheet.count(known)):
+                sheet = sheet.knowing(**{key: [name]})
+    return sheet
 
 
 def one_of(sheet: Sheet, key: str, options: list[str]) -> list[str]:
@@ -95,137 +91,101 @@ def one_of(sheet: Sheet, key: str, options: list[str]) -> list[str]:
     if len(options) > 1:
         options = [name for name in options if varies(sheet.cells[name])] or options[:1]
     if len(options) > 1:
-        ways = [Way({key: name}, f"if {name!r} is") for name in options[:4]]
-        raise sheet.unclear(
+        raise sheet.question(
             f"the columns {listing(map(repr, options))} could each be the {NOUNS[key]}.",
-            [*ways, Way({key: options[:2]}, "to join them")],
+            *(Way({key: name}, f"if {name!r} is") for name in options[:4]),
+            Way({key: options[:2]}, "to join them"),
         )
     return options
 
 
-def columns_for(sheet: Sheet, flag: str, typed: Sequence[str]) -> list[str]:
-    """The columns that a flag names, as the sheet spells them."""
-    return [name if name in sheet.cells else _column(sheet, flag, name) for name in typed]
-
-
-def _column(sheet: Sheet, key: str, name: str) -> str:
-    virtual = [v for v in (FILE, FOLDER, ROW) if v not in map(str.casefold, sheet.columns)]
-    if name in virtual or (key, name) == (CASE, NONE):
-        return name
-    try:
-        return choose(label(name), sheet.columns, "column")
-    except InputError as error:
-        raise sheet.error(f"{option(key, name)}: {error}") from None
-
-
-def repeat(sheet: Sheet, columns: Sequence[str]) -> bool:
-    """Whether two rows agree on all of these columns that it has."""
-    present = [name for name in dict.fromkeys(columns) if name in sheet.cells]
-    return count_distinct(sheet.cells, present) < len(sheet.cells)
-
-
-def coded(sheet: Sheet, columns: Sequence[str]) -> Sheet:
-    """With these columns as names, so that millions of rows are spelled only once."""
-    if len(sheet.cells) < 10_000:
+def with_keys(sheet: Sheet) -> Sheet:
+    """With the keys first, as text, in place of the columns that they are made from."""
+    new = {key: own for key, own in sheet.roles.items() if key in KEYS and key not in sheet.origins}
+    made = {key: sheet.cells[key] for key in sheet.origins}
+    for key in sorted(new, key=lambda key: ROW in new[key]):
+        made[key] = joined([_spelled(source(sheet, name, made), key) for name in new[key]])
+    if not new:
         return sheet
-    columns = [c for c in columns if sheet.cells[c].dtype != "category" and c != NUMBER]
-    return sheet.having(sheet.cells.assign(**{c: labels(sheet.cells[c]) for c in columns}))
-
-
-def spare_names(have: Collection[str]) -> Mapping[str, Sequence[str]]:
-    """For each key that is lacking, the names that may stand for it. A case has only tries."""
-    spare = {key: SPARE_NAMES[key] for key in ("dataset", "fold", "run")}
-    spare |= {"dataset": [], "run": TRY_NAMES} if CASE in have else {}
-    return {key: spellings for key, spellings in spare.items() if key not in have}
-
-
-def spare_keys(cells: pd.DataFrame, keys: Sequence[str], have: Sequence[str]) -> Chosen:
-    """Columns such as `seed` become keys if they tell apart rows that `keys` do not."""
-    chosen: Chosen = {}
-    keys, count = list(keys), count_distinct(cells, keys)
-    for key, spellings in spare_names(have).items():
-        for spelling in spellings:
-            for name in (name for name in cells if plain(str(name)) == spelling):
-                if count == len(cells) or key in chosen:
-                    continue
-                # A `split` of train and test is no fold.
-                if key == "fold" and not all(re.search(r"\d", t) for t in sample(cells[name])):
-                    continue
-                if (finer := count_distinct(cells, [*keys, str(name)])) > count:
-                    chosen[key], count = [str(name)], finer
-                    keys.append(str(name))
-    return chosen
-
-
-def set_keys(sheet: Sheet, chosen: Chosen) -> Sheet:
-    """Put the keys first, as text, in place of the columns that they are made from."""
-    cells = sheet.cells
-    made: dict[str, pd.Series[Any]] = {}
-    for key in sorted(chosen, key=lambda key: ROW in chosen[key]):
-        spell = {"run": _number_label, "fold": _number_label, CASE: _id_label}.get(key, _name_label)
-        parts = [_source(sheet, name, made, FOLDER in taken(chosen)) for name in chosen[key]]
-        parts = [labels(part, label if is_whole(part) else spell) for part in parts]
-        made[key] = parts[0] if len(parts) == 1 else joined(parts)
-    rest = cells[[name for name in sheet.columns if name not in taken(chosen)]]
-    clashes = {name: f"{name} (as read)" for name in rest if name in KEYS}
-    keys = pd.DataFrame({key: made[key] for key in KEYS if key in made}, index=cells.index)
-    origins = {key: sheet.origins.get(names[0], names) for key, names in chosen.items()}
-    first = {key: names[0] for key, names in chosen.items() if names[0] in cells}
-    return replace(
+    rest = sheet.having(sheet.cells.drop(columns=sheet.taken, errors="ignore"))
+    keys = pd.DataFrame({key: made[key] for key in KEYS if key in made})
+    first = {key: own[0] for key, own in new.items() if own[0] in sheet.cells}
+    # The summary says where each key came from, unless that has no name of its own.
+    unnamed = {name for name in sheet.taken if name[0] == " " or names.is_unnamed(name)}
+    origins = {key: [name for name in own if name not in unnamed] for key, own in new.items()}
+    keyed = replace(
         sheet,
-        cells=pd.concat([keys, rest.rename(columns=clashes)], axis="columns"),
+        cells=pd.concat([keys, rest.without_clashes(KEYS).cells], axis="columns"),
         where=lambda index, column: sheet.where(index, first.get(column, column)),
-        origins={
-            key: [n for n in names if not is_unnamed(n) and n[0] != " "]
-            for key, names in origins.items()
-        },
+        roles={**sheet.roles, **{key: [key] for key in new}},
+        origins={**sheet.origins, **origins},
     )
+    return _without_blank_keys(keyed)
 
 
-def key_from(sheet: Sheet, columns: Sequence[str]) -> "pd.Series[Any]":
-    """The names that these columns make together."""
-    parts = [labels(_source(sheet, name, {}, False)) for name in columns]
-    return joined(parts) if parts[1:] else parts[0]
-
-
-def _source(
-    sheet: Sheet, name: str, made: Mapping[str, "pd.Series[Any]"], by_folder: bool
-) -> "pd.Series[Any]":
+def source(sheet: Sheet, name: str, made: Mapping[str, Column]) -> Column:
+    """A column, or what stands for one. Rows are counted among those that share the keys `made`."""
     if name in sheet.cells:
         return sheet.cells[name]
     if name == FILE:
         # Beside the folder, the file is known by its path below that.
+        by_folder = FOLDER in sheet.taken
         return sheet.by_file(lambda own: (by_folder and own.in_folder) or own.stem or "model")
     if name == FOLDER:
         return sheet.by_file(lambda own: own.folder or "model")
-    others = pd.DataFrame(made, index=sheet.cells.index)
-    if CLUSTER in sheet.texts:
-        others[CLUSTER] = sheet.cells[CLUSTER]
-    return others.groupby(group_codes(others, list(others.columns))).cumcount() + 1
+    groups = sheet.assign(made).groups([*made, METRIC, *({CLUSTER} & set(sheet.texts))])
+    return sheet.cells.groupby(groups).cumcount() + 1
 
 
-def joined(parts: Sequence["pd.Series[Any]"]) -> "pd.Series[Any]":
+def joined(parts: Sequence[Column]) -> Column:
     """Columns of names as one."""
+    if len(parts) == 1:
+        return parts[0]
     frame = pd.DataFrame(dict(enumerate(parts))).rename(columns=str)
     codes = pd.Series(group_codes(frame, list(frame.columns)), index=frame.index)
     rows = frame[~codes.duplicated()].to_numpy().tolist()
     return labels(codes, lambda code: JOIN.join(rows[code]) if any(rows[code]) else "")
 
 
-def _name_label(cell: object) -> str:
-    return unmarked(label(cell))
+def _spelled(column: Column, key: str) -> Column:
+    """1, 01 and 1.0 are one run. So are the cases 7 and 7.0, as pandas writes it beside a gap."""
+
+    def spell(text: str) -> str:
+        text = unmarked(text)
+        if key in ("run", "fold") and _NUMBER.fullmatch(text):
+            digits = f"{Decimal(text.replace(',', '.')):f}"
+            return digits.rstrip("0").rstrip(".") if "." in digits else digits
+        return re.sub(r"^(\d+)\.0$", r"\1", text) if key == CASE else text
+
+    column = labels(column)
+    is_plain = column.cat.categories.str.fullmatch("0|[1-9][0-9]*|[A-Za-z].*").all()
+    return column if is_plain else labels(column, spell)
 
 
-def _id_label(cell: object) -> str:
-    """pandas writes the id 7 as 7.0 if its column ever had a gap."""
-    text = _name_label(cell)
-    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+def _without_blank_keys(sheet: Sheet) -> Sheet:
+    """Every row needs every key, unless it is a total or has no numbers."""
+    cells, keys = sheet.cells, keys_of(sheet.cells)
+    blank, left = (cells[keys] == "").any(axis="columns"), []
+    for index, row in cells[blank].iterrows():
+        texts = [label(cell) for name, cell in row.items() if not names.is_unnamed(str(name))]
+        texts = [text for text in texts if not is_missing(text)]
+        if total := next((row[key] for key in keys if names.is_summary(row[key])), ""):
+            left.append(repr(total))
+        elif any(map(is_number, texts)) or (row["candidate"] and texts[1:]):
+            empty = next(key for key in keys if row[key] == "")
+            raise InputError(
+                f"{sheet.place(index, empty)}: the {NOUNS[empty]} is empty. "
+                "Fill it in on every row, or delete the row if it is not a result."
+            )
+        else:
+            left.append(f"{sheet.place(index)}, which has no numbers")
+    if blank.all():
+        raise sheet.error("there are no rows of results. Check that the export finished.")
+    note = f"Left out, as not results: {listing(dict.fromkeys(left), most=4)}."
+    return only(sheet, ~blank).noting(note) if left else sheet
 
 
-def _number_label(cell: object) -> str:
-    """1, 01, 1.0 and 1e0 are one run."""
-    text = _name_label(cell)
-    if re.fullmatch(r"[-+]?[0-9]{1,40}(,0{1,2}|(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?)", text):
-        digits = f"{Decimal(text.replace(',', '.')):f}"
-        return digits.rstrip("0").rstrip(".") if "." in digits else digits
-    return text
+def only(sheet: Sheet, rows: Column) -> Sheet:
+    """With only these rows, and only their names among those that the keys know."""
+    cells = sheet.cells[rows]
+    return sheet.having(cells).assign({key: labels(cells[key]) for key in keys_of(cells)})

@@ -6,17 +6,17 @@ from typing import Any, Self
 
 from mceval.base.errors import choose
 from mceval.results.cases import CASE, CLUSTER, TRUTH
-from mceval.results.reader.keys import NONE
-from mceval.results.reader.numbers import MARKS
-from mceval.results.reader.sheet import label
+from mceval.results.reader.columns import label
+from mceval.results.reader.sheet import NONE
 from mceval.results.table import KEYS
 
 COLUMN_FLAGS = (*KEYS, CLUSTER, TRUTH, "failed")
+_MARKS = {"point": ".", "comma": ","}
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The arguments of `read_results`. `flags` holds those that name columns."""
+    """The arguments of `read_results`. `flags` holds those that give columns a role."""
 
     flags: Mapping[str, Sequence[str]] = field(default_factory=dict)
     wide: bool = False
@@ -29,12 +29,15 @@ class Layout:
     cases: bool = False
     positive: str = ""
     by_dataset: bool = False  # a design over data sets was stated
-    is_regression: bool = False  # in any of the files
+    several: bool = False  # files make up the table
     is_partial: bool = False  # other tables are read beside it, and may hold what is excluded
 
-    @property
-    def says_cases(self) -> bool:
-        return self.cases or CASE in self.flags
+    def keeps(self, name: str) -> bool:
+        """Whether the user has said that this row or column counts like the others."""
+        return name.casefold() in map(str.casefold, self.keep)
+
+    def excludes(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.exclude)
 
     def given(self, options: Mapping[str, Any]) -> Self:
         """The same, with these arguments as well. A `design` among them says what the rows are."""
@@ -42,7 +45,9 @@ class Layout:
         if isinstance(options.get(CASE), bool):
             options[CASE] = NONE if options[CASE] else None
         flags = {key: listed(options[key]) for key in COLUMN_FLAGS if listed(options.get(key))}
-        design = str(options.get("design")).casefold()
+        design, mark = str(options.get("design")).casefold(), options.get("decimal") or self.decimal
+        if mark and mark not in _MARKS.values():
+            mark = _MARKS[choose(mark, _MARKS, "decimal mark")]
         return replace(
             self,
             flags={**self.flags, **flags},
@@ -52,7 +57,7 @@ class Layout:
             keep=_union(self.keep, options.get("keep")),
             percent=_union(self.percent, options.get("percent")),
             pages=_union((), options.get("sheet")) or self.pages,
-            decimal=_mark(options["decimal"]) if options.get("decimal") else self.decimal,
+            decimal=mark,
             cases=bool(options.get("cases", self.cases)) or design == "cases",
             by_dataset=self.by_dataset or design in ("datasets", "suite"),
             positive=label(options.get("positive")) or self.positive,
@@ -68,8 +73,3 @@ def listed(names: object) -> list[str]:
 
 def _union(names: Sequence[str], more: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*names, *listed(more)]))
-
-
-def _mark(typed: str) -> str:
-    marks = {name: mark for mark, name in MARKS.items()}
-    return marks[choose(MARKS.get(typed, typed), marks, "decimal mark")]

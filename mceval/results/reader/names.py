@@ -17,14 +17,14 @@ KEY_NAMES = {
     "fold": "foldid foldnumber foldno foldindex cvfold".split(),
     "case": [],
 }
+SEED_NAMES = "seed randomseed randomstate iteration iter trial".split()
 # These are often something else, so each is a key only where nothing better does the job.
 SPARE_NAMES = {
     "candidate": """config configuration variant solver optimizer optimiser agent policy strategy
         architecture arch experiment modelid params trialnumber runid""".split(),
     "dataset": "datasetid taskid problemid".split(),
     "fold": "split splitid resample".split(),
-    "run": "seed randomseed randomstate iteration iter trial runid".split(),
-    "case": [],
+    "run": [*SEED_NAMES, "runid"],
 }
 _UNITS = """case testcase item question sample example doc document query prompt request record
     sentence utterance image""".split()
@@ -47,10 +47,6 @@ GROUP_NAMES = """repo repository project owner author passage context article st
     school household""".split()
 METRIC_NAMES = "metric metrics metricname measure measurename variable key statistic".split()
 VALUE_NAMES = "value values metricvalue score result estimate mean".split()
-SIZE_NAMES = {
-    "n_train": ["ntrain", "numberoftraininginstances", "trainsize"],
-    "n_test": ["ntest", "numberoftestinginstances", "testsize"],
-}
 
 _IDENTIFIER = re.compile(r"column \d+|index|level \d+|(.* )?(id|uuid|seed|version)|random state")
 _STAMP = re.compile(
@@ -93,7 +89,6 @@ _OUTCOME = re.compile(
     r"(.* )?(correct|resolved|solved|pass(ed)?|success(ful)?|succeeded|reward|em|match|hit|right"
     r"|acc(uracy)?|score|result|outcome|value|ok|error|wrong|win|won)( (norm|\d+))?"
 )
-_THING = re.compile(r".* (id|name|path)|file(name|path)?|path|url|text|input|test|title|word")
 _TRUTH = re.compile(
     r"(y|label|class) ?(true|test)|true ?(y|label|class|value)?|(ground ?)?truth( label)?"
     r"|(gold|actual) ?(label|class)"
@@ -101,9 +96,6 @@ _TRUTH = re.compile(
 # Each of these may hold true labels, and the first are the likeliest to.
 LABEL_NAMES = """label labels gold target targets class gt y actual obs observed expected reference
     correctanswer answer""".split()
-_PLAYER = r"(model|system|candidate|player|agent|method|generator|team)"
-_SIDE = re.compile(rf"{_PLAYER}[ab12]|(left|right|first|second){_PLAYER}?|winner|loser")
-_VERDICT = re.compile(r"(.* )?(winner|preference|preferred|vote|verdict|outcome|result)( .*)?")
 _DEVIATION = re.compile(r"(mean|median) abs\w* deviation|explained variance|explained var")
 
 
@@ -114,6 +106,7 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name's letters and digits."""
     return words(name).replace(" ", "")
@@ -130,41 +123,13 @@ def is_outcome(name: str) -> bool:
     return bool(_OUTCOME.fullmatch(words(name)))
 
 
-def is_of_a_request(name: str) -> bool:
-    """Whether a time of this name is that of one answer, where a fit time is that of a run."""
-    return bool(re.search(r"latency|respon|request|elapsed|duration", words(name)))
-
-
-def names_a_thing(name: str) -> bool:
-    """Whether a column of this name may tell cases apart, the same way for every candidate."""
-    return bool(_THING.fullmatch(words(name)))
-
-
 def is_truth(name: str) -> bool:
     """Whether the column can hardly hold anything but true labels."""
     return bool(_TRUTH.fullmatch(words(name)))
 
 
-def may_be_truth(name: str) -> bool:
-    """Whether the column is named as true labels often are, but other things too."""
-    is_marked = re.fullmatch(
-        r"(y )?(true|truth|gold|gt|actual) (?!pos|neg).+|.+ (true|gt|actual)", words(name)
-    )
-    return plain(name) in LABEL_NAMES or bool(is_marked)
-
-
-def is_a_side(name: str) -> bool:
-    """Whether the column may name one of the two candidates in a contest."""
-    return bool(_SIDE.fullmatch(plain(name)))
-
-
-def is_a_verdict(name: str) -> bool:
-    """Whether the column may say who won a contest."""
-    return bool(_VERDICT.fullmatch(words(name)))
-
-
 def is_key_name(name: str) -> bool:
-    """Whether a header that holds this is likely to be the header."""
+    """Whether it is a usual name of a key, so that a row which holds it is likely the header."""
     spelled = plain(name)
     known = (KEY_NAMES, METRIC_NAMES, *KEY_NAMES.values(), ["keydataset", "params"])
     return any(spelled in names for names in known)
@@ -209,11 +174,11 @@ def is_counter(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def statistic_in(name: str, kinds: tuple[str, ...] = tuple(STATISTICS)) -> str:
-    """The words in a name that call it a statistic of one of these kinds; '' if there are none."""
-    known = "|".join(STATISTICS[kind] for kind in kinds)
-    found = re.search(rf"\b({known})\b", words(name.replace("±", " pm ")))
-    return found[0] if found else ""
+def statistics_in(name: str) -> frozenset[str]:
+    """The kinds of statistic that a name mentions. A total is as often a mean as a sum."""
+    spelled = words(name.replace("±", " pm "))
+    spelled = re.sub(r"\b(totals?|overall|all|aggregated?)\b", "mean sum", spelled)
+    return frozenset(k for k, own in STATISTICS.items() if re.search(rf"\b({own})\b", spelled))
 
 
 @lru_cache(maxsize=4096)

@@ -8,26 +8,8 @@ from functools import lru_cache
 
 from mceval.results.units import SECONDS, factor, is_unit
 
-MISSING = frozenset(
-    [
-        "",
-        "?",
-        "-",
-        "--",
-        "–",
-        "—",
-        "na",
-        "n/a",
-        "n.a.",
-        "#n/a",
-        "<na>",
-        "nan",
-        "-nan",
-        "null",
-        "none",
-    ]
-)
-TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+MISSING = frozenset(("", *"? - -- – — na n/a n.a. #n/a <na> nan -nan null none".split()))  # noqa: SIM905
+TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 
 _DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
 _QUANTITY = re.compile(rf"([-+]?)([$€£]?) ?({_DIGITS}) ?(%|[^\W\d]+(?:/[^\W\d]+)?|[$€£×]|)")
@@ -44,21 +26,13 @@ _LONGEST = 400
 
 @dataclass(slots=True)
 class Numeral:
-    """A number as it was written.
+    """A number as it was written."""
 
-    Attributes:
-        digits: With a decimal point and no separators of thousands.
-        unit: "%", a unit of time or size, or "".
-        decimal: The mark that the cell shows to be a decimal mark, if any.
-        grouping: The mark that it shows to separate thousands, if any.
-        doubt: The mark that could be either, as in 1,234. `digits` takes it as a decimal mark.
-    """
-
-    digits: str
+    digits: str  # with a decimal point, and no separators of thousands
     unit: str = ""
-    decimal: str = ""
-    grouping: str = ""
-    doubt: str = ""
+    decimal: str = ""  # the mark that the cell shows to be a decimal mark, if any
+    grouping: str = ""  # the mark that it shows to separate thousands, if any
+    doubt: str = ""  # one that could be either, as in 1,234; `digits` takes it as decimal
     spread: "Numeral | None" = None
 
 

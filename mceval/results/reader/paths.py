@@ -7,11 +7,9 @@ from itertools import takewhile
 from pathlib import Path
 
 from mceval.base.options import reading
-from mceval.results.reader import files, keys
-from mceval.results.reader.advice import UnclearError, Way
-from mceval.results.reader.keys import FILE, FOLDER
-from mceval.results.reader.sheet import Sheet
-from mceval.results.table import NOUNS, keys_of
+from mceval.results.reader import files
+from mceval.results.reader.advice import Way
+from mceval.results.reader.sheet import FILE, FOLDER, Sheet
 
 _REPEAT = re.compile(r"(.+?)[\W_]+(seed|run|rep|fold)[\W_]?(\d+)((?:[\W_].*)?)", re.IGNORECASE)
 
@@ -42,53 +40,36 @@ def placed(sheets: list[Sheet]) -> list[Sheet]:
     ]
 
 
-def keyed_by_paths(sheets: list[Sheet]) -> list[Sheet]:
-    """With the keys that their paths give, if each is only known by its file; or else none."""
-    own = [file for sheet in sheets for file in sheet.files]
-    if not own[1:] or not all(sheet.origins.get("candidate") == [FILE] for sheet in sheets):
-        return []
-    numbered = _numbered(sheets, own)
-    if not numbered and 1 < len({file.folder for file in own}) < len(own):
-        raise _folders_or_files(sheets)
-    return numbered
-
-
-def _numbered(sheets: list[Sheet], own: list[Sheet]) -> list[Sheet]:
-    """svm_seed1.json and svm/seed2/eval.json are runs of svm."""
-    several = len({file.folder for file in own}) > 1
-
-    def path(file: Sheet) -> str:
-        return f"{file.folder}/{file.in_folder}" if several else file.stem
-
-    found = {match.string: match for match in map(_REPEAT.fullmatch, map(path, own)) if match}
+def with_keys_of_paths(sheet: Sheet) -> Sheet:
+    """Where each file would be a candidate: svm_seed1.json and svm/seed2/eval.json are its runs."""
+    own = sheet.files
+    folders = {file.folder for file in own}
+    paths = {f: f"{f.folder}/{f.in_folder}" if len(folders) > 1 else f.stem for f in own}
+    found = {file: match for file in own if (match := _REPEAT.fullmatch(paths[file]))}
     forms = {(match[2].lower(), match[4]) for match in found.values()}
     names = {match[1] for match in found.values()}
-    if len(found) < len(own) or len(forms) > 1 or not 1 < len(names) < len(own):
-        return []
-    key = "fold" if forms.pop()[0] == "fold" else "run"
-    if key in sheets[0].cells or any("/" in name for name in names):
-        return []  # which folder is the candidate, and which the data set, is not plain
-    note = (
-        f"The files' names give the candidate and the {key}. If each file is a candidate of its "
-        f"own, use {reading(candidate=FILE)}."
+    key = "fold" if any(word == "fold" for word, _ in forms) else "run"
+    # With a folder left in the name, it is not plain which is the candidate and which the data set.
+    is_plain = len(found) == len(own) and len(forms) == 1 and "/" not in "".join(names)
+    if is_plain and 1 < len(names) < len(own) and key not in sheet.cells:
+        candidate = sheet.by_file(lambda file: found[file][1])
+        number = sheet.by_file(lambda file: found[file][3])
+        sheet = sheet.assign({"candidate": candidate, key: number}).knowing(**{key: [key]})
+        return sheet.noting(
+            f"The files' names give the candidate and the {key}. If each file is a candidate of "
+            f"its own, use {reading(candidate=FILE)}."
+        )
+    if not 1 < len(folders) < len(own):
+        return sheet
+    ways = [
+        Way({"candidate": FOLDER, "run": FILE}, "if each is a candidate and each file a run"),
+        Way({"candidate": FOLDER, "dataset": FILE}, "if each is a candidate, each file a data set"),
+        Way({"candidate": FILE, "dataset": FOLDER}, "if each is a data set"),
+    ]
+    are_alike = len({frozenset(file.columns) for file in own}) == 1
+    raise sheet.question(
+        "what do the folders stand for?",
+        Way({"candidate": FOLDER}, "if each is a candidate"),
+        *(way for way in ways if are_alike and len(sheet.origins.keys() & way.options.keys()) == 1),
+        Way({"candidate": FILE}, "if each file is a candidate"),
     )
-    split = []
-    for sheet in sheets:
-        candidate = sheet.by_file(lambda file: found[path(file)][1])
-        number = sheet.by_file(lambda file: found[path(file)][3])
-        sheet = sheet.having(sheet.cells.assign(candidate=candidate, **{key: number}), note=note)
-        split.append(keys.set_keys(sheet, {name: [name] for name in keys_of(sheet.cells)}))
-    return split
-
-
-def _folders_or_files(sheets: list[Sheet]) -> UnclearError:
-    """svm/1.csv, svm/2.csv, knn/1.csv and knn/2.csv are four candidates, or two."""
-    ways = [Way({"candidate": FOLDER}, "if each folder is a candidate")]
-    if len({frozenset(sheet.columns) for sheet in sheets}) == 1:
-        for key in (key for key in ("run", "dataset") if key not in sheets[0].cells):
-            when = f"if each folder is a candidate and each file a {NOUNS[key]}"
-            ways += [Way({"candidate": FOLDER, key: FILE}, when)]
-        ways += [Way({"candidate": FILE, "dataset": FOLDER}, "if each folder is a data set")]
-    ways += [Way({"candidate": FILE}, "if each file is a candidate")]
-    problem = "The files can be read in several ways, as they are in several folders."
-    return UnclearError(problem, ways)

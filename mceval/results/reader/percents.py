@@ -1,6 +1,6 @@
 """Percentages beside fractions in one column, where 62 would beat 0.91."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from mceval.base.errors import choose
 from mceval.base.words import number
 from mceval.results.facts import Goal, facts_of
 from mceval.results.reader.advice import UnclearError, Way
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import is_rate, meaning
 from mceval.results.reader.names import VALUE_NAMES, is_counter, is_setting, plain
 from mceval.results.reader.sheet import Sheet
@@ -16,17 +17,19 @@ from mceval.results.table import metrics_of, unit_of
 from mceval.results.units import unit_in
 
 
-def on_one_scale(sheet: Sheet, percent: Collection[str], keep: Collection[str]) -> Sheet:
+def on_one_scale(sheet: Sheet, layout: Layout) -> Sheet:
     """With the columns `percent` as fractions. Raise if another seems to mix the two."""
-    metrics, kept = metrics_of(sheet.cells), {name.casefold() for name in keep}
-    for name in (choose(typed, metrics, "metric") for typed in percent):
+    metrics = metrics_of(sheet.cells)
+    for name in (choose(typed, metrics, "metric") for typed in layout.percent):
         values = sheet.cells[name]
-        cells = sheet.cells.assign(**{name: values.mask(values > 1, values / 100)})
-        sheet = sheet.having(cells, remark=f"{name} above 1 divided by 100")
+        sheet = sheet.assign({name: values.mask(values > 1, values / 100)})
+        sheet = sheet.remarking(f"{name} above 1 divided by 100")
     for name in metrics:
-        is_settled = name in sheet.units or unit_in(name) or name.casefold() in kept
-        if not is_settled and _is_a_score(name) and _is_mixed(sheet.cells, name):
-            raise _question(sheet.cells[name], lambda at: sheet.where(at, ""), percent, keep)
+        is_merit = (known := meaning(name)) and known.kind in ("merit", "vague")
+        is_score = is_rate(name) or is_merit or plain(name) in VALUE_NAMES
+        is_settled = name in sheet.units or unit_in(name) or layout.keeps(name)
+        if is_score and not is_settled and _is_mixed(sheet.cells, name):
+            raise _question(sheet.cells[name], sheet.place, layout)
     return sheet
 
 
@@ -35,36 +38,24 @@ def require_one_scale(table: pd.DataFrame, goals: Mapping[str, Goal]) -> None:
     facts = facts_of(table)
     if not facts.summary:
         return  # made from a table that was read, and without the answers given for that one
+    layout = Layout(keep=facts.kept)
     maximized = {name.casefold() for name, goal in goals.items() if goal == "max"}
-    maximized -= {name.casefold() for name in facts.kept}
-    for name in (name for name in metrics_of(table) if name.casefold() in maximized):
+    for name in (c for c in metrics_of(table) if c.casefold() in maximized and not layout.keeps(c)):
         is_known = meaning(name) or unit_of(table, name) or is_setting(name) or is_counter(name)
         if not is_known and _is_mixed(table, name) and (table[name] % 1 > 0).any():
-            raise _question(table[name], lambda at: table["candidate"][at], (), facts.kept)
+            raise _question(table[name], lambda at: table["candidate"][at], layout)
 
 
 def _question(
-    values: "pd.Series[float]",
-    place: Callable[[int], str],
-    percent: Collection[str],
-    keep: Collection[str],
+    values: "pd.Series[float]", place: Callable[[int], str], layout: Layout
 ) -> UnclearError:
-    name, rows = str(values.name), (values.where(values <= 1).argmax(), values.argmax())
-    low, high = (
-        f"{number(values.iloc[row])} ({place(values.index[row])})" for row in map(int, rows)
-    )
-    return UnclearError(
-        f"The column {name!r} holds both {low} and {high}.",
-        [
-            Way({"percent": [*percent, name]}, "if only those above 1 are percentages"),
-            Way({"keep": [*keep, name]}, "if all are on one scale"),
-        ],
-    )
-
-
-def _is_a_score(name: str) -> bool:
-    is_merit = (known := meaning(name)) is not None and known.kind in ("merit", "vague")
-    return is_rate(name) or is_merit or plain(name) in VALUE_NAMES
+    name, rows = str(values.name), (int(values.where(values <= 1).argmax()), int(values.argmax()))
+    low, high = (f"{number(values.iloc[row])} ({place(values.index[row])})" for row in rows)
+    ways = [
+        Way({"percent": [*layout.percent, name]}, "if only those above 1 are percentages"),
+        Way({"keep": [*layout.keep, name]}, "if all are on one scale"),
+    ]
+    return UnclearError(f"The column {name!r} holds both {low} and {high}.", ways)
 
 
 def _is_mixed(cells: pd.DataFrame, name: str) -> bool:
@@ -73,11 +64,8 @@ def _is_mixed(cells: pd.DataFrame, name: str) -> bool:
         return False
     if np.fmax.reduce(values) < 10 and ((values > 1) & (values <= 2)).any():
         return False  # they run through 1 without a break
-    are_small = (values > 0) & (values <= 1)
     if is_rate(name):
-        return bool(
-            (are_small & (values < 1)).any() or (are_small.any() and (values % 1 > 0).any())
-        )
+        return bool(((values > 0) & (values <= 1)).any() and (values % 1 > 0).any())
     # A score may be of any size, so here each candidate must keep to one of the two scales.
     sizes = cells[name].groupby(cells["candidate"], observed=True).agg(["min", "max"])
     in_fractions = (sizes["min"] >= 0.1) & (sizes["max"] <= 1)

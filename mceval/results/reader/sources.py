@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,29 +16,26 @@ from mceval.base.text import as_utf8
 from mceval.base.words import listing
 from mceval.results.reader import files, limits, tools
 from mceval.results.reader.advice import UnclearError
+from mceval.results.reader.files import Content
 from mceval.results.reader.formats import eval_log, frames, latex
 from mceval.results.reader.formats.delimited import read_arff, read_delimited
 from mceval.results.reader.formats.documents import is_named_sources, is_record, read_json
 from mceval.results.reader.formats.keyed import read_keyed
 from mceval.results.reader.layout import Layout
+from mceval.results.reader.rows import without_blanks
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools import evaluations, lm_eval, promptfoo
 
 IN_MEMORY = "The table"
 _ZIP = b"PK\x03\x04"
 _JSON = rb"""(\[\s*)?\{\s*["'}]|\[\s*\[\s*[-"\d]"""
+_PACKED = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9")
+_OTHERS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"SQLite format", b"ARROW1", b"\x93NUMPY")
 _UNREAD = {
     (b"\xd0\xcf\x11\xe0",): "an xls or password-protected workbook. Save it as plain xlsx or CSV.",
-    (
-        b"\x1f\x8b",
-        b"\xfd7zXZ",
-        b"\x28\xb5\x2f\xfd",
-        b"BZh9",
-    ): "compressed. Unpack it first, or end its name in .gz, .bz2, .xz or .zst.",
     (b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle. Load it in Python, and pass the result.",
-    (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"SQLite format", b"ARROW1", b"\x93NUMPY"): (
-        "not a kind of file that is read. Use CSV, TSV, xlsx, Parquet, JSON, ARFF or LaTeX."
-    ),
+    _PACKED: "compressed. Unpack it first, or end its name in .gz, .bz2, .xz or .zst.",
+    _OTHERS: "not a kind of file that is read. Use CSV, TSV, xlsx, Parquet, JSON, ARFF or LaTeX.",
 }
 
 
@@ -45,60 +43,54 @@ def load(source: Any, layout: Layout) -> list[Sheet]:
     """The sheets in a source."""
     sheets = _load(source, layout)
     beside = [each for path in lm_eval.results_beside(sheets) for each in _load(path, layout)]
-    return evaluations.gathered(lm_eval.joined(sheets, beside), layout.pages, layout.keep)
+    sheets = evaluations.gathered(lm_eval.joined(sheets, beside), layout)
+    return list(map(without_blanks, sheets))
 
 
 def _load(source: Any, layout: Layout, stem: str = "", alone: bool = True) -> list[Sheet]:
-    """`stem` names a nameless one."""
-    source = getattr(source, "cv_results_", source) if not _is_frame(source) else source
-    if isinstance(source, str | os.PathLike) or (hasattr(source, "read") and not _is_frame(source)):
-        is_folder = isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112
-        if is_folder:
+    """`stem` names a nameless one, and `alone` says that no other source joins it."""
+    name = f"The table {stem!r}" if stem else IN_MEMORY
+    if isinstance(source, pd.DataFrame | pd.Series):
+        with _naming(name):
+            frame = source.to_frame() if isinstance(source, pd.Series) else source
+            return [replace(frames.read_frame(frame, name, stem), frame=None if stem else frame)]
+    source = getattr(source, "cv_results_", source)
+    if (is_path := isinstance(source, str | os.PathLike)) or hasattr(source, "read"):
+        if is_path and os.path.isdir(source):  # noqa: PTH112
             sheets = _load_folder(Path(source), layout)
         else:
             sheets, _ = _load_file(source, layout, alone, limits.MAX_BYTES)
-        return [_called(sheet, stem) for sheet in sheets] if stem else sheets
-    name = f"The table {stem!r}" if stem else IN_MEMORY
-    if isinstance(source, Mapping) and (sheet := read_keyed(source, name, stem, layout.says_cases)):
+        return [replace(sheet, stem=stem, alias=stem) for sheet in sheets] if stem else sheets
+    if isinstance(source, Mapping) and (sheet := read_keyed(source, name, stem, layout)):
         return [sheet]
     if isinstance(source, Mapping) and is_named_sources(source):
-        return [
-            sheet for key, part in source.items() for sheet in _load(part, layout, str(key), False)
-        ]
-    try:
-        if _is_frame(source):
-            frame = source.to_frame() if isinstance(source, pd.Series) else source
-            return [replace(frames.read_frame(frame, name, stem), frame=None if stem else frame)]
+        return [own for key, part in source.items() for own in _load(part, layout, str(key), False)]
+    with _naming(name):
         if isinstance(source, Mapping):
             return [frames.read_columns(source, name, stem)]
         if isinstance(source, bytes) or not isinstance(source, Iterable):
             raise InputError(f"expected a path or a DataFrame, not {type(source).__name__}.")
-        parts = list(source)
-        if parts and all(is_record(part) for part in parts):
+        if not (parts := list(source)):
+            raise InputError("there are no results to read, as the list of sources is empty.")
+        if all(map(is_record, parts)):
             return [frames.read_records(dict(enumerate(parts)), "record", name, stem)]
+    return [sheet for part in parts for sheet in _load(part, layout, stem, alone and not parts[1:])]
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Messages from within start with the name of the source."""
+    try:
+        yield
+    except UnclearError as unclear:
+        raise UnclearError(f"{name}: {unclear.problem}", unclear.ways, unclear.otherwise) from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    if not parts:
-        raise InputError("There are no results to read: the list of sources is empty.")
-    alone = alone and len(parts) == 1
-    return [sheet for part in parts for sheet in _load(part, layout, stem, alone)]
-
-
-def _called(sheet: Sheet, stem: str) -> Sheet:
-    if isinstance(sheet, evaluations.Log):
-        sheet = replace(sheet, alias=stem)
-    return replace(sheet, stem=stem)
-
-
-def _is_frame(source: object) -> bool:
-    return isinstance(source, pd.DataFrame | pd.Series)
 
 
 def _load_folder(folder: Path, layout: Layout) -> list[Sheet]:
-    try:
+    with _naming(str(folder)):
         paths, others = files.results_in(folder)
-    except InputError as error:
-        raise InputError(f"{folder}: {error}") from None
     sheets: list[Sheet] = []
     budget = limits.MAX_BYTES
     for path in paths:
@@ -116,7 +108,7 @@ def _load_file(source: Any, layout: Layout, alone: bool, budget: int) -> tuple[l
         source, name, is_path = getattr(sys.stdin, "buffer", sys.stdin), "Standard input", False
     else:
         name = os.fspath(source) if is_path else str(getattr(source, "name", IN_MEMORY))
-    try:
+    with _naming(name):
         if name.lower().endswith((".rda", ".rds", ".rdata")):
             raise InputError("this is a file of R's own. Load it in R, and save it with write.csv.")
         content = files.read(Path(source), budget) if is_path else source.read(budget + 1)
@@ -128,16 +120,10 @@ def _load_file(source: Any, layout: Layout, alone: bool, budget: int) -> tuple[l
             sheets, size = tools.logs_in([found[0]], name, stem), max(size, found[1])
         else:
             sheets = _parse(content, name, stem, layout, alone)
-    except UnclearError as unclear:
-        raise UnclearError(f"{name}: {unclear.problem}", unclear.ways, unclear.otherwise) from None
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     return [replace(sheet, path=Path(name) if is_path else None) for sheet in sheets], size
 
 
-def _parse(
-    content: files.Content, name: str, stem: str, layout: Layout, alone: bool
-) -> list[Sheet]:
+def _parse(content: Content, name: str, stem: str, layout: Layout, alone: bool) -> list[Sheet]:
     if content[:4] == _ZIP:
         from mceval.results.reader.formats.workbook import read_workbook
 
@@ -151,14 +137,12 @@ def _parse(
     if not re.search(rb"\S", text):
         raise InputError("it is empty. Check that the export finished.")
     if text[:100].count(0) > 3:
-        raise InputError(
-            "this is not text, or is UTF-16 with no byte-order mark. Save it as UTF-8."
-        )
+        raise InputError("this is no text, or UTF-16 with no byte-order mark. Save it as UTF-8.")
     if re.match(rb"\s*+(?:%[^\r\n]*+\s*+)*+@relation", text, re.IGNORECASE):
         return [read_arff(text[:], name, stem)]
     if start := re.match(rb"""\s*+(?:(?:```|//|#)[^\r\n]*+\s*+)*+(?=%s)""" % _JSON, text):
         bare = b"\n" * start[0].count(b"\n") + text[start.end() :].rstrip().removesuffix(b"```")
-        return read_json(bare.decode(), name, stem, layout.pages, alone, layout.says_cases)
+        return read_json(bare.decode(), name, stem, layout, alone)
     if latex.is_latex(text[: limits.MAX_LATEX_BYTES]):
         return latex.read_latex(text[:].decode(), name, stem, layout.pages)
     promptfoo.refuse_table(text[:20_000])

@@ -1,116 +1,120 @@
-"""The steps from sheets to one table."""
+"""The steps from sheets to one table. Each way that a question offers is tried on them first."""
 
 from dataclasses import replace
 
 from mceval.base.errors import InputError
 from mceval.base.options import option
-from mceval.results.cases import CASE, TRUTH
-from mceval.results.reader import failures, predictions, stacking, truths
-from mceval.results.reader.advice import UnclearError
+from mceval.base.words import listing
+from mceval.results.cases import CASE, TRUTH, are_paired, has_predictions
+from mceval.results.reader import clusters, failures, keys, predictions, shapes, stacking, truths
+from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.candidates import refuse_votes
-from mceval.results.reader.case_keys import Flagged, with_cases
-from mceval.results.reader.clusters import grouping_note, paired_by_order, refuse_training_cases
-from mceval.results.reader.joining import (
-    exclude_from,
-    join,
-    refuse_pooled_settings,
-    spelled_alike,
-    spelled_as_read,
-    with_spare_keys,
-)
-from mceval.results.reader.keys import FILE, FOLDER, NUMBER, Chosen, only_keys
+from mceval.results.reader.case_keys import with_cases
 from mceval.results.reader.layout import Layout
-from mceval.results.reader.paths import keyed_by_paths
+from mceval.results.reader.names import is_setting
+from mceval.results.reader.numbers import read_numbers
+from mceval.results.reader.paths import with_keys_of_paths
 from mceval.results.reader.percents import on_one_scale
-from mceval.results.reader.rows import without_blanks
-from mceval.results.reader.shapes import tidy
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.repeats import refuse_pooled_settings
+from mceval.results.reader.rows import without_excluded
+from mceval.results.reader.sheet import FILE, NONE, Sheet
 from mceval.results.reader.summaries import without_summaries
-from mceval.results.reader.tools import adapt
+from mceval.results.reader.tools import adapted
+from mceval.results.reader.unit_columns import apply_unit_columns
+from mceval.results.table import count_groups, metrics_of
+
+MOST_WAYS, MOST_QUESTIONS = 4, 3
 
 
 def read_sheets(sheets: list[Sheet], layout: Layout) -> Sheet:
-    """From cells to numbers: the tool, the shape and keys, the rows that count, the numbers."""
-    several = len(sheets) > 1
-    given = [pair for group in stacking.alike(sheets) for pair in _with_flags(group, layout)]
-    flagged = _flagged(given, layout, several)
-    with_truth = [(sheet, own) for sheet, own in flagged if TRUTH in own]
-    if any(predictions.are_amounts(sheet, own, layout.exclude) for sheet, own in with_truth):
-        layout = replace(layout, is_regression=True)
-    sheets = [_tidied(each, replace(layout, flags=own), several) for each, own in flagged]
-    has_runs = "run" in sheets[0].cells
-    by_path = [] if "candidate" in layout.flags else keyed_by_paths(sheets)
-    sheets = with_spare_keys(spelled_alike(by_path or sheets))
-    excluded = spelled_as_read(sheets, layout.exclude, layout.is_partial)
-    try:
-        sheets = [without_summaries(each, layout.keep, layout.exclude) for each in sheets]
-    except UnclearError as question:
-        # What a row may sum up depends on the shape, so a doubt about that comes first.
-        raise sheets[0].doubt or question from None
-    sheets = exclude_from(sheets, excluded)
-    if "run" in sheets[0].cells and not has_runs:
-        refuse_pooled_settings(sheets, layout.keep, bool(by_path))
-    sheet = failures.with_failures_told(join(sheets, layout.decimal))
-    if CASE in sheet.cells:
-        refuse_training_cases(sheet, layout.keep)
-    if with_truth:
-        is_keyless = flagged[0][1][CASE] == [NUMBER] and CASE not in layout.flags
-        sheet = paired_by_order(sheet) if is_keyless else sheet
-        if layout.is_regression:
-            sheet = truths.measured(sheet, layout.positive)
+    """From cells to numbers: the roles, the shape and keys, the rows that count, the numbers."""
+    layout = replace(layout, several=len(sheets) > 1)
+    sheets = _with_roles(sheets, layout)
+    is_regression = any(predictions.are_amounts(sheet, layout) for sheet in sheets)
+    for place, own in enumerate(sheets):
+        if TRUTH in own.roles:
+            sheets[place] = predictions.tidy(own, layout, is_regression)
         else:
-            sheet = truths.settled(sheet, layout.positive, layout.keep)
+            sheets[place] = shapes.tidy(own, layout)
+    sheet = failures.without_failed_values(_with_rows(sheets, layout))
+    sheet = apply_unit_columns(read_numbers(sheet, layout.decimal))
+    sheet = stacking.one_row_a_key(clusters.told_apart(sheet, layout))
+    if any(TRUTH in own.roles for own in sheets):
+        sheet = truths.settled(sheet, layout, is_regression)
     elif layout.positive and not layout.is_partial:
         raise InputError(f"{option('positive')} needs true labels. Name them with {option(TRUTH)}.")
     else:
-        if CASE in sheet.cells and TRUTH in sheet.cells:
-            sheet = sheet.renamed({TRUTH: f"{TRUTH} (as read)"})
-        sheet = on_one_scale(sheet, layout.percent, layout.keep)
-    return sheet.noting(grouping_note(sheet))
+        sheet = on_one_scale(sheet.without_clashes([TRUTH] if CASE in sheet.cells else []), layout)
+    return sheet.noting(clusters.grouping_note(sheet))
 
 
-def _with_flags(group: list[Sheet], layout: Layout) -> list[Flagged]:
-    """The sheets with the user's flags; or one stack of them, with the keys of the longest."""
-    flags = {key: list(columns) for key, columns in layout.flags.items()}
-    if group[1:] and (keys := _plain_keys(max(group, key=lambda s: len(s.cells)), flags, layout)):
-        return [(without_blanks(stacking.stacked(group)), flags | keys)]
-    return [(without_blanks(sheet), flags) for sheet in group]
-
-
-def _plain_keys(sheet: Sheet, flags: Chosen, layout: Layout) -> Chosen:
-    """Its keys, if they stand in columns or in its path, and no step has to reshape it."""
-    try:
-        [(adapted, own)] = _flagged([(without_blanks(sheet), flags)], layout, several=True)
-        found = _tidied(adapted, replace(layout, flags=own), several=True)
-    except InputError:
-        return {}
-    keys = {key: list(columns) for key, columns in found.origins.items()}
-    plain = {FILE, FOLDER, *sheet.columns}
-    is_same = (found.remarks, found.units) == (sheet.remarks, sheet.units)
-    return keys if is_same and all(own and set(own) <= plain for own in keys.values()) else {}
-
-
-def _flagged(given: list[Flagged], layout: Layout, several: bool) -> list[Flagged]:
-    """Each sheet with the columns that the user, its tool or their own names give a part."""
-    for sheet, flags in given:
-        refuse_votes(sheet, flags)
-    adapted = adapt(given)
+def _with_roles(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
+    """A sheet for each header, with the roles that the user, its tool or their names give."""
+    stated = [keys.as_spelled(sheet.knowing(**layout.flags), must_exist=False) for sheet in sheets]
+    sheets = [stacking.stacked(group) for group in stacking.alike(adapted(stated, layout))]
+    sheets = [keys.as_spelled(own, must_exist=True) for own in failures.marked(sheets, layout)]
+    sheets = [keys.coded(sheet) for sheet in sheets]
+    for sheet in sheets:
+        refuse_votes(sheet)
     # A tool's adapter knows best what the columns of its export are.
-    is_known = any(
-        own != flags or sheet.asides
-        for (sheet, own), (_, flags) in zip(adapted, given, strict=True)
-    )
-    if not is_known:
-        adapted = [(s, own | predictions.guessed_truth(s, own, layout.keep)) for s, own in adapted]
-    flagged = with_cases(failures.marked(adapted, layout.keep), layout, several)
-    for sheet, flags in () if is_known else flagged:
-        failures.ask_about(sheet, flags, layout.keep)
-    return flagged
+    sheets = [own if own.tool else predictions.with_truth(own, layout) for own in sheets]
+    sheets = with_cases(sheets, layout)
+    for sheet in (sheet for sheet in sheets if not sheet.tool):
+        failures.ask_about(sheet, layout)
+    return sheets
 
 
-def _tidied(sheet: Sheet, layout: Layout, several: bool) -> Sheet:
-    if TRUTH in layout.flags:
-        sheet = predictions.tidy(sheet, layout, several)
-    else:
-        sheet = tidy(sheet, replace(layout, flags=only_keys(layout.flags)), several)
-    return failures.without_failed_values(sheet)
+def _with_rows(sheets: list[Sheet], layout: Layout) -> Sheet:
+    """One sheet, with all its keys and only the rows that count."""
+    sheet = stacking.joined(sheets)
+    has_runs = "run" in sheet.cells
+    are_files = all(own.origins["candidate"] == [FILE] for own in sheets)
+    if are_files and layout.several and "candidate" not in layout.flags:
+        sheet = with_keys_of_paths(sheet)
+    shared = set.intersection(*({name.casefold() for name in own.columns} for own in sheets))
+    sheet = keys.with_spare_keys(sheet, [c for c in sheet.columns if c.casefold() in shared])
+    try:
+        sheet = without_excluded(without_summaries(keys.with_keys(sheet), layout), layout)
+    except UnclearError as question:
+        # What a row may sum up depends on the shape, so a doubt about that comes first.
+        raise sheet.doubt or question from None
+    if "run" in sheet.cells and not has_runs:
+        refuse_pooled_settings(sheet, layout)
+    return sheet
+
+
+def tried(question: UnclearError, sheets: list[Sheet], layout: Layout) -> UnclearError:
+    """The question with the ways that work, and with the columns that one's own answer could name.
+
+    Ways that leave many gaps are a last resort.
+    """
+    distinct = {str(way.options): way for way in question.ways}.values()
+    found = [(way, _fullness(way, sheets, layout, MOST_QUESTIONS)) for way in distinct]
+    ways = [way for way, share in found if share > 1 / 2] or [way for way, share in found if share]
+    columns = f" The columns are {listing(map(repr, sheets[0].columns), 12)}." if sheets else ""
+    return UnclearError(question.problem, ways[:MOST_WAYS], (question.otherwise + columns).strip())
+
+
+def _fullness(way: Way, sheets: list[Sheet], layout: Layout, depth: int) -> float:
+    """The share of the data sets, folds and cases that the candidates have; 0 without a table."""
+    if not (sheets or way.sheets):
+        return 1  # it bears on loading, and a stream cannot be loaded twice
+    layout = layout.given(way.options)
+    try:
+        cells = read_sheets(way.sheets() if way.sheets else sheets, layout).cells
+    except UnclearError as question:
+        # It works if it leads to a question on something else, whose answer does.
+        settled = way.options.keys() - {"keep", "exclude", "percent", "failed"}
+        if depth == 1 or way.sheets or any(settled & w.options.keys() for w in question.ways):
+            return 0
+        shares = (_fullness(other, sheets, layout, depth - 1) for other in question.ways)
+        return next(filter(None, shares), 0)
+    except InputError:
+        return 0
+    if not has_predictions(cells) and all(map(is_setting, metrics_of(cells))):
+        return 0
+    shared = [key for key in ("dataset", "fold", CASE) if key in cells]
+    if CASE in shared and not are_paired(cells) and way.options.get(CASE, NONE) == NONE:
+        shared.remove(CASE)
+    pairs = count_groups(cells, ["candidate"]) * count_groups(cells, shared)
+    return count_groups(cells, ["candidate", *shared]) / pairs

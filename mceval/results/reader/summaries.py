@@ -1,12 +1,13 @@
 """Candidates, data sets, runs and folds that only sum up the others.
 
-One is left out if its name says so and its values agree. Where only one of the two does, the user
-is asked.
+One is left out if its name says so and its values agree, to the digits that are written. Where
+only one of the two does, the user is asked.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,92 +16,197 @@ from mceval.base.options import reading
 from mceval.base.tolerance import Floats
 from mceval.base.words import listing
 from mceval.results.cases import CASE
+from mceval.results.reader import keys
 from mceval.results.reader.advice import Way
+from mceval.results.reader.columns import TOP, is_text, label, labels, roughly
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import meaning
-from mceval.results.reader.names import BOUNDS, STATISTICS, is_summary, statistic_in, words
-from mceval.results.reader.rows import without_names
-from mceval.results.reader.sheet import Sheet, labels
-from mceval.results.reader.statistics import MOST_PAIRED, agrees, is_telling, numbers_by
-from mceval.results.table import KEYS, NOUNS, keys_of
+from mceval.results.reader.names import BOUNDS, STATISTICS, is_summary, statistics_in, words
+from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.statistics import MOST_PAIRED, agrees, is_telling
+from mceval.results.table import KEYS, NOUNS, SIZES, keys_of
 
-# A name, and whether it is known to be a summary. If not, it is only suspected.
-Found = Iterator[tuple[str, bool]]
+# For each name, whether it is known to be a summary. If not, it is only suspected.
+Found = dict[str, bool]
 
 LAST = 4  # the names at the end among which a summary of an unknown name is looked for
-MOST_NAMES, MOST_ROWS = 2_000, 50_000
-_CENTRE = "mean|average|avg|median"
-_AFFIX = rf"{STATISTICS['spread']}|{_CENTRE}|{BOUNDS}|min|max|best|worst|cv|count|rank|p\d\d"
-_TOTAL = re.compile(r"\b(totals?|overall|all|aggregated?)\b")
-_SIBLINGS = (
-    re.compile(rf"(?P<stem>.+?) (?P<affix>{_AFFIX})"),
-    re.compile(rf"(?P<affix>{STATISTICS['spread']}|{_CENTRE}|min|max) (?P<stem>.+)"),
-)
+MOST_NAMES, MOST_METRICS = 2_000, 8  # a sample keeps a large table quick
+_CENTRE, _SPREAD = "mean|average|avg|median", STATISTICS["spread"]
+_AFFIX = rf"{_SPREAD}|{_CENTRE}|{BOUNDS}|min|max|best|worst|cv|count|rank|p\d\d"
+_SUFFIXED = re.compile(rf"(?P<stem>.+?) (?P<affix>{_AFFIX})")
+_PREFIXED = re.compile(rf"(?P<affix>{_SPREAD}|{_CENTRE}|min|max) (?P<stem>.+)")
 
 
-def without_summaries(sheet: Sheet, keep: Collection[str], exclude: Collection[str]) -> Sheet:
-    """The sheet without them. `keep` and `exclude` hold the user's own answers."""
-    kept, unwanted = ({name.casefold() for name in names} for names in (keep, exclude))
-    dropped: list[str] = []
-    # A benchmarking tool marks its own aggregates, so only a row that was added by hand is left.
-    for find in (_added,) if sheet.design else (_margins, _siblings, _named, _unnamed):
-        for key in keys_of(sheet.cells):
-            found = {n: known for n, known in find(sheet.cells, key) if n.casefold() not in kept}
-            unclear = [n for n, known in found.items() if not (known or n.casefold() in unwanted)]
-            if unclear:
-                raise sheet.unclear(
-                    f"{listing(map(repr, unclear))} could be a {NOUNS[key]}, or sum up the others.",
-                    [
-                        Way({"exclude": [*exclude, *unclear]}, "if it is a summary"),
-                        Way({"keep": [*keep, *unclear]}, "if it is a result"),
-                    ],
-                )
-            for own in keys_of(sheet.cells) if find is _margins else [key]:
-                sheet = without_names(sheet, own, list(found)) if found else sheet
-            if found and find is _siblings:
-                sheet = _without_affixes(sheet, key, list(found), kept | unwanted)
-            dropped += [name for name in found if name.casefold() not in unwanted]
-    if not dropped:
+def without_summaries(sheet: Sheet, layout: Layout) -> Sheet:
+    """The sheet without them. A benchmarking tool marks its own, so its names are not doubted."""
+    if sheet.design:
         return sheet
-    names = listing(map(repr, dict.fromkeys(dropped)), most=6)
-    note = (
-        f"Left out, as a summary of the results: {names}. "
-        f"To count one as a result, use {reading(keep=dropped[0])}."
-    )
-    return sheet.having(sheet.cells, note=note, remark=f"without {names}")
+    margin = _margin(sheet)
+    for key in keys_of(sheet.cells):
+        sheet = _without(sheet, key, margin, layout)
+    for find in (_siblings, _statistics):
+        for key in keys_of(sheet.cells):
+            sheet = _without(sheet, key, find(sheet, key), layout)
+    return replace(sheet, remarks=tuple(dict.fromkeys(sheet.remarks)))
 
 
-def _names(cells: pd.DataFrame, key: str) -> list[str]:
-    """In the order of their first rows."""
-    coded = cells[key].cat
-    return list(coded.categories[pd.unique(coded.codes.to_numpy())])
+def _without(sheet: Sheet, key: str, found: Found, layout: Layout) -> Sheet:
+    """Without those rows. And sort_mean is sort, once its siblings have gone."""
+    sheet, gone = settled(sheet, found, NOUNS[key], layout)
+    if not gone:
+        return sheet
+    sheet, stems = keys.only(sheet, ~sheet.cells[key].isin(gone)), {_split(n)[0] for n in gone}
+
+    def plain(name: str) -> str:
+        stem, affix = _split(name)
+        if stem not in stems or not re.fullmatch(_CENTRE, affix) or layout.excludes(name):
+            return name
+        short = re.sub(rf"(?i)[\W_]*{affix}[)\]]?$|^{affix}[\W_]*", "", name, count=1)
+        return short if short and short not in sheet.cells[key].cat.categories else name
+
+    return sheet.assign({key: labels(sheet.cells[key], plain)})
 
 
-def _margins(cells: pd.DataFrame, key: str) -> Found:
+def _margin(sheet: Sheet) -> Found:
     """A pivot table's margin heads both its last row and a column."""
-    if key == "candidate" or len(cells) > MOST_ROWS:
-        return
-    candidates, names = _names(cells, "candidate"), _names(cells, key)
-    is_shared = set(candidates) & set(names) == {names[-1]}
-    if is_shared and min(len(candidates), len(names)) > 2 and not _in_a_series(names)[-1]:
-        yield names[-1], is_summary(names[-1])
+    candidates = sheet.cells["candidate"].cat.categories
+    for key in (key for key in KEYS[1:4] if key in sheet.cells):
+        names = sheet.cells[key].cat.categories
+        is_shared = list(candidates.intersection(names)) == [names[-1]]
+        if is_shared and min(len(candidates), len(names)) > 2 and not _in_a_series(names)[-1]:
+            return {names[-1]: is_summary(names[-1])}
+    return {}
+
+
+def settled(sheet: Sheet, found: Found, noun: str, layout: Layout) -> tuple[Sheet, list[str]]:
+    """The names to leave out, and the sheet with a note of them. Raise if one is in doubt."""
+    gone = [name for name in found if not layout.keeps(name)]
+    if unclear := [name for name in gone if not (found[name] or layout.excludes(name))]:
+        raise sheet.question(
+            f"{listing(map(repr, unclear))} could be a {noun}, or sum up the others.",
+            Way({"exclude": [*layout.exclude, *unclear]}, "if it is a summary"),
+            Way({"keep": [*layout.keep, *unclear]}, "if it is a result"),
+        )
+    if known := [name for name in gone if not layout.excludes(name)]:
+        names = listing(map(repr, known), most=6)
+        sheet = sheet.remarking(f"without {names}").noting(
+            f"Left out, as a summary of the results: {names}. "
+            f"To count one as a result, use {reading(keep=known[0])}."
+        )
+    return replace(sheet, excluded=(*sheet.excluded, *filter(layout.excludes, gone))), gone
+
+
+def added_rows(sheet: Sheet) -> Found:
+    """The last rows of a tool's export that somebody seems to have added, such as Total."""
+    cells, found = sheet.cells, {}
+    while len(cells) > 1 and is_summary(name := label(cells.iloc[-1, 0])) and name not in found:
+        row, cells = cells.iloc[-1], cells.iloc[:-1]
+        texts = [c for c in sheet.columns[1:] if is_text(cells[c]) and label(cells[c].iloc[0])]
+        is_bare = bool(texts) and not any(label(row[column]) for column in texts)
+        values = np.array([roughly(sheet.cells[c]) for c in sheet.numeric or sheet.columns]).T
+        is_result = [not is_summary(label(cell)) for cell in sheet.cells.iloc[:, 0]]
+        is_known = is_bare or agrees(values[len(cells)], values[is_result], statistics_in(name))
+        # A benchmark may well be called sum or max, but hardly Total.
+        if not (is_known or name.istitle() or name.casefold() == "total"):
+            break
+        found[name] = is_known
+    return found
+
+
+def _statistics(sheet: Sheet, key: str) -> Found:
+    """Those that are named as a statistic of the others, or are exactly one."""
+    every = sheet.cells[key].cat.categories
+    some = list(every) if len(every) <= MOST_NAMES else [every[0], *every[-LAST:]]
+    odd = _among_numbers(some) if key in ("run", "fold") else set()
+    named = odd | {name for name in some if len(name) < 40 and is_summary(name)}
+    is_small = CASE not in sheet.cells and len(every) <= MOST_NAMES and len(sheet.cells) <= 50_000
+    if len(named) == len(every) or not (named or (is_small and not all(_in_a_series(some)))):
+        return {}
+    names = list(sheet.cells[key].unique())  # in the order of their first rows
+    values, found = _numbers(sheet, key, names), {}
+    base = [level for level, name in enumerate(names) if name not in named]
+    last = set(sheet.cells[key].groupby(sheet.file_of(sheet.cells.index)).tail(1))  # of each file
+    for level, name in ((level, name) for level, name in enumerate(names) if name in named):
+        row, others, kinds = values[level], values[base], statistics_in(name)
+        fits = agrees(row, others, kinds)
+        is_sure = fits and is_telling(row, others)
+        is_at_an_end = not base[0] < level < base[-1] or (bool(sheet.files) and name in last)
+        own = sheet.cells.loc[sheet.cells[key] == name, keys_of(sheet.cells)]
+        if key != "candidate":
+            if is_sure or is_at_an_end or name in odd or own.duplicated().any():
+                found[name] = fits or _is_no_result(name, row, others)
+        elif is_sure or (is_at_an_end and (CASE not in sheet.cells or len(own) == 1)):
+            # An oracle really does score as the best, and a baseline may lie at the mean.
+            found[name] = (is_sure or (fits and level > base[-1])) and "extreme" not in kinds
+    rest = [names[level] for level in base]
+    return found | dict.fromkeys(_unnamed(key, rest, values[base]) if is_small else (), False)
+
+
+def _unnamed(key: str, names: list[str], values: Floats) -> list[str]:
+    """Those at an end that are exactly a statistic of the rest, in whatever language.
+
+    A candidate may well lie at the others' mean, as an ensemble does, and it cannot win by that.
+    """
+
+    def fits(level: int, others: Floats, kinds: Collection[str]) -> bool:
+        is_copy = (others == values[level]).all(axis=1).any()
+        is_possible = level in free and not is_copy and is_telling(values[level], others)
+        return is_possible and agrees(values[level], others, kinds)
+
+    free = {level for level, is_next in enumerate(_in_a_series(names)) if not is_next}
+    if key == "candidate" and free and len(names) <= MOST_PAIRED:
+        # If a - b is c, then a - c is b. The smallest is the likeliest to be the difference.
+        least = min(free, key=lambda level: np.nansum(np.abs(values[level])))
+        if fits(least, np.delete(values, least, axis=0), ["difference"]):
+            return [names[least]]
+    for level in range(len(names))[2:][-LAST:]:
+        is_ensemble = key == "candidate" and "mean" not in statistics_in(names[level])
+        kinds = ["total", "spread", "extreme", *([] if is_ensemble else ["mean"])]
+        if fits(level, values[:level], kinds):
+            return names[level:]
+    return names[:1] if key != "candidate" and fits(0, values[1:], ["mean", "total"]) else []
+
+
+def _is_no_result(name: str, row: Floats, others: Floats) -> bool:
+    """Whether it holds the ranks, wins or p-values that it names; or no number, as in 5/0/1."""
+    own, kinds = row[~np.isnan(row)], statistics_in(name)
+    if "rank" in kinds:
+        return bool(((own >= 1) & (own <= len(row))).all())
+    if "wins" in kinds or words(name) == "best":
+        return bool(not (own % 1).any() and (own >= 0).all() and own.sum() <= others.size)
+    return not len(own) or ("test" in kinds and bool((own <= 1).all()))
+
+
+def _among_numbers(names: Sequence[str]) -> set[str]:
+    """The few words among names that differ only in a number, such as Fold1, Fold2 and Mean."""
+    odd = {name for name in names if not re.search(r"\d", name) or statistics_in(name)}
+    forms = Counter(re.sub(r"\d+", "0", name) for name in names if odd and name not in odd)
+    return odd if len(forms) == 1 and forms.total() > 1 else set()
+
+
+def _in_a_series(names: Collection[str]) -> list[bool]:
+    """F30 after F29, and d after c, are no summaries."""
+    forms = [re.sub(r"\d+|^[A-Za-z]$", "0", name) for name in names]
+    counts = Counter(forms)
+    return [counts[form] > 1 for form in forms]
 
 
 def _split(name: str) -> tuple[str, str]:
     """('svm', 'std'), ('svm', 'time') or ('svm', '')."""
     spelled = words(name.replace("±", " pm "))
-    if match := next(filter(None, (form.fullmatch(spelled) for form in _SIBLINGS)), None):
+    if match := _SUFFIXED.fullmatch(spelled) or _PREFIXED.fullmatch(spelled):
         return match["stem"], match["affix"]
     stem, _, last = spelled.rpartition(" ")
     return (stem, last) if stem and meaning(last) else (spelled, "")
 
 
-def _siblings(cells: pd.DataFrame, key: str) -> Found:
+def _siblings(sheet: Sheet, key: str) -> Found:
     """Names that extend one another: svm and svm_std, or sort_mean, sort_min and sort_stddev."""
-    if key not in KEYS[:2] or len(cells[key].cat.categories) > MOST_NAMES:
-        return
-    names = cells[key].cat.categories.tolist()
+    if key not in KEYS[:2] or len(sheet.cells[key].cat.categories) > MOST_NAMES:
+        return {}
+    names, found = sheet.cells[key].cat.categories.tolist(), Found()
     # svm, std, knn, std.1: each belongs to the name before it.
-    bare = [n for n in names[1:] if re.fullmatch(rf"({STATISTICS['spread']}) ?\d*", words(n))]
+    bare = [name for name in names[1:] if re.fullmatch(rf"({_SPREAD}) ?\d*", words(name))]
     families = defaultdict[str, dict[str, str]](dict)
     for before, name in zip(["", *names], names, strict=False):
         stem, affix = (_split(before)[0], "std") if bare[1:] and name in bare else _split(name)
@@ -108,10 +214,11 @@ def _siblings(cells: pd.DataFrame, key: str) -> Found:
     is_pattern = len(families) > 1 and len(set(map(frozenset, families.values()))) == 1
     for family in families.values():
         head = next((family[a] for a in ("", *_CENTRE.split("|")) if a in family), None)
-        spreads = [name for a, name in family.items() if re.fullmatch(STATISTICS["spread"], a)]
+        spreads = [name for affix, name in family.items() if re.fullmatch(_SPREAD, affix)]
         if head and (spreads or is_pattern):
-            is_known = bool(spreads) and _is_small(*numbers_by(cells, key, [spreads[0], head]))
-            yield from ((name, is_known) for name in family.values() if name != head)
+            is_known = bool(spreads) and _is_small(*_numbers(sheet, key, [spreads[0], head]))
+            found |= {name: is_known for name in family.values() if name != head}
+    return found
 
 
 def _is_small(spread: Floats, mean: Floats) -> bool:
@@ -122,123 +229,17 @@ def _is_small(spread: Floats, mean: Floats) -> bool:
     return bool(telling.any() and is_small[telling].mean() > 1 / 2)
 
 
-def _without_affixes(sheet: Sheet, key: str, gone: list[str], settled: set[str]) -> Sheet:
-    """sort_mean is sort, once its siblings have gone."""
-    stems, names = {_split(name)[0] for name in gone}, set(sheet.cells[key].cat.categories)
-
-    def plain(name: str) -> str:
-        stem, affix = _split(name)
-        is_mean = stem in stems and re.fullmatch(_CENTRE, affix) and name.casefold() not in settled
-        short = re.sub(rf"(?i)[\W_]*{affix}[)\]]?$|^{affix}[\W_]*", "", name, count=1)
-        return short if is_mean and short and short not in names else name
-
-    return sheet.having(sheet.cells.assign(**{key: labels(sheet.cells[key], plain)}))
-
-
-def _named(cells: pd.DataFrame, key: str) -> Found:
-    """Names such as Average, which may also be a baseline's or a data set's."""
-    every = cells[key].cat.categories
-    known = list(every) if len(every) <= MOST_NAMES else [every[0], *every[-LAST:]]
-    odd = _among_numbers(known) if key in ("run", "fold") else set()
-    if not (suspects := odd | {name for name in known if len(name) < 40 and is_summary(name)}):
-        return
-    names = _names(cells, key)
-    if not (base := [level for level, name in enumerate(names) if name not in suspects]):
-        return
-    values = numbers_by(_plain_rows(cells, key), key, names)
-    for level, name in ((level, name) for level, name in enumerate(names) if name in suspects):
-        kinds = {kind for kind in STATISTICS if statistic_in(name, (kind,))}
-        if _TOTAL.search(words(name)):
-            kinds |= {"mean", "total"}
-        fits = agrees(values[level], values[base], kinds)
-        is_sure = fits and is_telling(values[level], values[base])
-        is_at_an_end = not base[0] < level < base[-1]
-        if key != "candidate":
-            if is_sure or is_at_an_end or name in odd or _recurs(cells, key, name):
-                yield name, fits or _is_no_result(name, values[level], values[base])
-        elif is_sure or (is_at_an_end and (CASE not in cells or (cells[key] == name).sum() == 1)):
-            # An oracle really does score as the best, and a baseline may lie at the mean.
-            is_known = is_sure or (fits and level > base[-1])
-            yield name, is_known and not statistic_in(name, ("extreme",))
-
-
-def _added(cells: pd.DataFrame, key: str) -> Found:
-    """A benchmark may well be called sum or max, but hardly Total."""
-    for name, is_known in _named(cells, key):
-        if _TOTAL.search(words(name)) or name.istitle():
-            yield name, is_known
-
-
-def _is_no_result(name: str, row: Floats, others: Floats) -> bool:
-    """Whether it holds the ranks, wins or p-values that it names; or no number, as in 5/0/1."""
-    own, contests = row[~np.isnan(row)], others.size
-    if statistic_in(name, ("rank",)):
-        return bool(((own >= 1) & (own <= len(row))).all())
-    if statistic_in(name, ("wins",)) or words(name) == "best":
-        return bool(not (own % 1).any() and (own >= 0).all() and own.sum() <= contests)
-    return not len(own) or (bool(statistic_in(name, ("test",))) and bool((own <= 1).all()))
-
-
-def _recurs(cells: pd.DataFrame, key: str, name: str) -> bool:
-    """Whether there is one under each block of rows."""
-    return bool(cells.loc[cells[key] == name, keys_of(cells)].duplicated().any())
-
-
-def _among_numbers(names: Sequence[str]) -> set[str]:
-    """The few words among names that differ only in a number, such as Fold1, Fold2 and Mean."""
-    odd = {name for name in names if not re.search(r"\d", name) or statistic_in(name)}
-    forms = Counter(re.sub(r"\d+", "0", name) for name in names if odd and name not in odd)
-    return odd if len(forms) == 1 and forms.total() > 1 else set()
-
-
-def _plain_rows(cells: pd.DataFrame, key: str) -> pd.DataFrame:
-    """Without what may be another key's summaries, which would spoil the sums."""
-    for other in (other for other in keys_of(cells) if other not in (key, CASE)):
-        names = [name for name in cells[other].cat.categories if is_summary(name)]
-        if names and not (rows := cells[other].isin(names)).all():
-            cells = cells[~rows]
-    return cells
-
-
-def _in_a_series(names: Sequence[str]) -> list[bool]:
-    """F30 after F29, and d after c, are no summaries."""
-    forms = [re.sub(r"\d+|^[A-Za-z]$", "0", name) for name in names]
-    counts = Counter(forms)
-    return [counts[form] > 1 for form in forms]
-
-
-def _unnamed(cells: pd.DataFrame, key: str) -> Found:
-    """Rows at an end, in any language, that are exactly a statistic of the others.
-
-    A candidate may well lie at the others' mean, as an ensemble does, and it cannot win by that.
-    """
-    if CASE in cells or len(cells) > MOST_ROWS or len(cells[key].cat.categories) < 3:
-        return
-    names = _names(cells, key)
-    levels = range(len(names))
-    free = [level for level, is_next in enumerate(_in_a_series(names)) if not is_next]
-    if not free:
-        return
-    values = numbers_by(cells, key, names)
-
-    def fits(level: int, base: Sequence[int], kinds: Collection[str]) -> bool:
-        row, others = values[level], values[list(base)]
-        is_copy = (others == row).all(axis=1).any()
-        return not is_copy and is_telling(row, others) and agrees(row, others, kinds)
-
-    def kinds(level: int) -> list[str]:
-        is_ensemble = key == "candidate" and not statistic_in(names[level], ("mean",))
-        return ["total", "spread", "extreme", *([] if is_ensemble else ["mean"])]
-
-    if key == "candidate" and len(names) <= MOST_PAIRED:
-        # If a - b is c, then a - c is b. The smallest is the likeliest to be the difference.
-        smallest = min(free, key=lambda level: np.nansum(np.abs(values[level])))
-        if fits(smallest, [level for level in levels if level != smallest], ["difference"]):
-            yield names[smallest], False
-            return
-    for start in levels[2:][-LAST:]:
-        if tail := [n for n in free if n >= start and fits(n, levels[:start], kinds(n))]:
-            yield from ((names[level], False) for level in levels[tail[0] :])
-            return
-    if key != "candidate" and 0 in free and fits(0, levels[1:], ["mean", "total"]):
-        yield names[0], False
+def _numbers(sheet: Sheet, key: str, names: Sequence[str]) -> Floats:
+    """A sample of the numbers, with a row for each of the key's names."""
+    cells, others = sheet.cells, [other for other in keys_of(sheet.cells) if other != key]
+    place, level = sheet.groups(others), pd.Index(names).get_indexer(pd.Index(cells[key]))
+    rows = (place < TOP) & (level >= 0)
+    for other in (other for other in others if other != CASE):
+        # Another key's summaries would spoil the sums.
+        spoiling = cells[other].isin([n for n in cells[other].cat.categories if is_summary(n)])
+        rows &= ~spoiling.to_numpy() | spoiling.all()
+    columns = [name for name in sheet.numeric if name not in SIZES][:MOST_METRICS]
+    values = np.full((len(names), int(place[rows].max(initial=0)) + 1, len(columns)), np.nan)
+    for position, name in enumerate(columns):
+        np.fmax.at(values[:, :, position], (level[rows], place[rows]), roughly(cells[name][rows]))
+    return np.where(np.abs(values) < 1e100, values, np.nan).reshape(len(names), -1)

@@ -9,46 +9,71 @@ import pandas as pd
 
 from mceval.base.errors import InputError
 from mceval.base.options import option
-from mceval.base.tolerance import Flags
 from mceval.base.words import counted, listing
-from mceval.results.cases import CASE, PREDICTION, SCORE, TRUTH, predictions_in
+from mceval.results.cases import CASE, CLUSTER, PREDICTION, SCORE, TRUTH, predictions_in
 from mceval.results.reader.advice import Way
-from mceval.results.reader.clusters import refuse_two
+from mceval.results.reader.case_keys import KEYLESS
+from mceval.results.reader.clusters import departures, refuse_two
+from mceval.results.reader.columns import class_of, labels
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.numerals import is_missing, is_number
-from mceval.results.reader.sheet import Sheet, class_of, labels
-from mceval.results.table import group_codes
+from mceval.results.reader.sheet import NONE, Sheet
 
 _PAIRS = ("1 0", "1 -1", "t f", "y n", "positive negative", "pos neg", "+ -")
 
 
-def settled(sheet: Sheet, positive: str, keep: Collection[str]) -> Sheet:
-    """The joined sheet as `cases` describes it. `positive` is as typed, or ''."""
-    sheet, spelling = _spelled(sheet)
-    refuse_two(sheet, TRUTH, "true labels")
-    sheet = replace(sheet, positive=_positive(sheet, spelling, positive))
-    if PREDICTION in sheet.cells:
-        sheet = _predicted(sheet, spelling)
-    sheet = _scored(sheet, spelling)
-    if SCORE in sheet.cells and sheet.cells[SCORE].dtype.kind == "f":
-        sheet = _rising(sheet, spelling, SCORE in map(str.casefold, keep))
+def settled(sheet: Sheet, layout: Layout, is_regression: bool) -> Sheet:
+    """The joined sheet as `cases` describes it."""
+    sheet, spelling = (_measured(sheet, layout), {}) if is_regression else _spelled(sheet)
+    if KEYLESS in sheet.remarks and CASE not in layout.flags:
+        sheet = _paired_by_order(sheet)
+    noun = "value" if is_regression else "label"
+    if (empty := sheet.cells[TRUTH].isna() | (sheet.cells[TRUTH] == "")).any():
+        candidates = sheet.cells["candidate"]
+        if bare := sorted(set(candidates[empty].unique()) - set(candidates[~empty].unique())):
+            raise sheet.error(f"there is no true {noun} in any row of {listing(bare)}. Add them.")
+        lost = counted(sheet.cells[CASE][empty].nunique(), CASE)
+        note = f"Left out, for lack of a true {noun}: {lost}."
+        sheet = sheet.having(sheet.cells[~empty], note=note)
+    refuse_two(sheet, TRUTH, f"true {noun}s")
+    if is_regression:
+        return sheet
+    sheet = replace(sheet, positive=_positive(sheet, spelling, layout.positive))
+    sheet = _scored(_predicted(sheet, spelling) if PREDICTION in sheet.cells else sheet, spelling)
+    is_scored = SCORE in sheet.cells and sheet.cells[SCORE].dtype.kind == "f"
+    if is_scored and sheet.positive and len(spelling) > 1 and not layout.keeps(SCORE):
+        sheet = _rising(sheet, spelling)
     count = counted(len(spelling), "distinct true value" if are_whole(spelling) else "label")
-    remark = f"{sheet.positive} is positive" if sheet.positive else count
-    return sheet.having(sheet.cells, remark=remark)
+    return sheet.remarking(f"{sheet.positive} is positive" if sheet.positive else count)
 
 
-def measured(sheet: Sheet, positive: str) -> Sheet:
-    """The joined sheet of a regression, as `cases` describes it."""
-    if positive:
+def _measured(sheet: Sheet, layout: Layout) -> Sheet:
+    if layout.positive:
         raise sheet.error(f"the true values are measurements, so leave out {option('positive')}.")
-    for name in (TRUTH, PREDICTION):
-        if name in sheet.faults:
-            raise InputError(sheet.faults[name].message)
+    for name in (name for name in (TRUTH, PREDICTION) if name in sheet.faults):
+        raise InputError(sheet.faults[name].message)
     if sheet.units.get(TRUTH) != sheet.units.get(PREDICTION):
         raise sheet.error("the true values and the predictions are not in the same unit.")
-    sheet = _only_with_truth(sheet, sheet.cells[TRUTH].isna().to_numpy(), "value")
-    refuse_two(sheet, TRUTH, "true values")
     scores = [name for name in predictions_in(sheet.cells) if name != PREDICTION]
     return sheet.renamed({name: f"case_{name}" for name in scores})
+
+
+def _paired_by_order(sheet: Sheet) -> Sheet:
+    """Predictions with no key are of the same cases if their true labels come in the same order."""
+    cells, lists = sheet.cells, sheet.groups(["candidate", "run"])
+    if sheet.count([CASE]) < len(cells) or not lists.any():
+        return sheet
+    placed = sheet.assign({CASE: labels(cells.groupby(lists).cumcount() + 1)})
+    described = [name for name in (TRUTH, CLUSTER, "dataset") if name in cells]
+    if not np.ptp(np.bincount(lists)) and not any(departures(placed, c).any() for c in described):
+        return placed.noting("Cases are paired by their order, as their true labels agree in it.")
+    if lists.max() >= sheet.count(["candidate"]):
+        raise sheet.question(
+            "nothing says which rows of different runs are the same case.",
+            Way({CASE: NONE}, "if no case comes twice"),
+            otherwise="Or else add a column that names the cases.",
+        )
+    return sheet.noting("The cases are not paired, as none is named and their order differs.")
 
 
 def are_whole(classes: Collection[str]) -> bool:
@@ -56,18 +81,8 @@ def are_whole(classes: Collection[str]) -> bool:
     return len(classes) > 2 and all(re.fullmatch(r"-?\d+", text) for text in classes)
 
 
-def _only_with_truth(sheet: Sheet, empty: Flags, noun: str) -> Sheet:
-    if not empty.any():
-        return sheet
-    candidates = sheet.cells["candidate"]
-    if bare := sorted(set(candidates[empty].unique()) - set(candidates[~empty].unique())):
-        raise sheet.error(f"there is no true {noun} in any row of {listing(bare)}. Add them.")
-    lost = counted(sheet.cells[CASE][empty].nunique(), CASE)
-    return sheet.having(sheet.cells[~empty], note=f"Left out, for lack of a true {noun}: {lost}.")
-
-
 def _spelled(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
-    """With each true label in its first spelling, and without the cases that have none."""
+    """With each true label in its first spelling."""
     written = labels(sheet.cells[TRUTH]).cat.categories
     # Among words, "none" and "NA" may be classes.
     are_words = any(not (is_missing(text) or is_number(class_of(text))) for text in written)
@@ -75,10 +90,7 @@ def _spelled(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
     for text in (text for text in written if (text and are_words) or not is_missing(text)):
         spelling.setdefault(class_of(text), class_of(text) if is_number(text) else text)
     truth = labels(sheet.cells[TRUTH], lambda text: spelling.get(class_of(text), ""))
-    sheet = sheet.having(sheet.cells.assign(**{TRUTH: truth}))
-    if not spelling:
-        raise sheet.error("the column of true labels is empty.")
-    return _only_with_truth(sheet, (truth == "").to_numpy(), "label"), spelling
+    return sheet.assign({TRUTH: truth}), spelling
 
 
 def _positive(sheet: Sheet, spelling: dict[str, str], typed: str) -> str:
@@ -93,10 +105,10 @@ def _positive(sheet: Sheet, spelling: dict[str, str], typed: str) -> str:
     if len(spelling) == 2 and len(named) == 1 and class_of(named[0]) in spelling:
         return spelling[class_of(named[0])]
     if len(spelling) == 2 and (named or SCORE in sheet.cells) and not _are_grades(sheet):
-        raise sheet.unclear(
+        raise sheet.question(
             f"the true labels are {listing(map(repr, spelling.values()))}, and the scores do not "
             "say which is positive.",
-            [Way({"positive": text}, f"if {text!r} is") for text in spelling.values()],
+            *(Way({"positive": text}, f"if {text!r} is") for text in spelling.values()),
         )
     return ""
 
@@ -107,11 +119,11 @@ def _predicted(sheet: Sheet, spelling: dict[str, str]) -> Sheet:
     if len(spelling) == 2 and held <= {"0", "1"} and not held <= spelling.keys():
         are_words = not any(map(is_number, spelling))
         if not (sheet.positive and (are_words or spelling.keys() == {"1", "-1"})):
-            raise sheet.unclear(
+            raise sheet.question(
                 "the predictions are 0 and 1, but the true labels are "
                 f"{listing(map(repr, spelling.values()))}.",
-                [Way({"positive": text}, f"if 1 is {text!r}") for text in spelling.values()],
-                "Spell them alike." * (not are_words),
+                *(Way({"positive": text}, f"if 1 is {text!r}") for text in spelling.values()),
+                otherwise="" if are_words else "Spell them alike.",
             )
         one = sheet.positive if are_words else spelling["1"]
         [zero] = [text for text in spelling.values() if text != one]
@@ -120,26 +132,25 @@ def _predicted(sheet: Sheet, spelling: dict[str, str]) -> Sheet:
 
     # A count may well be one that no case has. Classes that are numbered from 0 and from 1 differ.
     are_counts = are_whole(spelling) and are_whole({*spelling, *held})
-    if are_counts and {str(int(text) + 1) for text in held} == spelling.keys():
-        are_counts = False
+    are_counts = are_counts and {str(int(text) + 1) for text in held} != spelling.keys()
 
     def spell(text: str) -> str:
         own = class_of(text) if are_counts else text
         return spelling.get(class_of(text), "" if is_missing(text) else own)
 
     predicted = labels(labels(sheet.cells[PREDICTION]), spell)
-    if are_counts:
-        return sheet.having(sheet.cells.assign(**{PREDICTION: predicted}))
+    sheet = sheet.assign({PREDICTION: predicted})
     unknown = [text for text in predicted.cat.categories if text and class_of(text) not in spelling]
-    cells, some = sheet.cells.assign(**{PREDICTION: predicted}), listing(map(repr, unknown), most=4)
-    strange = predicted.isin(unknown).groupby(cells["candidate"], observed=True).mean()
-    for name in strange.index[strange == 1][:1]:
+    if are_counts or not unknown:
+        return sheet
+    some = listing(map(repr, unknown), most=4)
+    is_strange = predicted.isin(unknown).groupby(sheet.cells["candidate"], observed=True).all()
+    if is_strange.any():
         raise sheet.error(
-            f"none of the predictions of {name} ({some}) is among the true labels "
+            f"none of the predictions of {is_strange.idxmax()} ({some}) is among the true labels "
             f"({listing(map(repr, spelling.values()), most=4)}). Spell them alike."
         )
-    note = f"No case has these predicted labels, so they count as wrong: {some}."
-    return sheet.having(cells, note=note * bool(unknown))
+    return sheet.noting(f"No case has these predicted labels, so they count as wrong: {some}.")
 
 
 def _are_grades(sheet: Sheet) -> bool:
@@ -175,32 +186,25 @@ def _scored(sheet: Sheet, spelling: dict[str, str]) -> Sheet:
     falling = [cells[name] for name, text in own.items() if text != sheet.positive]
     if rising and falling and not ((rising[0] + falling[0] - 1).abs().fillna(0) < 0.02).all():
         score = score.fillna(rising[0] - falling[0])  # only the gap between two logits counts
-    for column in (*rising, *map(_reversed, falling)):
+    for column in (*rising, *(1 - c if c.dropna().between(0, 1).all() else -c for c in falling)):
         score = score.fillna(column)
     return sheet.having(sheet.cells.drop(columns=list(own)).assign(**{SCORE: score}))
 
 
-def _reversed(score: "pd.Series[float]") -> "pd.Series[float]":
-    return 1 - score if score.dropna().between(0, 1).all() else -score
-
-
-def _rising(sheet: Sheet, spelling: dict[str, str], is_kept: bool) -> Sheet:
+def _rising(sheet: Sheet, spelling: dict[str, str]) -> Sheet:
     """Scores may be of the other label, or say how sure each prediction is, whichever it is."""
-    if is_kept or len(spelling) < 2 or not sheet.positive:
-        return sheet
     if PREDICTION in sheet.cells:
-        score, who = sheet.cells[SCORE], group_codes(sheet.cells, ["candidate"])
+        score, who = sheet.cells[SCORE], sheet.groups(["candidate"])
         said = (sheet.cells[PREDICTION] == sheet.positive).to_numpy()
         yes, no = score.where(said).groupby(who), score.mask(said).groupby(who)
         every = score.groupby(who)
         is_mixed = (no.max() >= yes.min()) & (yes.max() > no.min())
         if (sure := is_mixed & (every.min() >= 0.5) & (every.max() <= 1)).any():
             score = score.mask(sure.to_numpy()[who] & ~said, 1 - score)
-            note = (
+            sheet = sheet.assign({SCORE: score}).noting(
                 "The scores are confidences in the predicted label, so they were turned into "
                 f"probabilities of {sheet.positive!r}. To keep them, use {option('keep', SCORE)}."
             )
-            sheet = sheet.having(sheet.cells.assign(**{SCORE: score}), note=note)
     cells = sheet.cells
     pairs = pd.DataFrame({SCORE: cells[SCORE], TRUTH: cells[TRUTH] == sheet.positive})
     pairs = pairs[np.isfinite(pairs[SCORE])].groupby(cells["candidate"], observed=True)
@@ -212,13 +216,11 @@ def _rising(sheet: Sheet, spelling: dict[str, str], is_kept: bool) -> Sheet:
     if max(z.values()) > 0:
         return sheet.noting(f"Check their direction: {problem}, the positive label.")
     [other] = [text for text in spelling.values() if text != sheet.positive]
-    raise sheet.unclear(
+    raise sheet.question(
         f"{problem}, the positive label.",
-        [
-            Way({"positive": other}, f"if they are scores of {other!r}"),
-            Way({"keep": SCORE}, "if they are that bad"),
-        ],
-        f"Or else reverse them, or call their column {SCORE}:{other}.",
+        Way({"positive": other}, f"if they are scores of {other!r}"),
+        Way({"keep": SCORE}, "if they are that bad"),
+        otherwise=f"Or else reverse them, or call their column {SCORE}:{other}.",
     )
 
 

@@ -6,13 +6,12 @@ import re
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv
+from pyarrow import csv as arrow_csv
 
 from mceval.base.errors import InputError
 from mceval.base.words import counted
@@ -45,22 +44,19 @@ def read_delimited(text: Content, name: str, stem: str) -> Sheet:
         text = re.sub(rb"(?<! ) ++(?![^\r\n])", b"", text)
     # Weka quotes with apostrophes. A spreadsheet that saves its file again adds its own quotes.
     is_weka = any("key_scheme" in line.casefold() for line in head)
-    if is_weka and not _holds(text, f'{dialect["delimiter"]}"'):
+    if is_weka and f'{dialect["delimiter"]}"'.encode() not in text[:]:
         dialect |= _WEKA_QUOTES
     rows = list(islice(_records(text, dialect), HEAD))
     if _has_row_names(head, rows, dialect["delimiter"]):
         rows[0].insert(0, "")
     skipped, names = find_header(rows)
-    remarks = (f"data from row {skipped + 1}",) if skipped > 1 else ()
-    has_commas = (
-        dialect["delimiter"] != ","
-        and len(text) > LARGE
-        and any(_WITH_COMMA.fullmatch(cell) for row in rows[skipped:] for cell in row)
-    )
+    # In a large file, Arrow reads the decimal commas that the first rows show.
+    has_commas = len(text) > LARGE and any(map(_WITH_COMMA.fullmatch, chain(*rows[skipped:])))
+    has_commas &= dialect["delimiter"] != ","
     cells, notes = _body(text, dialect, skipped, names, "," if has_commas else ".")
+    remarks = (f"data from row {skipped + 1}",) if skipped > 1 else ()
     sheet = Sheet(name, stem, cells, by_row(), remarks=remarks, notes=notes, has_commas=has_commas)
-    title = title_above(rows[: skipped - 1])
-    return replace(sheet, title=title, separator=dialect["delimiter"])
+    return replace(sheet, title=title_above(rows[: skipped - 1]), separator=dialect["delimiter"])
 
 
 def _has_row_names(lines: list[str], rows: list[list[str]], separator: str) -> bool:
@@ -89,7 +85,7 @@ def read_arff(text: bytes, name: str, stem: str) -> Sheet:
         raise InputError("this is sparse ARFF. Save it as dense ARFF or as CSV.")
     quote = re.search(r"""(?:^|,)[ \t]*(['"])""", body, re.MULTILINE)
     dialect = {"delimiter": ",", **_WEKA_QUOTES, "quotechar": quote[1] if quote else "'"}
-    cells, notes = _body(body.encode(), dialect, skipped, column_names(names), ".")
+    cells, notes = _body(body.encode(), dialect, skipped, column_names(names))
     return Sheet(name, stem, cells, by_row("line"), notes=notes)
 
 
@@ -139,32 +135,16 @@ def _records(text: Content, dialect: dict[str, Any]) -> Iterator[list[str]]:
 
 
 def _body(
-    text: Content, dialect: dict[str, Any], skipped: int, names: list[str], mark: str
+    text: Content, dialect: dict[str, Any], skipped: int, names: list[str], mark: str = "."
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
-    # Counting the lines first is worth its time only ahead of slow work.
-    if len(text) > SLOW:
-        check_size(_lines_in(text), len(names))
+    """The cells, and a note if rows are short."""
+    if len(text) > SLOW:  # Counting the lines first is worth its time only ahead of slow work.
+        check_size(text[:].count(b"\n") or text[:].count(b"\r"), len(names))
     cells = None if dialect["delimiter"] == " " else _regular(text, dialect, skipped, names, mark)
-    check_size(_lines_in(text) if cells is None else len(cells), len(names))
+    check_size(text[:].count(b"\n") if cells is None else len(cells), len(names))
     if cells is None:
         return _irregular(text, dialect, skipped, names)
-    cells.index = pd.RangeIndex(skipped + 1, skipped + 1 + len(cells))
-    return cells, ()
-
-
-def _holds(text: Content, part: str) -> bool:
-    return text.find(part.encode(), 0) >= 0
-
-
-def _lines_in(text: Content) -> int:
-    return _count(text, "\n") or _count(text, "\r")
-
-
-def _count(text: Content, character: str) -> int:
-    """`bytes.count`, three times as fast."""
-    codes, step = np.frombuffer(text, dtype=np.uint8), 2**18
-    starts = range(0, len(codes), step)
-    return sum(int(np.count_nonzero(codes[i : i + step] == ord(character))) for i in starts)
+    return cells.set_axis(pd.RangeIndex(skipped + 1, skipped + 1 + len(cells))), ()
 
 
 def _regular(
@@ -172,44 +152,34 @@ def _regular(
 ) -> pd.DataFrame | None:
     """Arrow's reader is many times faster, but wants rows of one length and no padded quotes."""
     quote, separator = dialect["quotechar"], dialect["delimiter"]
-    quoted = _holds(text, quote)
-    if quoted:
-        reader = csv.reader(_lines(text), **dialect)
+    if is_quoted := text.find(quote.encode(), 0) >= 0:
+        text, reader = text[:], csv.reader(_lines(text), **dialect)
         spans_lines = sum(1 for _ in islice(reader, skipped)) != reader.line_num
-        padded = any(_holds(text, f"{before} {quote}") for before in (separator, " ", "\n"))
-        if spans_lines or padded or _count(text, quote) % 2:
+        is_padded = any(f"{before} {quote}".encode() in text for before in (separator, " ", "\n"))
+        if spans_lines or is_padded or text.count(quote.encode()) % 2:
             return None
-    attempts = [dict.fromkeys(names, pa.string())]
-    if len(text) > LARGE:
-        head = list(islice(_records(text, dialect), skipped, skipped + HEAD))
-        attempts.insert(0, attempts[0] | _likely_types(names, head, mark))
-    for types in attempts:
+    where = arrow_csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=2**22)
+    how = arrow_csv.ParseOptions(
+        delimiter=separator,
+        quote_char=is_quoted and quote,
+        escape_char=dialect.get("escapechar", False),
+        newlines_in_values=is_quoted,
+        ignore_empty_lines=False,
+    )
+    texts = dict.fromkeys(names, pa.string())
+    head = islice(_records(text, dialect), skipped, skipped + HEAD) if len(text) > LARGE else ()
+    for types in (texts | _likely_types(names, list(head), mark), texts):
         with suppress(pa.ArrowInvalid):
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(text),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=2**22),
-                pyarrow.csv.ParseOptions(
-                    delimiter=separator,
-                    quote_char=quoted and quote,
-                    escape_char=dialect.get("escapechar", False),
-                    newlines_in_values=quoted,
-                    ignore_empty_lines=False,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=types, null_values=_GAPS, decimal_point=mark, check_utf8=False
-                ),
+            what = arrow_csv.ConvertOptions(
+                check_utf8=False, column_types=types, null_values=_GAPS, decimal_point=mark
             )
-            frame: pd.DataFrame = table.to_pandas(
-                types_mapper={pa.string(): _TEXT}.get, self_destruct=True
-            )
-            return frame
+            table = arrow_csv.read_csv(pa.BufferReader(text), where, how, what)
+            return pd.DataFrame(table.to_pandas(types_mapper={pa.string(): _TEXT}.get))
     return None
 
 
 def _likely_types(names: list[str], head: list[list[str]], mark: str) -> dict[str, Any]:
     """Types that save a pass over a large file, for columns whose first cells leave no doubt."""
-    if mark == "." and any(re.search(r"\d,\d", cell) for row in head for cell in row):
-        return {}
     types, is_measured = {}, (_MEASUREMENT if mark == "." else _WITH_COMMA).fullmatch
     for name, cells in zip(names, zip(*head, strict=False), strict=False):
         if is_key_name(name):

@@ -17,6 +17,8 @@ from mceval.results.reader import limits, tools
 from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.formats import frames
 from mceval.results.reader.formats.keyed import cases_note, read_keyed
+from mceval.results.reader.headings import are_mostly_metrics
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.names import KEY_NAMES, is_key_name, plain
 from mceval.results.reader.numerals import is_number
@@ -25,13 +27,8 @@ from mceval.results.reader.sheet import Sheet
 TOP = "."  # the path of the objects that stand beside single values, at the top
 
 
-def read_json(
-    text: str, name: str, stem: str, wanted: Sequence[str], alone: bool, cases: bool
-) -> list[Sheet]:
-    """The results in the text, or the tables at the paths `wanted`.
-
-    `alone` if no file joins it, and `cases` if the results are said to be of cases.
-    """
+def read_json(text: str, name: str, stem: str, layout: Layout, alone: bool) -> list[Sheet]:
+    """The results in the text, or the tables that the user chose. `alone` if no file joins it."""
     limits.check_size(text.count("\n"), 1)
     values = list(_values(text))
     if logs := tools.logs_in([value for _, value in values], name, stem):
@@ -39,21 +36,23 @@ def read_json(
     if len(values) > 1:
         if len(by_line := dict(values)) == len(values):
             return [frames.read_records(by_line, "line", name, stem)]
-        return [_records([value for _, value in values], name, stem)]
+        return [_table([value for _, value in values], name, stem)]
     [(line, whole)] = values
     only = whole[0] if isinstance(whole, list) and len(whole) == 1 else whole
-    if wanted and isinstance(only, dict) and (tables := dict(_tables(only, ""))):
-        return _chosen(tables, [choose(path, tables, "list") for path in wanted], name, stem)
+    if layout.pages and isinstance(only, dict) and (tables := dict(_tables(only, ""))):
+        return _chosen(tables, [choose(path, tables, "list") for path in layout.pages], name, stem)
     if sheet := tools.from_json(whole, name, stem) or _from_pandas(whole, name, stem):
         return [sheet]
-    if isinstance(whole, dict) and (sheet := read_keyed(whole, name, stem, cases)):
+    if isinstance(whole, dict) and (sheet := read_keyed(whole, name, stem, layout)):
         return [sheet]
     if isinstance(only, dict):
         _refuse_unknown(only, name, stem, alone)
     if isinstance(whole, list):
         return [_table(whole, name, stem)]
     are_objects = bool(whole) and all(isinstance(part, dict) for part in whole.values())
-    if is_record(whole) or (are_objects and _are_sections(whole)):
+    # Objects with no key in common are parts of one candidate's report.
+    are_sections = are_objects and not any(a.keys() & b for a, b in pairwise(whole.values()))
+    if is_record(whole) or (are_sections and len(whole) > 1):
         return [frames.read_records({line: whole}, "line", name, stem)]
     if are_objects and is_named_sources(whole):
         parts = [frames.read_columns(part, f"{name}, {key!r}", key) for key, part in whole.items()]
@@ -73,19 +72,13 @@ def is_named_sources(source: Mapping[Any, Any]) -> bool:
     kinds = (Mapping, pd.DataFrame, os.PathLike, str)
     parts = source.values()
     # pandas writes {"accuracy": {"svm": 0.9, "knn": 0.8}}, which has the metrics outside.
-    if 2 * sum(bool(guess_goal(str(key))) for key in source) >= len(source) and all(
+    if are_mostly_metrics(source, or_half=True) and all(
         isinstance(part, Mapping)
         and all(_is_scalar(cell) and not guess_goal(str(key)) for key, cell in part.items())
         for part in parts
     ):
         return False
     return bool(source) and all(isinstance(p, kinds) or hasattr(p, "cv_results_") for p in parts)
-
-
-def _are_sections(whole: dict[str, Any]) -> bool:
-    """Whether its objects are parts of one candidate's report, as against one for each."""
-    parts = list(whole.values())
-    return len(parts) > 1 and not any(a.keys() & b.keys() for a, b in pairwise(parts))
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -105,16 +98,12 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         line += text.count("\n", start, position)
 
 
-def _records(records: Sequence[Any], name: str, stem: str) -> Sheet:
-    return frames.read_records(dict(enumerate(records, start=1)), "record", name, stem)
-
-
 def _from_pandas(whole: Any, name: str, stem: str) -> Sheet | None:
     """`to_json` with orient="table" or "split"."""
     if not isinstance(whole, dict) or not isinstance(rows := whole.get("data"), list):
         return None
     if whole.keys() == {"schema", "data"}:
-        return _records(rows, name, stem)
+        return _table(rows, name, stem)
     if "columns" not in whole or not whole.keys() <= {"columns", "index", "data"}:
         return None
     try:
@@ -131,32 +120,21 @@ def _from_pandas(whole: Any, name: str, stem: str) -> Sheet | None:
 
 def _tables(part: dict[str, Any], path: str) -> Iterator[tuple[str, Any]]:
     """With its path, each list of objects or of rows, and each object of like objects or lists."""
-    if not path and any(map(_is_scalar, part.values())):
-        like = {key: inner for key, inner in part.items() if isinstance(inner, dict)}
-        if _are_like_objects(list(like.values())):
-            yield TOP, like
-    for key, inner in part.items():
-        if isinstance(inner, list):
-            if _are_rows(inner) or (inner and all(isinstance(r, dict) and r for r in inner)):
-                yield path + key, inner
-                yield from _tables_in_entries(inner, path + key)
-        elif isinstance(inner, dict):
-            if 2 * sum(bool(guess_goal(str(name))) for name in inner) > len(
-                inner
-            ) and not _are_columns(list(inner.values())):
-                continue  # one candidate's metrics, each with its statistics
-            if _are_like_objects(list(inner.values())) or _are_columns(list(inner.values())):
-                yield path + key, inner
-            elif path.count(".") < 5:
-                yield from _tables(inner, f"{path}{key}.")
-
-
-def _tables_in_entries(entries: list[Any], path: str) -> Iterator[tuple[str, Any]]:
-    """The lists in each of a few entries, such as boards.main.results."""
-    for number, entry in enumerate(entries if len(entries) <= 20 else (), start=1):
-        if isinstance(entry, dict) and path.count(".") < 5:
-            lists = {key: inner for key, inner in entry.items() if isinstance(inner, list)}
-            yield from _tables(lists, f"{path}.{entry.get('name', number)}.")
+    like = {key: inner for key, inner in part.items() if isinstance(inner, dict)}
+    if not path and any(map(_is_scalar, part.values())) and _are_like_objects([*like.values()]):
+        yield TOP, like
+    for key, inner in part.items() if path.count(".") <= 5 else ():
+        if isinstance(inner, list) and inner and all(isinstance(r, dict) and r for r in inner):
+            yield path + key, inner
+            # A few entries may have lists of their own, such as boards.main.results.
+            for number, entry in enumerate(inner if len(inner) <= 20 else (), start=1):
+                lists = {name: own for name, own in entry.items() if isinstance(own, list)}
+                yield from _tables(lists, f"{path}{key}.{entry.get('name', number)}.")
+        elif _are_rows(inner) or (key in like and _are_columns([*inner.values()])):
+            yield path + key, inner
+        elif key in like and not are_mostly_metrics(inner):  # those are one candidate's
+            is_table = _are_like_objects([*inner.values()])
+            yield from [(path + key, inner)] if is_table else _tables(inner, f"{path}{key}.")
 
 
 def _is_scalar(value: object) -> bool:
@@ -174,20 +152,16 @@ def _are_like_objects(rows: list[Any]) -> bool:
     return len(rows) > 1 and all(isinstance(r, dict) and rows[0].keys() & r for r in rows)
 
 
-def _are_rows(rows: list[Any]) -> bool:
+def _are_rows(rows: object) -> bool:
     """Lists of cells, with a name in each. A confusion matrix has none."""
-    return len(rows) > 1 and all(
-        isinstance(row, list) and all(map(_is_scalar, row)) and str in map(type, row)
-        for row in rows
-    )
+    if not (isinstance(rows, list) and rows[1:] and all(isinstance(row, list) for row in rows)):
+        return False
+    return all(all(map(_is_scalar, row)) and str in map(type, row) for row in rows)
 
 
 def _are_columns(columns: list[Any]) -> bool:
-    return (
-        len(columns) > 1
-        and all(isinstance(c, list) and len(c) == len(columns[0]) > 1 for c in columns)
-        and any(isinstance(column[0], float) for column in columns)
-    )
+    are_even = all(isinstance(c, list) and len(c) == len(columns[0]) > 1 for c in columns)
+    return len(columns) > 1 and are_even and any(isinstance(c[0], float) for c in columns)
 
 
 def _chosen(tables: Mapping[str, Any], paths: Sequence[str], name: str, stem: str) -> list[Sheet]:
@@ -195,12 +169,13 @@ def _chosen(tables: Mapping[str, Any], paths: Sequence[str], name: str, stem: st
 
 
 def _table(table: Any, name: str, stem: str) -> Sheet:
-    if isinstance(table, list):
-        are_lists = table and all(isinstance(row, list) for row in table)
-        return frames.read_rows(table, name, stem) if are_lists else _records(table, name, stem)
-    if _are_columns(list(table.values())):
+    if isinstance(table, dict) and _are_columns(list(table.values())):
         return frames.read_columns(table, name, stem)
-    return _records([{"column 1": key} | row for key, row in table.items()], name, stem)
+    if isinstance(table, dict):
+        table = [{"column 1": key} | row for key, row in table.items()]
+    if table and all(isinstance(row, list) for row in table):
+        return frames.read_rows(table, name, stem)
+    return frames.read_list(table, "record", name, stem)
 
 
 def _is_one_candidates(whole: dict[str, Any], tables: Mapping[str, Any], alone: bool) -> bool:
@@ -223,9 +198,7 @@ def _refuse_unknown(whole: dict[str, Any], name: str, stem: str, alone: bool) ->
     tables = {path: table for path, table in _tables(whole, "") if _has_numbers(table, 4)}
     if not tables or _is_one_candidates(whole, tables, alone):
         return
-    found = listing(
-        f"{path!r} ({counted(len(table), 'entry', 'entries')})" for path, table in tables.items()
-    )
+    found = listing(f"{p!r} ({counted(len(own), 'entry', 'entries')})" for p, own in tables.items())
 
     def way(paths: list[str], when: str) -> Way:
         sheets = partial(_chosen, tables, paths, name, stem)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,12 +25,10 @@ def read_frame(frame: pd.DataFrame, name: str, stem: str) -> Sheet:
     header: list[object] = list(frame.columns)
     for level in reversed(range(index.nlevels)):
         title, values = index.names[level], index.get_level_values(level)
-        if (title is not None and title not in header) or (
-            title is None and (values.dtype.kind not in "iu" or index.nlevels > 1)
-        ):
+        is_numbering = title is None and values.dtype.kind in "iu" and index.nlevels == 1
+        if not is_numbering and (title is None or title not in header):
             cells.insert(0, f"\0{level}", values)
             header.insert(0, title)
-    where = by_row()
     numbers = index if index.nlevels == 1 and index.dtype.kind in "iu" else cells.index
     cells = cells.set_axis(column_names(header), axis="columns")
     for column, dtype in cells.dtypes.items():
@@ -37,14 +36,10 @@ def read_frame(frame: pd.DataFrame, name: str, stem: str) -> Sheet:
         top = cells[column].iloc[:100] if dtype == np.object_ and column != "params" else ()
         if any(isinstance(cell, dict) for cell in top):
             cells = unnested(cells, str(column), cells[column].tolist())
-    return Sheet(
-        name,
-        stem,
-        cells,
-        lambda position, column: where(numbers[position], column),
-        notes=tuple(facts_of(frame).notes),
-        faults={name: Fault(fault[0], fault[1]) for name, fault in still_unread(frame).items()},
-    )
+    faults = {name: Fault(cell, message) for name, (cell, message) in still_unread(frame).items()}
+    where, notes = by_row(), tuple(facts_of(frame).notes)
+    sheet = Sheet(name, stem, cells, lambda position, column: where(numbers[position], column))
+    return replace(sheet, faults=faults, notes=notes)
 
 
 def read_columns(columns: Mapping[Any, Any], name: str, stem: str) -> Sheet:
@@ -85,11 +80,8 @@ def read_parquet(content: bytes, name: str, stem: str) -> Sheet:
 def read_rows(rows: list[list[Any]], name: str, stem: str) -> Sheet:
     """Rows of cells, with a header somewhere near the top."""
     skipped, names = find_header(rows)
-    body = {
-        number: row
-        for number, row in enumerate(rows[skipped:], start=skipped + 1)
-        if any(cell is not None for cell in row)
-    }
+    numbered = enumerate(rows[skipped:], start=skipped + 1)
+    body = {number: row for number, row in numbered if any(cell is not None for cell in row)}
     width = max(map(len, [names, *body.values()]))
     limits.refuse_past(width * len(body), limits.MAX_WORKBOOK_CELLS, "cells in a sheet")
     names += [f"column {position + 1}" for position in range(len(names), width)]
@@ -121,9 +113,12 @@ def read_records(records: Mapping[int, Any], noun: str, name: str, stem: str) ->
     header = list(dict.fromkeys(key for row in rows for key in row))
     limits.check_size(len(rows), len(header))
     cells = pd.DataFrame(rows, index=list(records), columns=header, dtype=object)
-    if (names := column_names(header)) != header:
-        cells = cells.set_axis(names, axis="columns")
-    return Sheet(name, stem, cells, by_row(noun))
+    return Sheet(name, stem, cells.set_axis(column_names(header), axis="columns"), by_row(noun))
+
+
+def read_list(records: Sequence[Any], noun: str, name: str, stem: str) -> Sheet:
+    """As `read_records`, for objects that are counted from 1."""
+    return read_records(dict(enumerate(records, start=1)), noun, name, stem)
 
 
 def flat(record: Mapping[Any, Any], prefix: str) -> Iterator[tuple[str, Any]]:

@@ -65,25 +65,16 @@ def read_latex(text: str, name: str, stem: str, wanted: Sequence[str]) -> list[S
     if not tables:
         raise InputError(r"its table has no \end{tabular}. Check that it was copied whole.")
     if not wanted and len(tables) > 1:
-        raise InputError(
-            f"it has the tables {listing(tables)}. Choose with {reading(sheet=NAME)}, by number."
-        )
-    chosen = [choose(number, tables, "table") for number in wanted or tables]
-    sheets = [
-        read_rows(
-            _rows(*tables[n]),
-            f"{name}, table {n}" if len(tables) > 1 else name,
-            n if chosen[1:] else stem,
-        )
-        for n in chosen
-    ]
-    # Only where each table has a caption is it plain whose they are.
-    if len(captions := _CAPTION.findall(source)) != len(tables):
-        return sheets
-    return [
-        replace(sheet, title=_text(_SILENT.sub("", captions[int(n) - 1])))
-        for n, sheet in zip(chosen, sheets, strict=True)
-    ]
+        raise InputError(f"it has the tables {listing(tables)}. Choose with {reading(sheet=NAME)}.")
+    captions, sheets = _CAPTION.findall(source), []
+    for number in (choose(number, tables, "table") for number in wanted or tables):
+        own = f"{name}, table {number}" if len(tables) > 1 else name
+        sheet = read_rows(_rows(*tables[number]), own, number if wanted[1:] else stem)
+        # Only where each table has a caption is it plain whose they are.
+        if len(captions) == len(tables):
+            sheet = replace(sheet, title=_text(_SILENT.sub("", captions[int(number) - 1])))
+        sheets.append(sheet)
+    return sheets
 
 
 def _bodies(source: str) -> Iterator[tuple[str, str]]:
@@ -149,10 +140,8 @@ def _rows(columns: str, body: str) -> list[list[Any]]:
             row += [_text(cell) or None, *[None] * (sizes["column"] - 1)]
             limits.refuse_past(count := count + sizes["column"], limits.MAX_WORKBOOK_CELLS, "cells")
         for column in sorted((c for c in glue if c < len(row) and row[c]), reverse=True):
-            row[column - 1], row[column] = (
-                f"{row[column - 1] or ''}{glue[column]}{row[column]}",
-                None,
-            )
+            row[column - 1] = f"{row[column - 1] or ''}{glue[column]}{row[column]}"
+            row[column] = None
         # One cell across the table heads a group of rows.
         is_heading = len(cells) == 1 and len(row) > 1
         rows += [row] if any(row) and not is_heading else []

@@ -18,11 +18,12 @@ from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, reading
 from mceval.base.words import listing
 from mceval.results.reader import limits
+from mceval.results.reader.columns import label
 from mceval.results.reader.formats.frames import read_rows
 from mceval.results.reader.header import HEAD, find_header
 from mceval.results.reader.names import is_key_name
 from mceval.results.reader.numerals import is_number
-from mceval.results.reader.sheet import Sheet, label
+from mceval.results.reader.sheet import Sheet
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)"')
 
@@ -44,19 +45,13 @@ def read_workbook(content: bytes, name: str, stem: str, wanted: Sequence[str]) -
     except InputError:
         raise
     except Exception as error:  # A damaged workbook surfaces as any of a dozen kinds.
-        raise InputError(
-            f"not a readable xlsx workbook ({error}). Save it again as xlsx or CSV."
-        ) from None
-    sheets = [
-        read_rows(rows, f"{name}, sheet {title!r}", title if len(grids) > 1 else stem)
-        if len(pages) > 1
-        else read_rows(rows, name, stem)
-        for title, rows in grids.items()
-    ]
-    return [
-        replace(sheet, title=f"{sheet.title} {title}")
-        for title, sheet in zip(grids, sheets, strict=True)
-    ]
+        raise InputError(f"not a readable xlsx workbook ({error}). Save it again.") from None
+    sheets = []
+    for title, rows in grids.items():
+        own = f"{name}, sheet {title!r}" if len(pages) > 1 else name
+        sheet = read_rows(rows, own, title if len(grids) > 1 else stem)
+        sheets.append(replace(sheet, title=f"{sheet.title} {title}"))
+    return sheets
 
 
 def _only_table(pages: dict[str, Any]) -> str:

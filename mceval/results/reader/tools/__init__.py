@@ -1,22 +1,21 @@
 """Tools' exports, each known by its signature: a file for each tool.
 
-A tool's `adapt` takes a sheet and the key columns named so far, to which it may add. It returns
+A tool's `adapt` returns the sheet without its peculiarities and with the roles of its columns, or
 None unless its tool wrote the sheet. Its `from_json` does the same for a JSON document. Tools that
 evaluate language models have `logs_in` instead, and `evaluations` makes the sheets.
 
 Runs that failed stay as rows: the adapter hands them over with `failures.marked_by`.
 """
 
-from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from mceval.results.reader.keys import Chosen
-from mceval.results.reader.names import SIZE_NAMES, plain
-from mceval.results.reader.rows import without_added_total
+from mceval.results.reader.layout import Layout
+from mceval.results.reader.names import plain
 from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.summaries import added_rows, settled
 from mceval.results.reader.tools import (
     caret,
-    cross_validate,
     evaluations,
     google_benchmark,
     hyperfine,
@@ -29,42 +28,35 @@ from mceval.results.reader.tools import (
     optuna,
     promptfoo,
     pytest_benchmark,
-    search,
+    scikit_learn,
     tidymodels,
     timings,
     trackers,
     weka,
 )
 
+_SIZES = {
+    "n_train": ["ntrain", "numberoftraininginstances", "trainsize"],
+    "n_test": ["ntest", "numberoftestinginstances", "testsize"],
+}
 
-def adapt(flagged: Sequence[tuple[Sheet, Chosen]]) -> list[tuple[Sheet, Chosen]]:
-    """Each sheet without its tool's peculiarities, and the key columns that the tool implies."""
-    sheets = [sheet for sheet, _ in flagged]
-    tools = (
-        evaluations.adapt,
-        mteb.adapter(sheets),
-        tidymodels.adapt,
-        locust.adapt,
-        weka.adapter(sheets),
-        search.adapter(sheets),
-        cross_validate.adapt,
-        optuna.adapt,
-        caret.adapt,
-        mlr3.adapt,
-        google_benchmark.adapt,
-        hyperfine.adapt,
-        pytest_benchmark.adapt,
-        jmh.adapt,
-        trackers.adapt,
-    )
-    adapted = []
-    for sheet, flags in flagged:
-        own = {key: list(columns) for key, columns in flags.items()}
-        as_written = without_added_total(sheet)
-        found = next(filter(None, (tool(as_written, own) for tool in tools)), sheet)
-        adapted.append((_with_sizes(found), own))
-    is_stated = any(flags.keys() & {"candidate", "dataset", "run"} for _, flags in flagged)
-    return adapted if is_stated else timings.by_file(adapted)
+
+def adapted(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
+    """Each sheet as its tool's adapter makes it, if it has one."""
+    adapters = [evaluations.adapt, mteb.adapter(sheets), tidymodels.adapt, locust.adapt]
+    adapters += [weka.adapter(sheets), partial(scikit_learn.adapt_search, several=layout.several)]
+    adapters += [scikit_learn.adapt_splits, optuna.adapt, caret.adapt, mlr3.adapt]
+    adapters += [google_benchmark.adapt, hyperfine.adapt, pytest_benchmark.adapt, jmh.adapt]
+    adapters += [trackers.adapt]
+    done = []
+    for sheet in sheets:
+        # No adapter is shown a row such as Total, which somebody has added to the export.
+        added = {name: known for name, known in added_rows(sheet).items() if not layout.keeps(name)}
+        written = sheet.having(sheet.cells.iloc[: -len(added)]) if added else sheet
+        if found := next(filter(None, (adapt(written) for adapt in adapters)), None):
+            sheet, _ = settled(found, added, "result", layout)
+        done.append(_with_sizes(sheet))
+    return done if layout.flags.keys() & {"candidate", "dataset", "run"} else timings.by_file(done)
 
 
 def from_json(document: Any, name: str, stem: str) -> Sheet | None:
@@ -81,7 +73,7 @@ def logs_in(values: list[Any], name: str, stem: str) -> list[Sheet]:
 
 def _with_sizes(sheet: Sheet) -> Sheet:
     found = {plain(name): name for name in sheet.columns}
-    for train, test in zip(*SIZE_NAMES.values(), strict=True):
+    for train, test in zip(*_SIZES.values(), strict=True):
         if train in found and test in found:
             pairs = {found[train]: "n_train", found[test]: "n_test"}
             return sheet.renamed({old: new for old, new in pairs.items() if new not in sheet.cells})

@@ -3,22 +3,20 @@
 import re
 from dataclasses import replace
 
-import numpy as np
+import pandas as pd
 
-from mceval.results.reader import keys
-from mceval.results.reader.columns import sample
-from mceval.results.reader.keys import Chosen
+from mceval.results.reader.columns import label, labels, sample
 from mceval.results.reader.names import is_key_name, is_unnamed, plain
 from mceval.results.reader.numerals import is_number
-from mceval.results.reader.sheet import Sheet, label, labels
+from mceval.results.reader.sheet import Sheet
 
 _REPEATED = re.compile(r"Fold(\d+)\.Rep(\d+)")
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """Folds and repeats from their joint name, or a candidate for each tuned setting."""
     if found := sheet.signed(["Resample"]):
-        return _resamples(found, flags)
+        return _resamples(found)
     # Each metric X has its spread in XSD, and the other columns are the settings.
     spelled = {name.casefold() for name in sheet.columns}
     metrics = {name for name in spelled if f"{name}sd" in spelled}
@@ -26,29 +24,25 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     apparent = [name for name in sheet.columns if name.casefold().endswith("apparent")]
     settings = [c for c in sheet.columns if c.casefold().removesuffix("sd") not in metrics]
     settings = [name for name in settings if not (is_unnamed(name) or name in apparent)]
-    if not settings or not {"accuracy", "rmse", "roc", "logloss", "auc"} & metrics:
+    is_known = settings and {"accuracy", "rmse", "roc", "logloss", "auc"} & metrics
+    if not is_known or any(map(is_key_name, settings)):
         return None
-    if any(map(is_key_name, settings)):
-        return None
-    cells = sheet.cells
-    if "candidate" not in flags:
-        rows = cells[settings].to_dict("records")
+    if "candidate" not in sheet.roles:
+        rows = sheet.cells[settings].to_dict("records")
         names = [", ".join(f"{name}={label(cell)}" for name, cell in row.items()) for row in rows]
-        has_numbers = [any(map(is_number, map(label, row))) for row in cells.to_numpy(dtype=object)]
-        cells = cells.assign(candidate=np.where(has_numbers, names, ""))
-    return replace(sheet.having(cells, remark="caret"), asides=(*settings, *apparent))
+        has_numbers = sheet.cells.map(lambda cell: is_number(label(cell))).any(axis="columns")
+        sheet = sheet.assign({"candidate": pd.Series(names, sheet.cells.index).where(has_numbers)})
+    return replace(sheet, tool="caret", asides=(*settings, *apparent))
 
 
-def _resamples(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def _resamples(sheet: Sheet) -> Sheet | None:
     cells, names = sheet.cells, sample(sheet.cells["Resample"])
-    if {"run", "fold"} & {*flags, *map(plain, sheet.columns)} or "Resample" in keys.taken(flags):
+    if {"run", "fold"} & {*sheet.roles, *map(plain, sheet.columns)} or "Resample" in sheet.taken:
         return None
     if all(map(_REPEATED.fullmatch, names)):
         parts = labels(cells["Resample"]).astype(str).str.extract(_REPEATED.pattern)
         cells = cells.drop(columns="Resample").assign(fold=parts[0], run=parts[1])
-        return sheet.having(cells, remark="caret")
-    if all(re.fullmatch(r"Resample\d+", name) for name in names):
-        # Bootstrap samples or random splits: they are no folds, and their size is not recorded.
-        flags["run"] = ["Resample"]
-        return sheet.having(cells, remark="caret")
-    return None
+        return sheet.having(cells).remarking("caret")
+    # Bootstrap samples or random splits are no folds, and their size is not recorded.
+    are_samples = all(re.fullmatch(r"Resample\d+", name) for name in names)
+    return sheet.knowing(run=["Resample"]).remarking("caret") if are_samples else None

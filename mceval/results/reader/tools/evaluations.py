@@ -19,7 +19,7 @@ from mceval.results.reader import limits
 from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.failures import marked_by
 from mceval.results.reader.formats.frames import flat
-from mceval.results.reader.keys import Chosen
+from mceval.results.reader.layout import Layout
 from mceval.results.reader.sheet import Sheet, by_row
 
 TRY, ERROR, DIGEST, LIMIT = "run", "error", " digest", "limit"
@@ -35,32 +35,19 @@ _model, _task, _pair = attrgetter("model"), attrgetter("task"), attrgetter("mode
 
 @dataclass(frozen=True, eq=False)
 class Log(Sheet):
-    """One evaluation of one model on one task. It has no cells until it is `gathered`.
-
-    Attributes:
-        alias: What the user calls its candidate.
-        rows: One for each try of a case. Under `DIGEST` is what tells whether cases are the same.
-        means: The tool's own aggregates, with their standard errors.
-        settings: What may set two evaluations of a model apart. The task's own are under "task".
-        count: How many cases its means are of, if that is known.
-        stamp: When it ran, in a form that sorts.
-        groups: The groups of tasks that it belongs to.
-        case_notes: What is to be said only if its rows are used.
-    """
+    """One evaluation of one model on one task. It has no cells until it is `gathered`."""
 
     cells: pd.DataFrame = field(default_factory=pd.DataFrame)
     where: Callable[[int, str], str] = field(default_factory=lambda: by_row("sample"))
-    tool: str = ""
     model: str = ""
-    alias: str = ""
     task: str = ""
-    rows: Sequence[Row] = ()
-    means: Mapping[str, float] = field(default_factory=dict)
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    count: int = 0
-    stamp: str = ""
-    groups: frozenset[str] = frozenset()
-    case_notes: tuple[str, ...] = ()
+    rows: Sequence[Row] = ()  # one for each try of a case; `DIGEST` tells if cases are the same
+    means: Mapping[str, float] = field(default_factory=dict)  # the tool's, with standard errors
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the task's own are under "task"
+    size: int = 0  # how many cases its means are of, if that is known
+    stamp: str = ""  # when it ran, in a form that sorts
+    suites: frozenset[str] = frozenset()  # the groups of tasks that it belongs to
+    case_notes: tuple[str, ...] = ()  # what is to be said only if its rows are used
     is_finished: bool = True
 
 
@@ -85,33 +72,25 @@ def described(prefix: str, fields: object) -> Row:
     return {f"{prefix}.{key}": text for key, text in plain if len(text) <= 100}
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """The keys are known, and a metric may have any name."""
     if not isinstance(sheet, Log):
         return None
-    taken = {name for names in flags.values() for name in names}
     keys = {"candidate": "model", "dataset": "task", CASE: CASE, "run": TRY}
-    for key, name in keys.items():
-        if name in sheet.cells and name not in taken:
-            flags.setdefault(key, [name])
-    return marked_by(sheet, flags, ERROR, sheet.cells[ERROR]) if ERROR in sheet.cells else sheet
+    unused = {*sheet.columns} - {name for own in sheet.roles.values() for name in own}
+    sheet = sheet.knowing(**{key: [name] for key, name in keys.items() if name in unused})
+    return marked_by(sheet, ERROR, sheet.cells[ERROR]) if ERROR in sheet.cells else sheet
 
 
-def gathered(sheets: Sequence[Sheet], tasks: Sequence[str], keep: Sequence[str]) -> list[Sheet]:
+def gathered(sheets: Sequence[Sheet], layout: Layout) -> list[Sheet]:
     """With cells in the logs among them: of cases if every candidate has those, or else means."""
     logs = [sheet for sheet in sheets if isinstance(sheet, Log)]
     if not logs:
         return list(sheets)
     notes = [note for log in logs for note in log.notes]
-    models = {alias: _by(own, _model) for alias, own in _by(logs, lambda log: log.alias).items()}
-    logs = [
-        replace(log, model=log.alias + f" / {log.model}" * (len(models[log.alias]) > 1))
-        if log.alias
-        else log
-        for log in logs
-    ]
-    logs = _counting(_named(_chosen(logs, tasks, notes)), notes)
-    made = _of_cases(logs, notes) if all(log.rows for log in logs) else _of_means(logs, notes, keep)
+    logs = _counting(_named(_chosen(list(_aliased(logs)), layout.pages, notes)), notes)
+    are_sampled = all(log.rows for log in logs)
+    made = _of_cases(logs, notes) if are_sampled else _of_means(logs, notes, layout.keep)
     for task, own in _by(logs, _task).items():
         if differing := [key for key in _differing(own) if key.startswith("task.")]:
             notes += [f"The candidates ran {task} with different {listing(differing)}."]
@@ -132,12 +111,21 @@ def _told(logs: Sequence[Log]) -> str:
     return listing(dict.fromkeys(names), most=4)
 
 
+def _aliased(logs: list[Log]) -> Iterator[Log]:
+    """Under the user's own names, with the model's too where one name covers several."""
+    for alias, own in _by(logs, attrgetter("alias")).items():
+        is_enough = len(_by(own, _model)) == 1
+        for log in own:
+            name = alias if is_enough else f"{alias} / {log.model}"
+            yield replace(log, model=name) if alias else log
+
+
 def _chosen(logs: list[Log], tasks: Sequence[str], notes: list[str]) -> list[Log]:
     """Those of the tasks asked for. A group does not count beside its own tasks."""
-    known = {name: None for log in logs for name in (log.task, *log.groups) if name}
+    known = {name: None for log in logs for name in (log.task, *log.suites) if name}
     if wanted := {choose(task, known, "task") for task in tasks}:
-        logs = [log for log in logs if log.task in wanted or (log.rows and log.groups & wanted)]
-    groups = {group for log in logs for group in log.groups}
+        logs = [log for log in logs if log.task in wanted or (log.rows and log.suites & wanted)]
+    groups = {group for log in logs for group in log.suites}
     if (gone := sorted(groups & {log.task for log in logs})) and not wanted:
         notes += [
             f"The tasks count, and not their groups as well: {listing(gone, most=4)}. For one "
@@ -189,15 +177,10 @@ def _counting(logs: list[Log], notes: list[str]) -> list[Log]:
         raise logs[0].error("it holds no scores. Check that the evaluation finished and scored.")
     logs = only(lambda log: log.rows or log.means, "its log holds no scores")
     finished = {_pair(log) for log in logs if log.is_finished}
-    logs = only(
-        lambda log: log.is_finished or _pair(log) not in finished,
-        "another log of it did finish",
-    )
+    logs = only(lambda log: log.is_finished or _pair(log) not in finished, "another log did finish")
     sampled = [log for log in logs if log.rows]
     models, tasks, pairs = (_by(sampled, key) for key in (_model, _task, _pair))
-    logs = only(
-        lambda log: log.rows or _pair(log) not in pairs, "another log of it has the samples"
-    )
+    logs = only(lambda log: log.rows or _pair(log) not in pairs, "another log has the samples")
     if all(log.model in models for log in logs):
         alone = "it has no scores by case, and must be read without the others"
         logs = only(lambda log: log.task in tasks, alone)
@@ -210,7 +193,7 @@ def _filled(log: Log, rows: Sequence[Row]) -> Log:
     cells = pd.DataFrame([keys | row for row in rows], pd.RangeIndex(1, len(rows) + 1))
     cells = cells.drop(columns=DIGEST, errors="ignore")
     texts = [name for name in cells.columns if name.startswith(("doc.", "metadata.", "vars."))]
-    return replace(log, cells=cells, rows=(), texts=tuple(texts), remarks=(log.tool,))
+    return replace(log, cells=cells, rows=(), texts=tuple(texts))
 
 
 def _of_means(logs: list[Log], notes: list[str], keep: Sequence[str]) -> list[Log]:
@@ -229,17 +212,16 @@ def _of_means(logs: list[Log], notes: list[str], keep: Sequence[str]) -> list[Lo
         notes += [f"Of several evaluations, only the latest counts: {_told(again)}."]
     latest = [max(own, key=lambda log: log.stamp) for own in reruns]
     for task, own in _by(latest, _task).items():
-        counts = {log.count: log.model for log in own if log.count}
-        if len(counts) > 1:
-            sizes = listing(f"{model} on {count:,}" for count, model in counts.items())
-            problem = f"The candidates ran different cases of {task}: {sizes}."
-            if LIMIT not in keep:
-                raise UnclearError(
-                    f"{problem} A run with a limit takes the first ones, which may be easier.",
-                    [Way({"keep": [*keep, LIMIT]}, "if those are as good as a random sample")],
-                    "Or else run them all on the same cases.",
-                )
-            notes.append(problem)
+        counts = {log.size: log.model for log in own if log.size}
+        sizes = listing(f"{model} on {count:,}" for count, model in counts.items())
+        problem = f"The candidates ran different cases of {task}: {sizes}."
+        if len(counts) > 1 and LIMIT not in keep:
+            raise UnclearError(
+                f"{problem} A run with a limit takes the first ones, which may be easier.",
+                [Way({"keep": [*keep, LIMIT]}, "if those are as good as a random sample")],
+                "Or else run them all on the same cases.",
+            )
+        notes += [problem] if len(counts) > 1 else []
     return [_filled(log, [dict(log.means)]) for log in latest]
 
 
@@ -248,9 +230,8 @@ def _of_cases(logs: list[Log], notes: list[str]) -> list[Log]:
     _refuse_other_cases(logs)
     if again := [own[0] for own in _by(logs, _pair).values() if own[1:]]:
         notes += [
-            f"Evaluated more than once, and pooled as tries: {_told(again)}. If those are "
-            f"different candidates, use {option('candidate', 'folder')} or "
-            f"{option('candidate', 'file')}."
+            f"Evaluated more than once, and pooled as tries: {_told(again)}. If those are other "
+            f"candidates, use {option('candidate', 'folder')} or {option('candidate', 'file')}."
         ]
     clusters = {
         (log.task, row[CASE]): row[CLUSTER] for log in logs for row in log.rows if CLUSTER in row

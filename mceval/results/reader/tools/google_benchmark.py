@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 
 from mceval.base.words import listing
-from mceval.results.reader import keys
-from mceval.results.reader.columns import roughly
+from mceval.results.reader.columns import labels, roughly
 from mceval.results.reader.failures import marked_by
-from mceval.results.reader.formats.frames import read_records
-from mceval.results.reader.keys import Chosen
+from mceval.results.reader.formats.frames import read_list
 from mceval.results.reader.names import KEY_NAMES
-from mceval.results.reader.sheet import Sheet, labels
+from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.timings import by_argument, records_in, timed
 
 _BOOKKEEPING = ("family_index", "per_family_instance_index", "repetition_index", "run_name")
@@ -24,10 +22,10 @@ def from_json(document: Any, name: str, stem: str) -> Sheet | None:
     if not any({"real_time", "time_unit"} <= run.keys() for run in runs):
         return None
     rows = [{key: cell for key, cell in run.items() if key not in _BOOKKEEPING} for run in runs]
-    return read_records(dict(enumerate(rows, start=1)), "benchmark", name, stem)
+    return read_list(rows, "benchmark", name, stem)
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """The single repetitions; or their means, where nothing else was saved."""
     also = ["iterations", "run_type", "error_occurred", "error_message", "skipped"]
     if not (found := sheet.signed(["name", "real_time", "time_unit"], also)):
@@ -49,7 +47,7 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
     if not (kept & ~skipped).any():
         raise sheet.error("none of its benchmarks ran.")
     cells = cells.assign(name=names.where(~is_aggregate, parts[0]))[kept & ~skipped]
-    has_run = "run" in flags or keys.named(sheet, sheet.columns, ["run", *KEY_NAMES["run"]])
+    has_run = "run" in sheet.roles or sheet.called("run", *KEY_NAMES["run"])
     if cells["name"].duplicated().any() and "iterations" in cells and not has_run:
         cells = cells.assign(run=cells.groupby("name").cumcount() + 1)
     sheet = sheet.having(cells, note=note if skipped.any() else "")
@@ -57,8 +55,8 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
         sheet = timed(sheet, "Google Benchmark", "real_time")
     if (failed := _text(cells, "error_occurred") == "true").any():
         reasons = ("error " + _text(cells, "error_message")).where(failed, "")
-        sheet = marked_by(sheet, flags, "error_occurred", reasons)
-    return by_argument(sheet, flags, r"([^/]+)/(.+)")
+        sheet = marked_by(sheet, "error_occurred", reasons)
+    return by_argument(sheet, r"([^/]+)/(.+)")
 
 
 def _text(cells: pd.DataFrame, column: str) -> "pd.Series[str]":

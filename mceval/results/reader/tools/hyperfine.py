@@ -2,11 +2,10 @@
 
 from typing import Any
 
+from mceval.results.reader.columns import label, labels
 from mceval.results.reader.failures import marked_by
-from mceval.results.reader.formats.frames import read_records
-from mceval.results.reader.keys import Chosen
-from mceval.results.reader.names import plain
-from mceval.results.reader.sheet import Sheet, label, labels
+from mceval.results.reader.formats.frames import read_list
+from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.timings import records_in, timed
 
 _SUMMARY = ("mean", "stddev", "median", "user", "system", "min", "max")
@@ -26,22 +25,22 @@ def from_json(document: Any, name: str, stem: str) -> Sheet | None:
             if code != 0:
                 row["exit_code"] = "by a signal" if code is None else code
             rows.append(row | ({"params": stated} if stated else {}))
-    sheet = read_records(dict(enumerate(rows, start=1)), "run", name, stem)
+    sheet = read_list(rows, "run", name, stem)
     return timed(sheet, "hyperfine", "time", ["time"])
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """The command is the candidate."""
     columns = sheet.columns
-    if "hyperfine" not in sheet.remarks:
+    if sheet.tool != "hyperfine":
         if found := sheet.signed(["command", *_SUMMARY]):
             sheet = timed(found, "hyperfine", "mean", _SUMMARY)
         elif columns[:1] == ["Command"] and "Relative" in columns and columns[1][:6] == "Mean [":
             sheet = timed(sheet, "hyperfine", columns[1])
         else:
             return None
-    flags.setdefault("candidate", [name for name in sheet.columns if plain(name) == "command"])
+    sheet = sheet.knowing(candidate=sheet.called("command"))
     if "exit_code" not in sheet.cells:
         return sheet
     codes = labels(sheet.cells["exit_code"], lambda code: label(code) and f"exit {label(code)}")
-    return marked_by(sheet, flags, "exit_code", codes)
+    return marked_by(sheet, "exit_code", codes)

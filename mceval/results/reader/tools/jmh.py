@@ -6,10 +6,9 @@ from statistics import fmean
 from typing import Any
 
 from mceval.results.facts import Goal
-from mceval.results.reader.columns import varies
-from mceval.results.reader.formats.frames import read_records
-from mceval.results.reader.keys import Chosen
-from mceval.results.reader.sheet import Sheet, labels
+from mceval.results.reader.columns import labels, varies
+from mceval.results.reader.formats.frames import read_list
+from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.evaluations import written_by
 from mceval.results.reader.tools.timings import records_in
 
@@ -30,14 +29,11 @@ def from_json(document: Any, name: str, stem: str) -> Sheet | None:
             for suffix, result in results.items():
                 row = {"Benchmark": run["benchmark"] + suffix, "Mode": run["mode"]}
                 row |= {f"Param: {key}": own for key, own in (run.get("params") or {}).items()}
+                scores = [{"Score": result.get("score"), "Score Error": result.get("scoreError")}]
                 if by_fork:
                     scores = [{"run": n, "Score": s} for n, s in enumerate(_forks(result), start=1)]
-                else:
-                    scores = [
-                        {"Score": result.get("score"), "Score Error": result.get("scoreError")}
-                    ]
                 rows += [row | score | {"Unit": result.get("scoreUnit")} for score in scores]
-    return read_records(dict(enumerate(rows, start=1)), "result", name, stem)
+    return read_list(rows, "result", name, stem)
 
 
 def _forks(result: dict[str, Any]) -> list[float]:
@@ -53,19 +49,18 @@ def _forks(result: dict[str, Any]) -> list[float]:
     return [fmean(map(float, fork)) for fork in forks] if is_mean else []
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """A benchmark is a candidate, and its parameters are the data set, if there are several."""
     if not (found := sheet.signed(["Benchmark", "Mode", "Score", "Unit"])):
         return None
     sheet = _with_metrics(found)
     cells = sheet.cells
     params = [c for c in sheet.columns if c.lower().startswith("param:") and varies(cells[c])]
-    if not flags.keys() & {"candidate", "dataset"}:
-        if params and not varies(cells["Benchmark"]):
-            flags["candidate"] = params
-        else:
-            flags |= {"candidate": ["Benchmark"]} | ({"dataset": params} if params else {})
-    return sheet.having(cells, remark=TOOL)
+    if sheet.roles.keys() & {"candidate", "dataset"}:
+        return sheet
+    if params and not varies(cells["Benchmark"]):
+        return sheet.knowing(candidate=params)
+    return sheet.knowing(candidate=["Benchmark"], dataset=params)
 
 
 def _with_metrics(sheet: Sheet) -> Sheet:
@@ -80,7 +75,7 @@ def _with_metrics(sheet: Sheet) -> Sheet:
     primary = dict(zip(metric[is_primary], modes[is_primary], strict=True))
     goals: dict[str, Goal] = {n: "max" if mode == "thrpt" else "min" for n, mode in primary.items()}
     asides = tuple(name for name in (*sheet.columns, *metric.unique()) if name not in primary)
-    sheet = replace(sheet, goals=goals, asides=asides, design="independent")
+    sheet = replace(sheet, tool=TOOL, goals=goals, asides=asides, design="independent")
     if metric.nunique() == 1:
         return sheet
     kept = [c for c in sheet.columns if c in ("Score", "Unit", "run") or c.startswith("Param:")]

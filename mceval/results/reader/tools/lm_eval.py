@@ -55,10 +55,8 @@ def logs_in(values: list[Any], name: str, stem: str) -> Iterator[Log]:
 
 
 def _has_tasks(whole: Row) -> bool:
-    results, versions = whole["results"], whole["versions"]
-    return (
-        isinstance(results, dict) and isinstance(versions, dict) and bool(versions.keys() & results)
-    )
+    parts = whole["results"], whole["versions"]
+    return all(isinstance(part, dict) for part in parts) and bool(parts[0].keys() & parts[1])
 
 
 def _samples(samples: list[Row], log: _Samples) -> _Samples:
@@ -133,12 +131,10 @@ def _results(whole: Row, name: str, stem: str, stamp: str) -> Iterator[_Results]
             goals=goals,
             settings=settings,
             stamp=stamp or str(whole.get("date", "")),
-            groups=frozenset(groups),
-            count=(whole.get("n-samples") or {}).get(task, {}).get("effective", 0),
+            suites=frozenset(groups),
+            size=(whole.get("n-samples") or {}).get(task, {}).get("effective", 0),
             filters=list(filters),
-            others=frozenset(
-                m for m, how in stated.items() if how not in (None, "mean", "nanmean")
-            ),
+            others=frozenset(m for m in stated if stated[m] not in (None, "mean", "nanmean")),
         )
 
 
@@ -189,7 +185,7 @@ def _with_values(log: _Samples, results: _Results) -> Log:
         column = _column(metric, results.filters[int(own)] if is_named else own)
         # A sample's `perplexity` is its log-likelihood, and its `f1` or `bleu` a pair of answers.
         is_mean = all(map(_is_number, values.values())) and "perplexity" not in metric
-        if is_mean and len(values) == results.count and column in results.means:
+        if is_mean and len(values) == results.size and column in results.means:
             mean = fmean([value for value in values.values() if value == value] or [math.nan])
             is_mean = math.isclose(mean, results.means[column], rel_tol=1e-6, abs_tol=1e-9)
         elif metric in results.others:
@@ -206,9 +202,9 @@ def _with_values(log: _Samples, results: _Results) -> Log:
             f"Left out, as no mean over the cases: {listing(gone)}. To use that, name only the "
             "results files."
         ]
-    if len(log.rows) < results.count:
+    if len(log.rows) < results.size:
         notes += [
-            f"The samples of {results.model} hold only {len(log.rows):,} of the {results.count:,} "
+            f"The samples of {results.model} hold only {len(log.rows):,} of the {results.size:,} "
             f"cases of {log.task} in its results. For its means, name only the results files."
         ]
     rows = [row | {c: own.get(row[CASE]) for c, own in columns.items()} for row in log.rows]
@@ -218,10 +214,10 @@ def _with_values(log: _Samples, results: _Results) -> Log:
         rows=rows if columns else (),
         values={},
         means=results.means,
-        count=results.count,
+        size=results.size,
         goals=results.goals,
         settings=results.settings,
-        groups=results.groups,
+        suites=results.suites,
         notes=(*log.notes, *results.notes),
         case_notes=tuple(notes),
     )

@@ -6,10 +6,8 @@ from dataclasses import replace
 import pandas as pd
 
 from mceval.results.facts import Goal
-from mceval.results.reader import keys
-from mceval.results.reader.columns import roughly, sample
-from mceval.results.reader.keys import Chosen
-from mceval.results.reader.sheet import Sheet, labels
+from mceval.results.reader.columns import labels, roughly, sample
+from mceval.results.reader.sheet import Sheet
 
 # As mlr3measures states them. The biases are best at 0.
 _GOALS: dict[Goal, str] = {
@@ -19,26 +17,19 @@ _GOALS: dict[Goal, str] = {
 }
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """The learner, the task, and the iteration as a fold or a run, by the resampling's id."""
     if not (found := sheet.signed(["learner_id", "task_id", "resampling_id"], ["iteration"])):
         return None
     sheet, cells = found, found.cells
     is_cv = set(sample(cells["resampling_id"])) <= {"cv", "loo", "custom_cv"}
     own = {"candidate": "learner_id", "dataset": "task_id", "fold" if is_cv else "run": "iteration"}
-    for key, column in own.items():
-        if column in cells and column not in keys.taken(flags):
-            flags.setdefault(key, [column])
-    if "nr" in cells and "nr" not in keys.taken(flags):
+    sheet = sheet.knowing(**{key: [column] for key, column in own.items() if column in sheet.free})
+    if "nr" in sheet.free:
         cells = cells.assign(learner_id=_told_apart(cells))
-    cells = cells.drop(columns=list({"nr", "iters"} & {*cells} - keys.taken(flags)))
-    goals: dict[str, Goal] = {
-        name: goal
-        for name in sheet.columns
-        for goal, ids in _GOALS.items()
-        if re.fullmatch(ids, name)
-    }
-    return replace(sheet.having(cells, remark="mlr3"), goals=goals)
+    cells = cells.drop(columns=list({"nr", "iters"} & {*sheet.free}))
+    goals = {c: goal for goal, ids in _GOALS.items() for c in sheet.columns if re.fullmatch(ids, c)}
+    return replace(sheet, cells=cells, tool="mlr3", goals=goals)
 
 
 def _told_apart(cells: pd.DataFrame) -> "pd.Series[str]":

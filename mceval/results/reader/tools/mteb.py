@@ -1,15 +1,12 @@
 """MTEB: a folder for each model, with a JSON file for each task."""
 
-import json
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from mceval.results.reader.formats.frames import read_records
-from mceval.results.reader.keys import FOLDER, Chosen
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.formats.frames import read_list
+from mceval.results.reader.sheet import FOLDER, Sheet
 from mceval.results.reader.tools.evaluations import written_by
 
 TOOL = "MTEB"
@@ -31,13 +28,9 @@ def from_json(document: Any, name: str, stem: str) -> Sheet | None:
             details.append(f"{len(scores)} subsets")
         elif set(scores) != {"default"}:
             details += scores
-        row = {
-            "task": f"{task} ({', '.join(details)})" if details else task,
-            "subsets": json.dumps(list(scores)),
-            "main_score": fmean(scores.values()),
-        }
-    sheet = read_records({1: row}, "result", name, stem)
-    return replace(sheet, remarks=(TOOL,), goals={"main_score": "max"})
+        task = f"{task} ({', '.join(details)})" if details else task
+        row = {"task": task, "subsets": frozenset(scores), "main_score": fmean(scores.values())}
+    return replace(read_list([row], "result", name, stem), tool=TOOL, goals={"main_score": "max"})
 
 
 def _main_scores(split: Any) -> dict[str, float]:
@@ -57,27 +50,18 @@ def _main_score(subset: dict[str, Any]) -> float | None:
     return next((float(score) for score in known if score is not None), None)
 
 
-def adapter(sheets: Sequence[Sheet]) -> Callable[[Sheet, Chosen], Sheet | None]:
+def adapter(sheets: Sequence[Sheet]) -> Callable[[Sheet], Sheet | None]:
     """The folder names the model. A task is named by the subsets that not every model has."""
-    seen: dict[str, list[set[str]]] = defaultdict(list)
-    for sheet in sheets:
-        for task, subsets in _tasks(sheet) if TOOL in sheet.remarks else ():
-            seen[task].append(subsets)
-    shared = {task: set.intersection(*each) for task, each in seen.items()}
+    shared: dict[str, frozenset[str]] = {}
+    for task, subsets, _ in (sheet.cells.iloc[0] for sheet in sheets if sheet.tool == TOOL):
+        shared[task] = shared.get(task, subsets) & subsets
 
-    def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
-        if TOOL not in sheet.remarks:
+    def adapt(sheet: Sheet) -> Sheet | None:
+        if sheet.tool != TOOL:
             return None
-        flags.setdefault("candidate", [FOLDER])
-        tasks = [
-            f"{task} with {', '.join(own)}" if (own := sorted(subsets - shared[task])) else task
-            for task, subsets in _tasks(sheet)
-        ]
-        return sheet.having(sheet.cells.drop(columns="subsets").assign(task=tasks))
+        task, subsets, _ = sheet.cells.iloc[0]
+        name = f"{task} with {', '.join(own)}" if (own := sorted(subsets - shared[task])) else task
+        cells = sheet.cells.drop(columns="subsets").assign(task=name)
+        return sheet.having(cells).knowing(candidate=[FOLDER])
 
     return adapt
-
-
-def _tasks(sheet: Sheet) -> list[tuple[str, set[str]]]:
-    rows = zip(sheet.cells["task"], sheet.cells["subsets"], strict=True)
-    return [(task, set(json.loads(subsets))) for task, subsets in rows]

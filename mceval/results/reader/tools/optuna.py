@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from mceval.base.words import counted, listing, number
-from mceval.results.reader.columns import sample
-from mceval.results.reader.keys import Chosen
+from mceval.results.reader.columns import label, labels, sample
 from mceval.results.reader.names import words
 from mceval.results.reader.numerals import is_number, read_numeral
-from mceval.results.reader.sheet import Sheet, label, labels
+from mceval.results.reader.sheet import Sheet
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """The finished trials, each named by its number and its settings."""
     also = ["number", "value", "state", "datetime_start"]
     if not (found := sheet.signed(["number"], also) or sheet.signed(["state"], also)):
@@ -32,22 +31,23 @@ def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
         # With `attrs` that leave it out, the trials are still in order.
         cells = cells.assign(number=range(len(cells)))
         sheet, columns = sheet.having(cells), [*columns, "number"]
-    if "state" in cells:
-        states = labels(cells["state"], lambda cell: words(label(cell)).rpartition(" ")[2])
-        if not (done := ~states.isin(["fail", "pruned", "running", "waiting"])).any():
-            raise sheet.error("none of the trials is COMPLETE. Let the study finish some.")
-        tally = Counter(states[~done].astype(str).replace("fail", "failed"))
-        note = (
-            f"Left out, as they did not finish: {listing(f'{n:,} {s}' for s, n in tally.items())} "
-            f"of {counted(len(cells), 'trial')}."
-        ) + " A pruned trial's value is that of an early step." * ("pruned" in tally)
-        sheet = sheet.having(cells := cells[done], note=note if tally else "")
-    sheet = _feasible(sheet)
+    sheet = _feasible(_finished(sheet) if "state" in cells else sheet)
     cells = sheet.cells
-    if "candidate" not in flags and "candidate" not in cells:
+    if "candidate" not in sheet.roles and "candidate" not in cells:
         cells = cells.assign(candidate=[_name(row, settings) for row in cells.to_dict("records")])
     asides = tuple(name for name in columns if name not in values + settings)
-    return replace(sheet.having(cells, remark="Optuna"), asides=asides)
+    return replace(sheet, cells=cells, tool="Optuna", asides=asides)
+
+
+def _finished(sheet: Sheet) -> Sheet:
+    """A pruned trial has a value too, but it is that of an early step."""
+    states = labels(sheet.cells["state"], lambda cell: words(label(cell)).rpartition(" ")[2])
+    if (gone := states.isin(["fail", "pruned", "running", "waiting"])).all():
+        raise sheet.error("none of the trials is COMPLETE. Let the study finish some.")
+    tally = Counter(states[gone].astype(str).replace("fail", "failed"))
+    counts = listing(f"{count:,} {state}" for state, count in tally.items())
+    note = f"Left out, as they did not finish: {counts} of {counted(len(states), 'trial')}."
+    return sheet.having(sheet.cells[~gone], note=note if tally else "")
 
 
 def _feasible(sheet: Sheet) -> Sheet:
@@ -76,4 +76,5 @@ def _name(row: Mapping[Any, Any], settings: list[str]) -> str:
         if re.fullmatch(r"-?\d+[.,]\d+(e-?\d+)?", text, re.IGNORECASE):
             text = number(float(text.replace(",", "."))).replace(",", "")
         parts += [f"{column[len('params_') :]}={text}"] if text else []
-    return f"trial {label(row['number'])}" + (f" ({', '.join(parts)})" if parts else "")
+    trial = label(row["number"]).removesuffix(".0")
+    return f"trial {trial}" + (f" ({', '.join(parts)})" if parts else "")

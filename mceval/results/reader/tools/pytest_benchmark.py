@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from mceval.results.reader.formats.frames import read_records
-from mceval.results.reader.keys import Chosen
+from mceval.results.reader.formats.frames import read_list
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.timings import by_argument, records_in, timed
 
@@ -25,16 +24,14 @@ def from_json(document: Any, name: str, stem: str) -> Sheet | None:
             rows += [row | {"run": n, "time": t} for n, t in enumerate(stats["data"], start=1)]
         else:
             rows.append(row | {key: stats[key] for key in _TIMES if key in stats})
-    sheet = read_records(
-        dict(enumerate(rows, start=1)), "round" if has_rounds else "test", name, stem
-    )
+    sheet = read_list(rows, "round" if has_rounds else "test", name, stem)
     return timed(sheet, "pytest-benchmark", "time" if has_rounds else "mean", ["time", *_TIMES])
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """A test is a candidate, and its parameter a data set."""
-    if "pytest-benchmark" not in sheet.remarks:
+    if sheet.tool != "pytest-benchmark":
         if not (found := sheet.signed(["name", "rounds", *_TIMES])):
             return None
         sheet = timed(found, "pytest-benchmark", "mean", _TIMES)
-    return by_argument(sheet, flags, r"([^\[]+)\[(.+)\]")
+    return by_argument(sheet, r"([^\[]+)\[(.+)\]")

@@ -5,7 +5,6 @@ from dataclasses import replace
 from mceval.results.cases import STDERR
 from mceval.results.facts import Goal
 from mceval.results.reader.columns import sample, varies
-from mceval.results.reader.keys import Chosen
 from mceval.results.reader.sheet import Sheet
 
 # As yardstick states them. The signed errors, mpe and msd, are best at 0.
@@ -22,23 +21,20 @@ _NOTE = (
 )
 
 
-def adapt(sheet: Sheet, flags: Chosen) -> Sheet | None:
+def adapt(sheet: Sheet) -> Sheet | None:
     """Each configuration is a candidate, and `.metric` names the metrics."""
     if not {".metric", ".estimator"} <= set(sheet.columns):
         return None
     cells = sheet.cells.drop(columns=[".estimator", "n"], errors="ignore")
     names = [name for name in ("wflow_id", ".config", ".iter") if name in cells]
-    if varied := [name for name in names if varies(cells[name])][:2]:
-        flags.setdefault("candidate", varied)
+    sheet = sheet.knowing(candidate=[name for name in names if varies(cells[name])][:2])
     if "id2" in cells:
-        flags |= {"run": ["id"], "fold": ["id2"]} | flags
+        sheet = sheet.knowing(run=["id"], fold=["id2"])
     elif "id" in cells:
-        is_folds = all(name.startswith("Fold") for name in sample(cells["id"]))
-        flags.setdefault("fold" if is_folds else "run", ["id"])
-    own = (".metric", ".estimate", "mean", "std_err")
-    sheet = replace(
-        sheet.having(cells, note=_NOTE if "std_err" in cells else "", remark="tidymodels"),
-        goals={name: goal for goal, known in _GOALS.items() for name in known.split()},
-        asides=tuple(name for name in sheet.columns if name not in own),
-    )
-    return sheet.renamed({"std_err": STDERR.strip("_")})
+        are_folds = all(name.startswith("Fold") for name in sample(cells["id"]))
+        sheet = sheet.knowing(**{"fold" if are_folds else "run": ["id"]})
+    goals = {name: goal for goal, known in _GOALS.items() for name in known.split()}
+    asides = tuple(c for c in sheet.columns if c not in (".metric", ".estimate", "mean", "std_err"))
+    sheet = sheet.having(cells, note=_NOTE if "std_err" in cells else "")
+    sheet = sheet.renamed({"std_err": STDERR.strip("_")})
+    return replace(sheet, tool="tidymodels", goals=goals, asides=asides)

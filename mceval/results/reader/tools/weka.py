@@ -3,41 +3,34 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
-from mceval.results.reader.keys import Chosen
-from mceval.results.reader.names import plain
-from mceval.results.reader.sheet import Sheet, labels
+from mceval.results.reader.columns import label
+from mceval.results.reader.sheet import Sheet
 from mceval.results.table import KEYS
 
 
-def adapter(sheets: list[Sheet]) -> Callable[[Sheet, Chosen], Sheet | None]:
+def adapter(sheets: list[Sheet]) -> Callable[[Sheet], Sheet | None]:
     """A scheme's name depends on its namesakes, which may be in other files."""
     return partial(_adapt, _names({scheme for sheet in sheets for scheme in _schemes(sheet)}))
 
 
-def _adapt(names: Mapping[tuple[str, str], str], sheet: Sheet, flags: Chosen) -> Sheet | None:
-    cells, found = sheet.cells, {plain(name): name for name in sheet.columns}
-    if "keyscheme" not in found:
+def _adapt(names: Mapping[tuple[str, str], str], sheet: Sheet) -> Sheet | None:
+    if not (schemes := _schemes(sheet)):
         return None
-    if "candidate" not in flags and "candidate" not in cells:
-        cells = cells.assign(candidate=[names[scheme] for scheme in _schemes(sheet)])
-    claimed = {plain(name) for columns in flags.values() for name in columns}
-    for key in KEYS[1:]:
-        if f"key{key}" in found.keys() - claimed and key not in cells:
-            flags.setdefault(key, [found[f"key{key}"]])
-    return sheet.having(cells, remark="Weka")
+    if "candidate" not in sheet.roles and "candidate" not in sheet.cells:
+        sheet = sheet.assign({"candidate": [names[scheme] for scheme in schemes]})
+    keys = {key: sheet.called(f"key{key}") for key in KEYS[1:] if key not in sheet.cells}
+    return replace(sheet.knowing(**keys), tool="Weka")
 
 
 def _schemes(sheet: Sheet) -> list[tuple[str, str]]:
     """Each row's class and options, if Weka wrote the sheet."""
-    found = {plain(name): name for name in sheet.columns}
-    if "keyscheme" not in found:
+    if not (found := sheet.signed(["Key_Scheme"], ["Key_Scheme_options"])):
         return []
-    blank = [""] * len(sheet.cells)
-    options = labels(sheet.cells[name]) if (name := found.get("keyschemeoptions")) else blank
-    pairs = zip(labels(sheet.cells[found["keyscheme"]]), options, strict=True)
-    return [(scheme, text.strip("' ")) for scheme, text in pairs]
+    rows = found.cells.reindex(columns=["Key_Scheme", "Key_Scheme_options"]).to_numpy()
+    return [(label(scheme), label(options).strip("' ")) for scheme, options in rows]
 
 
 def _names(schemes: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
