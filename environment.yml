@@ -9,6 +9,7 @@ dependencies:
   - beautifulsoup4>=4.13.1
   - cycler>=0.10
   - filelock>=3.13
+  - fonttools>=4.22
   - highspy>=1.12
   - ipykernel>=6.29
   - ipython>=8.14

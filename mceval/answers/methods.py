@@ -88,10 +88,9 @@ def _criterion(criterion: Criterion, weight: float) -> str:
 def _sampling(evidence: Evidence) -> Iterator[str]:
     """What each table gave, and then each way of drawing once."""
     for part in evidence.experiments:
-        if evidence.parts:
-            yield f"{part.source} gave {listing(c.called for c in part.criteria)}."
+        what = f" for {listing(c.called for c in part.criteria)}" if evidence.parts else ""
         if part.design:
-            yield f"The results were taken {part.design.over(part.n, part.grid)}."
+            yield f"The results{what} were taken {part.design.over(part.n, part.grid)}."
         else:
-            yield "With one value a candidate, sampling error could not be estimated."
+            yield f"With one value a candidate{what}, sampling error could not be estimated."
     yield from dict.fromkeys(p.design.how_drawn(p.n) for p in evidence.experiments if p.design)

@@ -128,7 +128,7 @@ def plan(
         results: A results table, or anything that `read_results` reads.
         criteria: The path of a criteria file, or some `Criterion` objects.
         new: The candidate to `check`, with `baseline` and `confidence` as there.
-        loss: The choice is settled once the pick's expected loss of CEF is down to this.
+        loss: The choice is settled once the pick's expected regret, in CEF, is down to this.
         power: The probability with which the check is to settle, if what was observed is true.
         design: As in `decide`, as are `test_fraction`, `draws`, `seed`, `missing` and `threshold`.
 

@@ -50,6 +50,8 @@ def main() -> None:
     # its time, and never at the exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Once glibc has freed a block this large, it keeps freed memory for the next batch of draws.
+    bytes(30_000_000)
     # Idle BLAS threads are to sleep at once, and not to spin. It must be set before NumPy loads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     from mceval.cli.output import tell

@@ -23,7 +23,7 @@ def plan(
     ] = None,
     baseline: BaselineOption = None,
     loss: Annotated[
-        float, typer.Option(metavar="L", help="The pick's expected loss of CEF to get down to.")
+        float, typer.Option(metavar="L", help="The expected regret, in CEF, to get down to.")
     ] = LOSS,
     power: Annotated[
         float, typer.Option(metavar="P", help="The probability with which the check is to settle.")

@@ -87,11 +87,8 @@ class Scale:
 
     def meets(self, values: Floats) -> Flags:
         """Whether each value is within its limits."""
-        gains = self.sign * values
-        within = gains >= self.sign * self.limit - _slack(self.limit)
-        if np.isfinite(self.far_limit).any():
-            within &= gains <= self.sign * self.far_limit + _slack(self.far_limit)
-        return within
+        low, high = np.sort([self.limit, self.far_limit], axis=0)
+        return (values >= low - _slack(low)) & (values <= high + _slack(high))
 
     def nearest_limit(self, values: Floats) -> Floats:
         """For each value, the limit that it breaks or is closest to."""

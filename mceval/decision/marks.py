@@ -1,6 +1,7 @@
 """Who has the best value of a criterion, and who is not significantly worse."""
 
 import math
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,18 +13,25 @@ from mceval.significance.cautions import fewest_units
 from mceval.significance.comparing import usual_comparison
 
 MOST_PAIRED = 60  # past this many candidates, each is tested against the leader alone
+# A report asks for each test twice. An entry goes when its evidence does.
+_TESTED = WeakKeyDictionary[Evidence, dict[tuple[int, str | None], Comparison | str]]()
 
 
 def tested(evidence: Evidence, column: int, leader: str) -> Comparison | str:
     """What `compare` finds of the criterion at that place, or why it cannot be tested."""
-    evidence = evidence.on(column)
-    design, count = evidence.design, len(evidence.candidates)
-    if design is None or count == 1:
+    baseline = leader if len(evidence.candidates) > MOST_PAIRED else None
+    if (column, baseline) not in (known := _TESTED.setdefault(evidence, {})):
+        known[column, baseline] = _tested(evidence.on(column), baseline)
+    return known[column, baseline]
+
+
+def _tested(evidence: Evidence, baseline: str | None) -> Comparison | str:
+    if (design := evidence.design) is None or len(evidence.candidates) == 1:
         return f"With one {'candidate' if design else 'row a candidate'} there is nothing to test."
     if evidence.steady.all():
         return "No candidate's value ever varies, so there is nothing to test."
     try:
-        return usual_comparison(evidence, design, 0, leader if count > MOST_PAIRED else None)
+        return usual_comparison(evidence, design, 0, baseline)
     except InputError as refusal:
         return f"Not tested. {refusal}"
 

@@ -29,7 +29,8 @@ def pvalue_paths(pvalues: pd.DataFrame, level: float, *, ax: Axes | None = None)
     ax.axhline(level, color=INK, linewidth=0.8, linestyle="--")
     ax.text(1.005, level, f"p = {level:g}", transform=ax.get_yaxis_transform(), va="center")
     ever, last = (drawn < level).any().sum(), (drawn.iloc[-1] < level).sum()
-    ax.set_title(f"Of {drawn.shape[1]} experiments, {ever} dip below the line and {last} end there")
+    count = drawn.shape[1]
+    ax.set_title(f"Of {count} experiments, {ever} fell below the line, and {last} ended below it")
     ax.set(yscale="log", xlabel="cases so far", ylabel="p-value", xlim=(0, drawn.index[-1]))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
@@ -64,7 +65,7 @@ def plan_curve(plan: Plan, ax: Axes | None = None) -> Axes:
         ax.set(ylabel="probability that the check settles", ylim=(0, 1.02))
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     else:
-        ax.set_ylabel("the pick's expected loss of CEF")
+        ax.set_ylabel("the pick's expected regret (CEF)")
     ax.legend(loc="upper left", bbox_to_anchor=(0, -0.24), ncols=3, borderaxespad=0)
     return ax
 

@@ -14,7 +14,7 @@ def test_a_path_is_marked_where_it_first_dips():
     ax = pvalue_paths(pd.DataFrame(paths, [10, 20, 30]), 0.05)
     assert [line.get_color() for line in ax.lines[:3]] == [NEUTRAL, BAD, BAD]
     assert [dot.get_offsets().tolist() for dot in ax.collections] == [[[20, 0.01]], [[10, 0.04]]]
-    assert "2 dip below the line and 1 end there" in ax.get_title() + ax.get_title("left")
+    assert "2 fell below the line, and 1 ended below it" in ax.get_title() + ax.get_title("left")
 
 
 def test_more_data_is_read_in_multiples_of_what_ten_splits_had(root, table3):

@@ -25,7 +25,7 @@ NEGLIGIBLE, LIKELY = 0.1, 0.05  # of the loss that is aimed at; the probability 
 class Foresight:
     """The same imagined futures serve every size, so that the curve is smooth.
 
-    Each candidate's expected loss today is in `behind`.
+    Each candidate's expected regret today is in `behind`.
     """
 
     def __init__(self, choice: Choice) -> None:
@@ -51,7 +51,7 @@ class Foresight:
         self.taken = np.union1d(np.flatnonzero(near), extremes)
 
     def loss(self, gain: float = 1, criteria: tuple[str, ...] = ()) -> float:
-        """The pick's expected loss once these criteria have `gain` times their precision.
+        """The pick's expected regret once these criteria have `gain` times their precision.
 
         It is simulated at each doubling. Between two, it follows a power of the gain.
         """
