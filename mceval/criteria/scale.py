@@ -88,7 +88,7 @@ class Scale:
     def meets(self, values: Floats) -> Flags:
         """Whether each value is within its limits."""
         low, high = np.sort([self.limit, self.far_limit], axis=0)
-        return (values >= low - _slack(low)) & (values <= high + _slack(high))
+        return np.asarray((values >= low - _slack(low)) & (values <= high + _slack(high)))
 
     def nearest_limit(self, values: Floats) -> Floats:
         """For each value, the limit that it breaks or is closest to."""
