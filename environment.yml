@@ -26,6 +26,7 @@ dependencies:
   - pandas>=2.3
   - papermill>=2.6
   - pyarrow>=17
+  - pydantic>=2.7
   - rich>=13.9
   - scikit-learn>=1.6
   - scipy>=1.16
