@@ -12,7 +12,7 @@ from html import escape
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from docutils import nodes
@@ -155,11 +155,15 @@ def setup(app: Sphinx) -> None:
 
 
 def _public_signature(_: Sphinx, kind: str, name: str, item: Any, *rest: Any) -> Any:
-    """A result's private fields are no part of the reference."""
-    if kind != "class" or not re.search(r"[( ]_\w+:", rest[1] or ""):
+    """A result's private fields, and the checks on a field, are no part of the reference."""
+    if kind != "class" or not re.search(r"[( ]_\w+:|Annotated", rest[1] or ""):
         return None
-    whole = signature(item)
-    public = [each for each in whole.parameters.values() if not each.name.startswith("_")]
+    whole, bare = signature(item), get_type_hints(item) if "Annotated" in rest[1] else {}
+    public = [
+        each.replace(annotation=bare.get(each.name, each.annotation))
+        for each in whole.parameters.values()
+        if not each.name.startswith("_")
+    ]
     shown = whole.replace(parameters=public, return_annotation=whole.empty)
     return stringify_signature(shown, unqualified_typehints=True), None
 

@@ -67,7 +67,7 @@ def test_the_notebook_of_an_old_report_still_runs(monkeypatch, root):
     monkeypatch.chdir(HERE / "report")
     monkeypatch.setattr("mceval.study.notebook.setup", lambda: None)  # it would restyle other tests
     monkeypatch.setattr("mceval.study.notebook.picture", lambda *_: bytes(24))
-    monkeypatch.setattr("mceval.study.notebook.Image", lambda *_, **__: "")
+    monkeypatch.setattr("IPython.display.Image", lambda *_, **__: "")
     cells = json.loads((HERE / "report.ipynb").read_text(encoding="utf-8"))["cells"]
     parameters, *rest = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     names = {}

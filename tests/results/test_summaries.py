@@ -337,3 +337,13 @@ def test_single_digits_fit_a_statistic_by_luck(read):
 def test_a_candidate_and_a_data_set_may_share_a_name(read):
     text = SCORES.rename(index={"vote": "mixed"}, columns={"forest": "mixed"}).to_csv()
     assert len(read(text, keep="mixed")) == SCORES.size
+
+
+def test_a_copy_of_the_worst_is_no_summary_even_with_a_gap(read):
+    rows = [
+        "oak,0.9134,0.8712,3",
+        "elm,0.7231,0.6345,",
+        "fir,0.8423,0.7919,5",
+        "yew,0.7231,0.6345,",
+    ]
+    assert len(read("\n".join(["model,accuracy,f1,depth", *rows]))) == 4

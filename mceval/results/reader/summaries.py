@@ -149,7 +149,7 @@ def _unnamed(key: str, names: list[str], values: Floats) -> list[str]:
     """
 
     def fits(level: int, others: Floats, kinds: Collection[str]) -> bool:
-        is_copy = (others == values[level]).all(axis=1).any()
+        is_copy = any(np.array_equal(other, values[level], equal_nan=True) for other in others)
         is_possible = level in free and not is_copy and is_telling(values[level], others)
         return is_possible and agrees(values[level], others, kinds)
 
