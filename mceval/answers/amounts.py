@@ -21,7 +21,7 @@ def _amount(need: Need, briefly: bool) -> str:
     if enough and growth.have == 1:
         return f"a test set {enough:,} times as large{where}"
     if enough:
-        more = "" if briefly else f" ({enough - growth.have:,} more)"
+        more = f" ({enough - growth.have:,} more)" if growth.is_even and not briefly else ""
         counting = "" if where and design.counting == "in all" else f" {design.counting}"
         return f"about {counted(enough, design.unit)}{counting}{where}{more}"
     if growth.size:

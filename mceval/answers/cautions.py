@@ -10,6 +10,7 @@ from mceval.decision.choice import Choice
 from mceval.decision.doubts import second_opinion, unsettles
 from mceval.decision.simulation import Weights
 from mceval.estimates.evidence import Evidence
+from mceval.results.cases import has_cases
 from mceval.scoring.cef import cef, leaders
 from mceval.scoring.observed import warnings_about
 
@@ -84,7 +85,8 @@ def perfect_but_uncounted(evidence: Evidence, own: int) -> list[str]:
     found = []
     for part, each in ((p, m) for p in evidence.experiments if p.design for m in p.measurements):
         estimate, limited = each.estimates[own], each.criterion.limit is not None
-        measured = not (each.is_counted or each.is_stated(estimate.value, part.n))
+        is_counted = each.is_counted or has_cases(part.given)
+        measured = not (is_counted or each.is_stated(estimate.value, part.n))
         if limited and measured and estimate.is_steady and each.equal_values.whole(estimate.value):
             found.append(each.criterion.called)
     return found
@@ -126,7 +128,8 @@ def unstated_range(choice: Choice) -> str:
     """
     evidence, scale = choice.evidence, choice.evidence.scale
     free = [m for m, c in enumerate(evidence.criteria) if c.weight and c.range is None]
-    if not (free and choice.best) or np.count_nonzero(scale.weights) < 2:
+    is_traded = np.count_nonzero(scale.weights) > 1 or evidence.by_dataset
+    if not (free and choice.best and is_traded):
         return ""
     low, high = scale.low.copy(), scale.high.copy()
     for m in free:

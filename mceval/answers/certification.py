@@ -67,9 +67,10 @@ class Certification(Answer):
             sentences = [f"Fail: of {tried}, none meets {what}."]
         else:
             nearest = str(self._in_order.index[0])
+            [weakest] = (c.called for c in criteria if c.name == self._frame["weakest"][nearest])
             sentences = [
                 f"Undecided: of {tried}, none is certified to meet {what}.",
-                f"{nearest} comes nearest, and is least sure on {self._frame['weakest'][nearest]}.",
+                f"{nearest} comes nearest, and is least sure on {weakest}.",
                 f"Check it on new data with {option('new', nearest)}; plan says how much it takes.",
             ]
         if not self.certified:

@@ -11,7 +11,7 @@ from mceval.answers.amounts import SPLITS, amount
 from mceval.answers.cautions import about_rows, about_sampling
 from mceval.answers.certification import Certification
 from mceval.answers.methods import designs
-from mceval.base.answer import Answer
+from mceval.base.answer import MOST_WORDS, Answer
 from mceval.base.errors import InputError, choose
 from mceval.base.options import NAME, Blank, option
 from mceval.base.words import chance, distinct_numbers, listing, number, percent
@@ -100,20 +100,7 @@ class Check(Answer):
     @property
     def verdict(self) -> str:
         """The outcome, the checks behind it, and what would settle it."""
-        outcome, criteria = self.outcome, self._evidence.scale.criteria
-        behind = [h for h in self._bounds if h.outcome(self.confidence) == outcome]
-        if outcome == "pass":
-            least = min(h.probability for h in behind)
-            sure = "over 99%" if least > 0.99 else f"{int(100 * least)}% or more"
-            within = f"is within every margin of {self.baseline}"
-            kinds = {"limit": "meets every limit", "margin": within}
-            what = listing(kinds[kind] for kind in kinds if kind in {h.kind for h in behind})
-            first = f"Pass: {self.new} {what}, each with probability {sure}"
-        else:
-            first = f"{outcome.capitalize()}: {'; '.join(map(self._clause, behind[:2]))}"
-            if rest := [bound.criterion.called for bound in behind[2:]]:
-                first += f"; and likewise for {listing(rest, 3)}"
-        sentences = [", ".join(filter(None, [first, assumption(criteria)])) + "."]
+        outcome, criteria, sentences = self.outcome, self._evidence.scale.criteria, []
         if outcome == "fail":
             sentences.append(other_threshold(self._evidence, [self.new]))
         if self.baseline is None and any(c.margin is not None for c in criteria):
@@ -121,7 +108,8 @@ class Check(Answer):
         sentences.append(self._evidence.treatment)
         if outcome == "undecided":
             sentences.append(how_much(self, POWER))
-        return " ".join(filter(None, sentences))
+        full, brief = (" ".join(filter(None, [self._finding(n), *sentences])) for n in (2, 1))
+        return full if len(full.split()) <= MOST_WORDS else brief
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each check. For a margin, `observed` and `bound` are new less baseline.
@@ -162,6 +150,22 @@ class Check(Answer):
         frame = frame.assign(probability=frame["probability"].map(chance))
         return {title: frame.rename(columns={"bound": "must be"})}
 
+    def _finding(self, most: int) -> str:
+        """The outcome, with a clause on each of the first `most` checks that are behind it."""
+        behind = [h for h in self._bounds if h.outcome(self.confidence) == self.outcome]
+        if self.outcome == "pass":
+            least = min(h.probability for h in behind)
+            sure = "over 99%" if least > 0.99 else f"{int(100 * least)}% or more"
+            within = f"is within every margin of {self.baseline}"
+            kinds = {"limit": "meets every limit", "margin": within}
+            what = listing(kinds[kind] for kind in kinds if kind in {h.kind for h in behind})
+            text = f"Pass: {self.new} {what}, each with probability {sure}"
+        else:
+            text = f"{self.outcome.capitalize()}: {'; '.join(map(self._clause, behind[:most]))}"
+            if rest := [f"the {h.kind} on {h.criterion.called}" for h in behind[most:]]:
+                text += f"; and likewise for {listing(rest, most)}"
+        return ", ".join(filter(None, [text, assumption(self._evidence.criteria)])) + "."
+
     def _clause(self, bound: Bound) -> str:
         name = bound.criterion.called
         fails = bound.probability <= 1 - self.confidence and min(bound.slack, bound.each - 0.5) < 0
@@ -176,7 +180,7 @@ class Check(Answer):
         value, limit = distinct_numbers(bound.observed, bound.bound)
         verb, where = "breaks" if fails else "meets", f"(observed {value})"
         if self._evidence.on(self._evidence.criteria.index(bound.criterion)).by_dataset:
-            where = "on some data set" if fails else "on every data set"
+            where = "on some data set" if fails else "on these data sets and on average"
         return f"{self.new}{seems} {verb} the limit {limit} on {name} {where}{sure}"
 
     @cached_property
@@ -215,8 +219,9 @@ def how_much(gate: Check, goal: float) -> str:
         return text
     (low, high), (total, confidence) = gate.enough_range, gate.second_look
     return (
-        f"{text} It may truly take from {low:,} to {high:,}. Next, go on to {total:,} and check "
-        f"once more with {option('confidence', Blank(confidence))}, as a second look needs."
+        f"{text} The true distance from the bound may take {low:,} to {high:,}. For its median, go "
+        f"on to {total:,} and check again with {option('confidence', Blank(confidence))}, as a "
+        "second look needs."
     )
 
 

@@ -55,7 +55,7 @@ class Plan(Answer):
 
     @property
     def have(self) -> int:
-        """How many there are."""
+        """How many there are; the fewest, if the candidates differ."""
         return self._needs[0].growth.have
 
     @property
@@ -219,7 +219,7 @@ def _sentences(
     else:
         said.append(f"Not even {MOST_TIMES:,} times the evidence would bring that down to {aim:g}.")
     if keep and (dropped := [name for name in choice.names if name not in keep]):
-        said.append(f"Keep running {listing(keep)}, and drop {listing(dropped, 4)}.")
+        said.append(f"Keep running {listing(keep, 6)}, and drop {listing(dropped, 4)}.")
     return said + warnings
 
 

@@ -27,16 +27,15 @@ def real_rival(choice: Choice) -> int | None:
 def about_rival(choice: Choice) -> str:
     """How likely each is to be the best, what the rival offers, and what it risks."""
     pick, own, rival = choice.pick, choice.pick.first, real_rival(choice)
+    either = ", so either will do" if choice.loss[own] <= LOSS else " so far"
     if pick.names[1:] and (rival is None or not pick.chosen[rival]):
-        either = ", so either will do" if choice.loss[own] <= LOSS else " so far"
         return f"They are equal on every criterion{either}."
     if rival is None:
         return ""
     name, chances = choice.names[rival], choice.tally.best
     trade, risk = contrast(choice, rival, own, most=1), _risk(choice, rival)
     if pick.chosen[rival]:
-        either = "" if cheaper(choice) else ", so either will do"
-        level = f"They differ in nothing that has weight{either}."
+        level = f"They differ in nothing that has weight{'' if cheaper(choice) else either}."
         return f"{name} is {trade}." if trade else level
     what = f"is {trade}" if trade else risk or "has the same score as observed"
     if trade and risk:
@@ -51,7 +50,15 @@ def about_rival(choice: Choice) -> str:
     odds = f" ({percent(chances[rival])})" if chances[rival] >= 0.01 else ""
     sure = percent(chances[own])
     how = f"with probability {sure}" if choice.design else f"under {sure} of those weights"
-    return f"It is the best {how}. Its rival, {name}{odds}, {what}."
+    return f"It is the best {how}{_before_allowance(choice)}. Its rival, {name}{odds}, {what}."
+
+
+def _before_allowance(choice: Choice) -> str:
+    """To be the best is to qualify too, so the likelier of the two needs a word."""
+    own, outlook = choice.pick.first, choice.outlook
+    if not outlook or choice.tally.best[own] < outlook.p_feasible + 0.005:
+        return ""
+    return " on average over data sets" if choice.by_dataset else ", before that allowance"
 
 
 def _risk(choice: Choice, rival: int) -> str:

@@ -10,6 +10,7 @@ from mceval.answers.cautions import doubts_about, perfect_but_uncounted, unstate
 from mceval.answers.next_step import next_steps
 from mceval.answers.reasons import how_surely, in_units
 from mceval.answers.rival import about_rival, by_ranks, cheaper, real_rival, safer, why_not_best
+from mceval.base.answer import MOST_WORDS
 from mceval.base.notes import Kind, Note
 from mceval.base.typable import typed
 from mceval.base.words import listing, percent
@@ -21,7 +22,7 @@ from mceval.decision.optimism import Outlook
 from mceval.decision.simulation import LEVEL
 from mceval.scoring.observed import nearest_miss, nearest_misses
 
-MOST_WORDS, MOST_VALUES = 90, 3
+MOST_VALUES = 3
 UNLIKELY = 0.45  # to meet the limits: below this, the verdict says that the pick will fail
 MORE = "Mind the notes."
 _OVER = {"stated": "", "ordered": "Over all weights in your order, ", "any": "Over all weights, "}
@@ -69,7 +70,7 @@ def _sentences(choice: Choice) -> Iterator[Sentence]:
             warnings.append(_limits(choice, outlook))
         else:
             yield "limits", _limits(choice, outlook)
-        warnings += [*doubts_about(choice), unstated_range(choice), _missed(choice), safer(choice)]
+        warnings += [*doubts_about(choice), unstated_range(choice), safer(choice), _missed(choice)]
     elif second_opinion(choice):
         warnings += doubts_about(choice)[:1]
     gaps = choice.evidence.treatment
@@ -78,7 +79,7 @@ def _sentences(choice: Choice) -> Iterator[Sentence]:
     warnings = list(filter(None, [*warnings, gaps]))
     yield from (("warning", text) for text in warnings)
     if outlook and choice.best:
-        if not second_opinion(choice):
+        if not (second_opinion(choice) or _unshown(choice)):
             yield "rival", about_rival(choice)
         if choice.posterior.draws == 1 and choice.usable_flips:  # nothing else shows fragility
             yield "rival", f"{choice.usable_flips[0]}."
@@ -105,7 +106,9 @@ def _nothing_qualifies(choice: Choice) -> Iterator[Sentence]:
     yield "answer", "Nothing qualifies: every candidate breaks a limit."
     if len((miss := nearest_miss(choice.evidence)).split()) > MOST_WORDS - 30:
         yield "answer", f"The nearest miss is {nearest_misses(choice.evidence)[0]}."
-    yield "answer", miss
+        yield "aside", miss
+    else:
+        yield "answer", miss
     if choice.by_dataset:
         yield "limits", f"Nobody meets the limits on any of the {choice.evidence.n} data sets."
     elif choice.design:
@@ -155,15 +158,13 @@ def _limits(choice: Choice, outlook: Outlook) -> str:
             f"{who} met the limit on {listing(doubted)} with the same perfect value in every row, "
             "and without counts of cases there is no telling how sure that is."
         )
-    estimates = zip(evidence.criteria, evidence.estimates[own], strict=True)
-    unshown = [c.called for c, e in estimates if e.doubt and not e.count and c.sides]
-    if unshown and outlook.p_feasible >= UNLIKELY:
+    if (unshown := _unshown(choice)) and outlook.p_feasible >= UNLIKELY:
         return f"These results cannot show whether the limit on {listing(unshown)} is met."
     count = int(evidence.scale.limited.sum())
     which = {1: "its limit", 2: "both limits"}.get(count, f"all {count} limits")
     where = " on a new data set" if choice.by_dataset else ""
     text = f"{who} meets {which}{where} with probability {percent(outlook.p_feasible)}"
-    corrected = outlook.p_feasible < choice.pick.feasible[own] - 0.015 and not choice.by_dataset
+    corrected = outlook.p_feasible < choice.pick.feasible[own] - 0.005 and not choice.by_dataset
     if corrected:
         text += f", allowing for the choice among {len(choice.names):,}"
     if outlook.p_feasible < UNLIKELY:
@@ -172,6 +173,16 @@ def _limits(choice: Choice, outlook: Outlook) -> str:
         return f"{text}, and is certified{' on these' if choice.by_dataset else ''}."
     among = f" among {len(choice.names):,}" if choice.names[1:] and not corrected else ""
     return f"{text}, {'but' if outlook.p_feasible >= LEVEL else 'and'} is not certified{among}."
+
+
+def _unshown(choice: Choice) -> list[str]:
+    """The limited criteria on which the pick's estimate is in doubt, and has no exact test."""
+    if not (choice.limited and choice.design):
+        return []
+    estimates = zip(
+        choice.evidence.criteria, choice.evidence.estimates[choice.pick.first], strict=True
+    )
+    return [c.called for c, e in estimates if e.doubt and not e.count and c.sides]
 
 
 def _missed(choice: Choice) -> str:

@@ -12,6 +12,8 @@ import pandas as pd
 
 from mceval.base.words import number, printable
 
+MOST_WORDS = 90  # of a verdict
+
 
 @dataclass(frozen=True)
 class Marked:

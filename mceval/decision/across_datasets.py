@@ -116,9 +116,11 @@ class AcrossDatasets(Posterior):
         in_merit, bias = np.split(noise.optimism(nudged @ weights, eligible, own), 2)
         another = self._another(len(nudged), rng, bias)
         chance = self.evidence.scale.qualifies(another[:, own]).mean()
+        # After s passes in k, any distribution puts that chance from s/(k + 1) to (s + 1)/(k + 1).
+        share = draws.feasible[own]
         return BiasCorrected(
             np.clip(draws.merit[:, own] - in_merit, 0, 1),
-            (chance - draws.feasible[own]) / (k + 1),
+            np.clip(chance - share, -share / (k + 1), (1 - share) / (k + 1)),
             within_range(self.evidence, self.evidence.means.mean(axis=0) - bias)[own],
         )
 

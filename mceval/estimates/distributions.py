@@ -53,21 +53,38 @@ def _student_t(df: float, chances: bytes) -> Floats:
 
 def rate_estimate(share: float, spread: Spread, ends: Ends = (0.0, 1.0)) -> Estimate:
     """A Beta distribution, with Jeffreys' half a case on each side, and a whole one if perfect."""
-    (low, high), n = ends, effective_cases(share, spread)
+    (low, high), n, units = ends, effective_cases(share, spread), min(spread.units, spread.most)
     added = 1.0 if share in (0, 1) else 0.5
 
     def quantile(chance: Floats) -> Floats:
         rate = scipy.special.betaincinv(n * share + added, n * (1 - share) + added, chance)
-        return np.asarray(low + (high - low) * rate)
+        return np.asarray(low + (high - low) * no_surer_than_perfect(rate, chance, share, units))
 
     def count(limit: float, sign: int) -> Count:
         needed = float(np.clip((limit - low) / (high - low), 0, 1))
         shares = (share, needed) if sign > 0 else (1 - share, 1 - needed)
-        return Count(*shares, n, spread.df_of_clusters)
+        return Count(*shares, n, spread.df_of_clusters, units)
 
-    value, half_a_case = low + (high - low) * share, np.sqrt(0.5) / n
-    influence, own = (high - low) * spread.influence, (high - low) * float(half_a_case)
+    # Half a case may have gone unseen; or half a unit, while less than one unit's worth was seen.
+    unseen = float(np.sqrt(0.5) * max(1 / n, 1 / units - min(share, 1 - share)))
+    value, influence = low + (high - low) * share, (high - low) * spread.influence
+    own = (high - low) * unseen
     return Estimate(value, quantile, influence, own, spread.df_of_a_difference, ends, count)
+
+
+def no_surer_than_perfect(rate: Floats, chance: Floats, share: float, units: float) -> Floats:
+    """A rate's quantiles, kept between those of a rate that held in none of its units, and in all.
+
+    A few stray misses suggest that the cases of a cluster are independent. But they cannot rule
+    out a rare cluster that fails as a whole, any more than no misses can. The misses lower that
+    bound a little, so that a flawed candidate comes after a flawless one.
+    """
+
+    def at_most(chance: Floats, missed: float) -> Floats:
+        perfect = chance ** (1 / (units + 1))
+        return np.asarray(perfect * (1 - min(missed, 1 / units) * (1 - chance) / 2))
+
+    return rate.clip(1 - at_most(1 - chance, share), at_most(chance, 1 - share))
 
 
 def effective_cases(share: float, spread: Spread) -> float:
@@ -137,6 +154,6 @@ def average_of_rates(parts: list[tuple[float, Spread]]) -> Estimate:
         unseen += max(square - part.error**2, 0) / len(parts) ** 2
     variance = spread.error**2 + unseen or 1e-300
     n = min(share * (1 - share) / variance, effective_cases(share, spread))
-    wider = rate_estimate(share, Spread.binomial(n))
+    wider = rate_estimate(share, replace(spread, most=n))
     own = max(found.own, unseen**0.5)
     return replace(found, quantile=wider.quantile, own=own, count=wider.count)

@@ -21,24 +21,30 @@ Z = np.linspace(-7, 7, 561)  # the normal scores at which a distribution is tabu
 class Count:
     """A limit as a matter of counting: of `cases`, the share `good` is, and `needed` must be.
 
-    If the cases are clustered, their effective number is an estimate with `df` degrees of freedom.
+    If the cases are clustered, their effective number is an estimate with `df` degrees of freedom,
+    and they show no more than if all of their `units` were wholly good, or wholly bad.
     """
 
     good: float
     needed: float
     cases: float
     df: float | None = None
+    units: float = np.inf
 
     def p_values(self) -> tuple[float, float]:
         """Those of the exact binomial tests that the limit is met, and that it is broken."""
         shares, rates = np.array([[self.good, 1 - self.good], [self.needed, 1 - self.needed]])
-        p = binomial.p_value(shares * self.cases, self.cases, rates)
+        p = np.maximum(binomial.p_value(shares * self.cases, self.cases, rates), self.least_p())
         if self.df:
             # The effective number allows for its own error at 2.5%. Further out, that counts more.
             t = scipy.special.ndtri(p) * scipy.special.stdtrit(self.df, 0.025) / -1.96
             p = np.where(p < 0.025, np.maximum(p, scipy.special.stdtr(self.df, t)), p)
         met, broken = p.tolist()
         return met, broken
+
+    def least_p(self, gain: float = 1.0) -> Floats:
+        """The smallest p-values that `gain` times as many units could give."""
+        return np.asarray(np.array([self.needed, 1 - self.needed]) ** (self.units * gain))
 
 
 @dataclass(frozen=True, eq=False)

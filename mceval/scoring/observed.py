@@ -1,6 +1,7 @@
 """What was observed, in the tables and sentences that `score` and `decide` share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,9 @@ def observed_fields(evidence: Evidence, own: int) -> dict[str, Any]:
 
 def warnings_about(evidence: Evidence, name: str) -> list[str]:
     """What a verdict that favours this candidate must not keep quiet about."""
-    sentences = [f"But {doubt}" for doubt, names in evidence.doubts.items() if name in names][:1]
+    counting = [m for m in evidence.measurements if m.criterion.weight or m.criterion.sides]
+    doubts = replace(evidence, measurements=counting).doubts
+    sentences = [f"But {doubt}" for doubt, names in doubts.items() if name in names][:1]
     failed, rows = evidence.uncounted_failures.get(name, (0, 0))
     if failed:
         sentences.append(

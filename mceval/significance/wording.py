@@ -5,8 +5,11 @@ candidates the same. Only a Bayesian test with a rope can call them practically 
 """
 
 from importlib.metadata import version
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from mceval.base.answer import MOST_WORDS
+from mceval.base.notes import Kind, as_note
 from mceval.base.tolerance import at_least, equal
 from mceval.base.words import counted, distinct_numbers, listing, number, percent
 from mceval.estimates.designs.design import Design
@@ -23,7 +26,6 @@ if TYPE_CHECKING:
 
     from mceval.significance.comparison import Comparison
 
-MOST_WORDS = 90
 _SOURCES = {
     "wilcoxon": "Wilcoxon, 1945",
     "sign": "Dixon and Mood, 1946",
@@ -80,6 +82,8 @@ def verdict(comparison: "Comparison", warnings: tuple[str, ...]) -> tuple[str, l
     """
     design, more = comparison.design, "See also the notes."
     finding, leader, robust = _finding(comparison), _leader(comparison), _robustness(comparison)
+    if any(as_note(note).kind is Kind.TOO_FEW for note in comparison._notes):
+        finding += f" With so few {comparison.settings.unit}s, no result could be significant."
     room = MOST_WORDS - len(f"{finding} {leader} {robust}".split())
 
     def fitting(*versions: str) -> str:
@@ -270,7 +274,11 @@ def _robustness(comparison: "Comparison") -> str:
             f"The ranking is not robust: over resampled data sets, {first} places "
             f"{places['rank_low'][first]} to {last} (95% interval)."
         )
-    if (places["rank_low"] == places["rank_high"]).all():
+    steps = list(pairwise(places["mean_rank"].sort_values().index))
+    shown = set(winners_and_losers(comparison.pairs))
+    if steps[0] not in shown:
+        return f"{first} stays first over resampled data sets, but no test confirms its lead."
+    if (places["rank_low"] == places["rank_high"]).all() and shown.issuperset(steps):
         return "The ranking by mean rank is robust to resampling the data sets."
     return f"Over resampled data sets, {first}'s first place is robust, but not the whole ranking."
 

@@ -157,3 +157,59 @@ def test_advice_to_top_up_comes_with_the_price_of_a_second_look(above, warned):
     for ask in (mceval.check, mceval.plan):
         notes = ask(RUNS, need, "new", design="paired").notes
         assert any("second look" in note for note in notes) == warned
+
+
+def clustered(**answers):
+    """400 cases in 20 clusters."""
+    table = cases(**answers)
+    return table.assign(cluster=table["case"] // 20)
+
+
+@pytest.mark.parametrize("statistic", ["mean", "p10"])
+@pytest.mark.parametrize("misses", [1, 4, 10])
+def test_stray_misses_make_no_rate_surer_than_a_perfect_one(statistic, misses):
+    """Twenty good clusters come with probability 0.9²⁰ if one in ten is wholly bad."""
+    flawed = np.ones(400) if statistic == "mean" else 1.0 + np.arange(400) % 20
+    flawed[:: 400 // misses] = 0
+    need = Criterion("x", "max", limit=0.9, statistic=statistic)
+    found = mceval.check(clustered(a=flawed), need, "a")
+    assert found.to_frame()["p_value"].item() == pytest.approx(0.9**20)
+    assert found.enough >= np.log(0.05) / np.log(0.9)
+
+
+def test_a_flawless_candidate_comes_before_one_with_stray_misses():
+    table = clustered(flawless=np.ones(400), flawed=1.0 * (np.arange(400) % 100 > 0))
+    decision = mceval.decide(table, Criterion("x", "max", range=(0, 1), limit=0.9))
+    chances = decision.to_frame()["p_feasible"]
+    assert decision.pick == ("flawless",)
+    assert chances["flawed"] < chances["flawless"] == pytest.approx(1 - 0.9**21, abs=0.005)
+
+
+def test_rare_clusters_that_fail_as_wholes_do_not_pass_falsely():
+    rng, need = np.random.default_rng(0), Criterion("x", "max", limit=0.93)
+    right = np.repeat(rng.random((60, 20)) > 0.07, 20, axis=1) & (rng.random((60, 400)) > 0.01)
+    assert sum(bool(mceval.check(clustered(a=1.0 * own), need, "a")) for own in right) <= 3
+
+
+@pytest.mark.parametrize(("lost", "outcome"), [(4, "undecided"), (5, "fail")])
+def test_with_no_margin_and_no_case_won_the_sign_test_decides(lost, outcome):
+    table = cases(new=1.0 * (np.arange(50) >= lost), old=np.ones(50))
+    found = mceval.check(table, Criterion("x", "max", margin=0), "new", "old")
+    assert (found.outcome, found.to_frame()["p_value"].item()) == (outcome, 0.5**lost)
+
+
+def test_the_size_of_the_values_does_not_change_what_it_takes():
+    def enough(unit):
+        need = Criterion("x", "max", limit=(NEW.mean() - 0.1) * unit, margin=0.1 * unit)
+        return mceval.check(RUNS.assign(x=RUNS["x"] * unit), need, "new", design="paired").enough
+
+    assert enough(1e200) == enough(1) > len(NEW)
+
+
+def test_the_verdict_on_many_open_checks_fits_90_words():
+    names = [f"the score of part {part}" for part in "abcde"]
+    table = RUNS.assign(**dict.fromkeys(names, RUNS["x"]))
+    needs = [Criterion(name, "max", limit=NEW.mean() - 0.1, margin=0.01) for name in names]
+    found = mceval.check(table, needs, "new", "old", design="paired")
+    assert found.outcome == "undecided"
+    assert len(found.verdict.split()) <= 90

@@ -26,12 +26,12 @@ def test_p_feasible_is_the_share_of_data_sets():
     assert "only 4 data sets" in " ".join(decision.notes)
 
 
-def test_three_narrow_passes_do_not_promise_a_fourth():
-    """The fourth gets one vote in four, and passes as the predictive t says."""
-    values = [0.2, 0.25, 0.29]
+@pytest.mark.parametrize("values", [[0.2, 0.25, 0.29], [0.2, 0.22, 0.26]])
+def test_three_narrow_passes_do_not_promise_a_fourth(values):
+    """It passes as the predictive t says, but is the worst of four only one time in four."""
     outlook = mceval.decide(runs("dataset", a=values), FPR).outlook
     another = stats.t.cdf(0.3, 2, np.mean(values), np.std(values, ddof=1) * np.sqrt(1 + 1 / 3))
-    assert outlook.p_feasible == pytest.approx((3 + another) / 4, abs=0.005)
+    assert outlook.p_feasible == pytest.approx(max(another, 3 / 4), abs=0.01)
     assert outlook.cef_interval[0] < 0.5
 
 
@@ -79,3 +79,11 @@ def test_intervals_from_three_data_sets_hold_the_mean_of_all_54_as_often_as_t(pu
         own = some.groupby("candidate")["percent_correct"]
         plain.append((abs(own.mean() - 100 * truth) <= own.sem() * stats.t.ppf(0.975, 2)).mean())
     assert np.mean(held) == pytest.approx(np.mean(plain), abs=0.04)
+
+
+def test_an_unstated_range_can_decide_between_data_sets_too():
+    """By their own extremes, a's three slight wins outweigh b's two great ones."""
+    table = runs("dataset", a=[0.1, 0.1, 0.1, 0.9, 0.9], b=[0.101, 0.101, 0.101, 0.2, 0.2])
+    decision = mceval.decide(table, Criterion("fpr", "min"))
+    assert decision.pick == ("a",)
+    assert "range that nobody stated" in decision.verdict

@@ -284,3 +284,12 @@ def test_neither_a_hopeless_candidate_nor_the_seed_moves_a_plan_far():
     tables = cases(**close), cases(**close, c=rng.normal(0.5, 0.3, 100))
     sizes = [mceval.plan(t, Criterion("x", "max"), seed=s).enough for t in tables for s in (0, 1)]
     assert max(sizes) < 1.5 * min(sizes)
+
+
+def test_a_doubt_on_a_criterion_that_cannot_count_stays_out_of_the_verdict():
+    table = cases(a=np.linspace(5, 6, 12), b=np.linspace(1, 2, 12)).assign(ms=np.arange(24.0))
+    needs = [Criterion("x", "max", range=(0, 9)), Criterion("ms", "min", 0, statistic="p99")]
+    decision = mceval.decide(table, needs)
+    assert "cannot show" in " ".join(decision.notes)
+    assert "cannot show" not in decision.verdict
+    assert "may change the answer" not in decision.verdict

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import integrate, stats
 from statsmodels.stats.power import TTestIndPower, TTestPower
@@ -128,3 +129,34 @@ def test_a_margin_on_a_tail_waits_for_the_cases_that_show_it():
 def test_a_plain_choice_does_not_hide_an_unsure_limit():
     found = mceval.plan(cases(a=5 + noise(20)), Criterion("x", "max", limit=5))
     assert "meets the limits with probability only 50%" in found.verdict
+
+
+def uneven(**columns):
+    return pd.concat(runs(**{name: values}) for name, values in columns.items())
+
+
+def test_a_short_baseline_does_not_shrink_the_runs_for_a_limit():
+    table = uneven(new=0.1 + noise(200), old=noise(10) - 9)
+    needs = Criterion("x", "max", limit=0, margin=1)
+    found = mceval.plan(table, needs, "new", "old", design="independent")
+    expected = TTestPower().solve_power(0.1, alpha=0.05, power=0.8, alternative="larger")
+    assert (found.have, found.enough) == (10, pytest.approx(expected, rel=0.03))
+
+
+def test_a_hopeless_candidate_with_few_runs_does_not_shrink_the_plan():
+    close = {"a": noise(200), "b": noise(200, 1) - 0.02}
+    needs, options = Criterion("x", "max", range=(-9, 9)), {"design": "independent", "loss": 5e-4}
+    alone = mceval.plan(uneven(**close), needs, **options).enough
+    beside = mceval.plan(uneven(**close, c=noise(10) - 8), needs, **options).enough
+    assert 200 < beside == pytest.approx(alone, rel=0.2)
+
+
+def test_a_plan_counts_the_cases_that_failed():
+    """Only one case in four works, so it takes four times as many."""
+    table = cases(new=np.repeat(0.2 + noise(50), 4))
+    table["failed"] = table["case"] % 4 > 0
+    table.loc[table["failed"], "x"] = np.nan
+    needs = [Criterion("x", "max", limit=0), Criterion("failure_rate", "min", limit=0.95)]
+    found = mceval.plan(mceval.read_results(table, failed="failed"), needs, "new")
+    expected = TTestPower().solve_power(0.2, alpha=0.05, power=0.8, alternative="larger")
+    assert (found.have, found.enough) == (200, pytest.approx(4 * expected, rel=0.05))

@@ -51,6 +51,7 @@ class Bound:
         each: With several data sets, the probability that the limit is met on all of them.
         least_gain: The gain in precision before which it cannot settle.
         grouping: The second reading that its test comes from, if any.
+        head_starts: Those of the one or two candidates that it rests on, as in `Evidence`.
     """
 
     criterion: Criterion
@@ -67,6 +68,7 @@ class Bound:
     each: float = 1.0
     least_gain: float = 0.0
     grouping: Grouping | None = None
+    head_starts: tuple[float, ...] = (1.0,)
 
     @property
     def slack(self) -> float:
@@ -90,6 +92,11 @@ class Bound:
         if self.probability >= confidence:
             return "pass"
         return "fail" if 1 - self.probability >= confidence else "undecided"
+
+    def gained(self, gain: float) -> float:
+        """Its own gain, once the candidate with the fewest units has had this one."""
+        starts = self.head_starts
+        return sum(1 / start for start in starts) / sum(1 / max(start, gain) for start in starts)
 
     def counted(self, count: Count) -> Self:
         return replace(self, count=count, p_values=count.p_values())
@@ -123,8 +130,10 @@ def bounds_of(
                 before, after = (1.0 if b.p_value is None else b.p_value for b in (first, other))
                 if after > before and reading.matters(0, *pair):
                     bounds[place] = name, other
+        starts = own.head_starts
         for name, bound in bounds:
-            found[name].append(bound)
+            pair = [name, baseline] if baseline and bound.kind == "margin" else [name]
+            found[name].append(replace(bound, head_starts=tuple(starts[each] for each in pair)))
     return found
 
 
@@ -229,8 +238,8 @@ def _of_answers(bound: Bound, gains: Floats, whole: float) -> Bound:
     margin = (bound.criterion.margin or 0) / whole
     if not won and margin:
         return bound.counted(Count(1 - lost / n, 1 - margin, n))
-    if not won:
-        return bound.tested(0.0)
+    if not won:  # with no margin it cannot pass, and the sign test says whether it fails
+        return replace(bound, p_values=(1.0, max(bound.probability, 0.5**lost)))
     # The shares won, lost and tied are Dirichlet. Average over the share that is not tied.
     untied, tied = np.ones(1), n - won - lost
     if tied:

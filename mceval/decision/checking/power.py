@@ -67,6 +67,7 @@ def _power(bounds: Sequence[Bound], confidence: float, gain: float, units: float
 
 def _chances(bound: Bound, confidence: float, gain: float, units: float) -> tuple[float, float]:
     """That it is shown to be cleared, and that it is shown not to be."""
+    gain, units = bound.gained(gain), bound.gained(units)
     if bound.each <= 1 - confidence:
         return 0.0, 1.0
     if gain < bound.least_gain:
@@ -79,15 +80,17 @@ def _chances(bound: Bound, confidence: float, gain: float, units: float) -> tupl
 
 
 def _student(bound: Bound, confidence: float, gain: float, units: float) -> tuple[float, float]:
-    """The power of a one-sided t-test, each way."""
-    seen = (bound.error**2 - bound.unseen) / gain
-    error = math.sqrt(seen + bound.unseen / gain**2)
+    """The power of a one-sided t-test, each way. Distances are in today's standard errors."""
+    unit = bound.error or 1.0
+    slack, unseen = bound.slack / unit, bound.unseen / unit / unit
+    seen = (bound.error / unit - unseen) / gain
+    error = math.sqrt(seen + unseen / gain**2)
     df = min((bound.df + 1) * units - 1, 1e6)
     if seen <= 1e-9 * error**2:  # nothing varies, so neither will the outcome
         reach = float(scipy.special.stdtrit(df, confidence)) * error
-        return float(bound.slack >= reach), float(bound.slack < -reach)
+        return float(slack >= reach), float(slack < -reach)
     critical = float(scipy.special.stdtrit(df, confidence)) * error / math.sqrt(seen)
-    shifts = np.clip(np.array([1, -1]) * bound.slack / math.sqrt(seen), -1e3, 1e3)
+    shifts = np.clip(np.array([1, -1]) * slack / math.sqrt(seen), -1e3, 1e3)
     chances = scipy.stats.nct.sf(critical, df, shifts)
     known = np.where(np.isnan(chances), shifts > critical, chances)
     return float(known[0]), float(known[1])
@@ -97,7 +100,9 @@ def _binomial(count: Count, confidence: float, gain: float) -> tuple[float, floa
     """The power of the exact test, each way."""
     n, binomial = max(round(count.cases * gain), 1), scipy.stats.binom
     most, fewest = (binomial.ppf(p, n, count.needed) for p in (confidence, 1 - confidence))
-    return float(binomial.sf(most, n, count.good)), float(binomial.cdf(fewest - 1, n, count.good))
+    chances = np.array([binomial.sf(most, n, count.good), binomial.cdf(fewest - 1, n, count.good)])
+    passes, fails = (chances * (count.least_p(gain) <= 1 - confidence)).tolist()
+    return passes, fails
 
 
 def _if_truly(bound: Bound, share: float) -> Bound:

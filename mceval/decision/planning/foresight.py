@@ -7,6 +7,7 @@ analysis (Raiffa and Schlaifer, 1961).
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -63,8 +64,14 @@ class Foresight:
     def _doubled(self, times: int, criteria: tuple[str, ...]) -> float:
         if times and (times, criteria) not in self.losses:
             gains = np.where(np.isin(self.evidence.scale.names, criteria), 2.0**times, 1.0)
-            self.losses[times, criteria] = self._later(gains)
+            self.losses[times, criteria] = self._later(np.maximum(gains / self._head_starts, 1))
         return min(self.losses.get((times, criteria), 1.0), self._now)
+
+    @cached_property
+    def _head_starts(self) -> Floats:
+        """Candidates × criteria. One that has more units gains nothing until the rest catch up."""
+        columns = [self.evidence.on(m).head_starts for m in range(len(self.criteria))]
+        return np.array([[each[self.choice.names[c]] for each in columns] for c in self.taken])
 
     def outcome(self, growths: Sequence[Growth]) -> Outcome:
         """The loss, negated so that more is better, as these tables grow together."""

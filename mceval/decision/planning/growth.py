@@ -19,7 +19,7 @@ Outcome = Callable[[float, float], float]
 
 @dataclass(frozen=True)
 class Growth:
-    """There are `have` units. If they are splits, all are of one data set of `size` cases.
+    """Every candidate has `have` units or more. Any splits are of one data set of `size` cases.
 
     Where the evidence is in several tables, `source` names the one that grows, and `criteria` are
     those that rest on it.
@@ -30,6 +30,7 @@ class Growth:
     size: int | None
     source: str
     criteria: tuple[str, ...]
+    is_even: bool
 
     @classmethod
     def each_of(cls, evidence: Evidence) -> Iterator[Self]:
@@ -40,7 +41,8 @@ class Growth:
                 is_split = design.overlap and len(part.grid.datasets) == 1 and len(sizes)
                 size = round(sizes.median()) if is_split else None
                 source, names = part.source if evidence.parts else "", tuple(part.scale.names)
-                yield cls(design, design.worth(part.n, part.grid), size, source, names)
+                units = part.units_run
+                yield cls(design, min(units), size, source, names, min(units) == max(units))
 
     def at(self, outcome: Outcome, n: int) -> float:
         """With n units. However many splits there are, the error of the data set itself stays."""

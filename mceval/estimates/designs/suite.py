@@ -128,10 +128,11 @@ class Suite(Design, name="suite"):
         some = counted(n, self.unit) + (" or more" if sizes.max() > n else "")
         return f"over {some} on each of {grid.table['dataset'].nunique():,} fixed data sets"
 
-    def worth(self, n: int, grid: Grid) -> int:
+    def units_run(self, grid: Grid, samples: Samples) -> list[int]:
         """Uneven numbers of runs tell as much as their harmonic mean."""
         sizes = grid.table.groupby(["candidate", "dataset"]).size()
-        return round(1 / float((1 / sizes).groupby("candidate").mean().max()))
+        means = 1 / (1 / sizes).groupby("candidate").mean()
+        return list(map(round, means[list(samples)]))
 
     def how_drawn(self, n: int) -> str:
         return (

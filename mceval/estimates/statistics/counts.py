@@ -14,7 +14,7 @@ import pandas as pd
 
 from mceval.base.tolerance import Floats
 from mceval.criteria.criterion import Criterion
-from mceval.estimates.distributions import rate_estimate, student_t
+from mceval.estimates.distributions import no_surer_than_perfect, rate_estimate, student_t
 from mceval.estimates.estimate import Estimate
 from mceval.estimates.sample import Sample, Spread
 from mceval.results.cases import has_cases
@@ -46,10 +46,7 @@ class Denominator:
 
 
 def counted_rate(values: Floats, cases: Floats, sample: Sample, of: Denominator) -> Estimate:
-    """The Beta distribution of the distinct cases, or Student's t of the runs where that is wider.
-
-    However much the runs vary, the rate is no nearer to an end than a perfect one would be.
-    """
+    """The Beta distribution of the distinct cases, or Student's t of the runs if that is wider."""
     share, spread = sample.mean(values / of.whole)
     n = float(cases.mean()) * spread.cases
     beta = rate_estimate(share, Spread.binomial(n), (0.0, of.whole))
@@ -60,10 +57,7 @@ def counted_rate(values: Floats, cases: Floats, sample: Sample, of: Denominator)
     def quantile(chance: Floats) -> Floats:
         counted, seen = beta.quantile(chance) - middle, error * student_t(spread.df, chance)
         rate = middle + np.where(abs(counted) > abs(seen), counted, seen)
-        if 0 < share < 1:
-            never, always = 1 - (1 - chance) ** (1 / (n + 1)), chance ** (1 / (n + 1))
-            rate = rate.clip(of.whole * never, of.whole * always)
-        return np.asarray(rate)
+        return of.whole * no_surer_than_perfect(rate / of.whole, chance, share, n)
 
     fresh = share in (0, 1) and len(values) > 1 and not sample.overlap
     return Estimate(

@@ -46,7 +46,9 @@ class Percentile(OfColumn, name="median"):
         def count(limit: float, sign: int) -> Count:
             """A percentile is within a limit if that share of the cases is."""
             good = float(at_least(sign * ordered, sign * limit).mean())
-            return Count(good, q if sign < 0 else 1 - q, tested, spread.df_of_clusters)
+            return Count(
+                good, q if sign < 0 else 1 - q, tested, spread.df_of_clusters, spread.units
+            )
 
         quantile, half_a_case = percentile_quantile(ordered, q, n), math.sqrt(0.5) / n
         found = Estimate(value, quantile, spread.influence, half_a_case)
@@ -65,7 +67,7 @@ class Percentile(OfColumn, name="median"):
         needed = math.ceil(math.log(UNSEEN) / math.log(near))
         if round(n) >= needed:
             return found
-        worth = f", worth {n:.0f} independent ones," if round(n) < len(values) else ""
+        worth = f", worth {counted(round(n), 'independent one')}," if round(n) < len(values) else ""
         doubt = (
             f"{counted(len(values), 'value')}{worth} cannot show the {title} of {column}, which "
             f"takes {needed:,}. With probability {near**n:.0%} it lies "
