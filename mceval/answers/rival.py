@@ -12,6 +12,7 @@ from mceval.results.direction import direction
 
 UNLIKELY = 0.005  # to be the best: among such rivals, the next in order is the real one
 SAVING = 0.1  # a smaller share of the pick's cost goes unmentioned
+ALLOWANCE = 0.015  # for selection bias: a smaller one goes unmentioned
 
 
 def real_rival(choice: Choice) -> int | None:
@@ -56,7 +57,7 @@ def about_rival(choice: Choice) -> str:
 def _before_allowance(choice: Choice) -> str:
     """To be the best is to qualify too, so the likelier of the two needs a word."""
     own, outlook = choice.pick.first, choice.outlook
-    if not outlook or choice.tally.best[own] < outlook.p_feasible + 0.005:
+    if not outlook or choice.tally.best[own] < outlook.p_feasible + ALLOWANCE:
         return ""
     return " on average over data sets" if choice.by_dataset else ", before that allowance"
 

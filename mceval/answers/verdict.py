@@ -9,7 +9,15 @@ from typing import Literal, get_args
 from mceval.answers.cautions import doubts_about, perfect_but_uncounted, unstated_range
 from mceval.answers.next_step import next_steps
 from mceval.answers.reasons import how_surely, in_units
-from mceval.answers.rival import about_rival, by_ranks, cheaper, real_rival, safer, why_not_best
+from mceval.answers.rival import (
+    ALLOWANCE,
+    about_rival,
+    by_ranks,
+    cheaper,
+    real_rival,
+    safer,
+    why_not_best,
+)
 from mceval.base.answer import MOST_WORDS
 from mceval.base.notes import Kind, Note
 from mceval.base.typable import typed
@@ -164,7 +172,7 @@ def _limits(choice: Choice, outlook: Outlook) -> str:
     which = {1: "its limit", 2: "both limits"}.get(count, f"all {count} limits")
     where = " on a new data set" if choice.by_dataset else ""
     text = f"{who} meets {which}{where} with probability {percent(outlook.p_feasible)}"
-    corrected = outlook.p_feasible < choice.pick.feasible[own] - 0.005 and not choice.by_dataset
+    corrected = outlook.p_feasible < choice.pick.feasible[own] - ALLOWANCE and not choice.by_dataset
     if corrected:
         text += f", allowing for the choice among {len(choice.names):,}"
     if outlook.p_feasible < UNLIKELY:
