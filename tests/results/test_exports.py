@@ -50,7 +50,7 @@ def document(name):
         ("caret-boot632.csv", {"Accuracy": "max", "Kappa": "max"}, "mtry=2"),
         ("tidymodels.csv", {"rmse": "min", "rsq": "max"}, "Preprocessor1_Model2"),
         ("mteb", {"main_score": "max"}, "oak"),
-        ("locust.csv", {"Average Response Time": "min", "failure_rate": "min"}, "/oak"),
+        ("locust.csv", {"Average Response Time": "min"}, "/oak"),
         ("google-aggregates.json", {"real_time": "min"}, "BM_quick/100"),
         ("optuna.csv --maximize value", {"value": "max"}, "trial 5 (depth=4, lr=0.1137)"),
         ("mlflow.csv", {"acc": "max"}, "oak"),
@@ -354,3 +354,52 @@ def test_a_total_under_a_tools_table_is_no_candidate(read, name, is_filled):
         table = read(added, exclude="Total")
     keys = keys_of(plain := read(text))
     assert table[keys].to_dict("list") == plain[keys].to_dict("list")
+
+
+def test_a_locust_endpoint_that_never_answered_has_no_time():
+    table = read_results(EXPORTS / "locust.csv")
+    assert list(table["candidate"]) == ["/oak", "/elm", "/ash"]
+    assert "no request succeeded: /fir" in table.attrs["notes"][0]
+    dead = pd.read_csv(EXPORTS / "locust.csv")
+    runs = read_results({"1": dead, "2": dead.assign(**{"Failure Count": 0})}, run="file")
+    own = runs[runs["candidate"] == "/fir"]
+    assert list(own["Average Response Time"].fillna(-1)) == [-1, 4.5]
+    assert list(own["failure_rate"]) == [1, 0]
+
+
+def test_locusts_failures_become_a_criterion(read):
+    table = read((EXPORTS / "locust.csv").read_text().replace("/fir,90,90", "/fir,90,45"))
+    assert list(table["failure_rate"]) == [0, 0, 0, 0.5]
+    assert tomllib.loads(starter(table))["criteria"]["failure_rate"]["goal"] == "min"
+
+
+def test_hyperfines_files_may_be_reruns_or_versions(cli, advised, tmp_path):
+    for name, times in (("monday", [1, 2]), ("tuesday", [3, 6])):
+        results = [{"command": "a", "times": times}, {"command": "b", "times": [9, 9]}]
+        (tmp_path / f"{name}.json").write_text(json.dumps({"results": results}))
+    ways = [" ".join(flags) for flags in advised(cli("init", tmp_path).err)]
+    assert ways[:2] == ["--candidate file --dataset command", "--run run --run file"]
+    assert means(read_results(tmp_path, run=["run", "file"]), "time") == {"a": 3, "b": 9}
+
+
+def test_tidymodels_standard_error_of_a_single_metric(read):
+    rows = pd.read_csv(EXPORTS / "tidymodels.csv").query("`.metric` == 'rmse'")
+    assert list(read(rows.to_csv(index=False))["rmse_stderr"]) == [0.2754, 0.27, 0.2727]
+
+
+@pytest.mark.parametrize("revision", ["", "8b3219a"])
+def test_mtebs_models_below_their_organizations(tmp_path, revision):
+    for model, level in (("north/oak", 0.75), ("north/elm", 0.5), ("south/fir", 0.25)):
+        (folder := tmp_path / model / revision).mkdir(parents=True)
+        result = {
+            "task_name": "T",
+            "mteb_version": "1",
+            "scores": {"test": [{"main_score": level}]},
+        }
+        (folder / "T.json").write_text(json.dumps(result))
+    assert means(tmp_path, "main_score") == {"oak": 0.75, "elm": 0.5, "fir": 0.25}
+
+
+def test_a_benchmarks_errors_may_count_like_its_other_runs():
+    table = read_results(EXPORTS / "google-flaky.json", keep="error_occurred")
+    assert len(table) == table["real_time"].count() == 12

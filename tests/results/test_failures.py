@@ -1,5 +1,7 @@
 """Rows that failed measure nothing, and a column that marks them is never passed over."""
 
+import json
+
 import pandas as pd
 import pytest
 
@@ -13,6 +15,12 @@ MARKS = [
     ("status_code", "204", "0"),
     ("responseCode", "200", "Non HTTP response code"),
     ("status", "OK", "timeout"),
+    ("status", "ok", "OUT_OF_MEMORY"),
+    ("status", "", "Evicted"),
+    ("status", "optimal", "node lost"),
+    ("job_state", "COMPLETED", "killed"),
+    ("outcome", "success", "failure"),
+    ("error.detail", "", "No memory"),
     ("exit_code", "0", "1"),
     ("finish_reason", "length", "error"),
     ("failed", "false", "true"),
@@ -65,7 +73,13 @@ def test_a_file_without_errors_and_a_file_of_nothing_else():
         "model,item,error,time\na,1,1,3\na,2,0,4\n",
         "model,item,success,time\na,1,1,3\na,2,0,4\n",
         "model,run,accuracy,error\na,1,0.9,\na,2,,Out of memory\n",
-        "model,run,auc,loss,failure\na,1,,2,no scores\na,2,0.9,,overflow\na,3,0.8,1,\n",
+        "candidate,run,auc,fit_time,failure\na,1,,2,no scores\na,2,0.9,1,\n",
+        "model,run,lr,accuracy,status\na,1,0.1,0.9,ok\na,2,0.1,,killed\n",
+        "model,run,accuracy,params.on_error\na,1,0.9,raise\na,2,0.8,raise\n",
+        "model,accuracy,status\na,0.9,stable\nb,0.8,preview\n",
+        "model,time,status\na,9,optimal\nb,8,converged\n",
+        "model,item,time,result\na,1,3,pass\na,2,4,fail\n",
+        "model,error.train,error.test\na,0,1\nb,1,1\n",
         "model,accuracy,timeout\na,0.9,300\nb,0.8,500\n",
     ],
 )
@@ -86,3 +100,40 @@ def test_a_flag_of_crashes_among_runs_is_asked_about(refusal):
 @pytest.mark.parametrize("options", [{}, {"failed": "status"}])
 def test_a_status_of_0_and_1_could_be_read_either_way(refusal, options):
     assert "either 0 or 1 could mark" in refusal(requests("status", "0", "1"), **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,status,runtime,acc\na,ok,10,0.8\nb,error,1,0.9\n",
+        "run_id,model,status,start_time,acc\n1,a,ok,2025-03-01,0.8\n2,b,OOM,2025-03-01,0.9\n",
+        "Name,State,Runtime,exit_code,acc\na,finished,10,0,0.8\nb,finished,1,137,0.9\n",
+    ],
+)
+def test_a_file_like_a_trackers_export_is_asked_about(read, refusal, text):
+    assert "1 failure" in refusal(text)
+    table = read(text, failed="exit_code" if "exit_code" in text else "status")
+    assert table.set_index("candidate")["acc"].dropna().to_dict() == {"a": 0.8}
+
+
+@pytest.mark.parametrize(("name", "bad"), [("status", "crashed"), ("success", "false")])
+def test_a_candidate_that_always_failed_passes_no_check(cli, tmp_path, name, bad):
+    rows = [f"new,{run},1.{run},{bad}" for run in range(8)]
+    (path := tmp_path / "new.csv").write_text("\n".join([f"model,run,time,{name}", *rows]))
+    (limit := tmp_path / "c.toml").write_text('[criteria.time]\ngoal = "min"\nlimit = 5\n')
+    asked = cli("check", path, "--criteria", limit, "--new", "new")
+    assert (asked.code, "8 failures" in asked.err) == (2, True)
+    assert cli("check", path, "--criteria", limit, "--new", "new", "--failed", name).code == 2
+
+
+def test_a_failed_run_that_lacks_only_some_values(read, refusal):
+    text = "model,run,acc,time,status\na,1,0.9,9,ok\na,2,,1,failed\n"
+    assert "1 failure" in refusal(text)
+    assert read(text, failed="status")["time"].mean() == 9
+
+
+@pytest.mark.parametrize("failed", [{}, {"error": "No memory"}, {"error": {"type": "OSError"}}])
+def test_a_failed_model_among_the_keys_of_a_document(read, failed):
+    table = read(json.dumps({"oak": {"acc": 0.8}, "elm": failed, "fir": {"acc": 0.9}}))
+    found = table.set_index("candidate")["acc"].fillna(-1).to_dict()
+    assert found == {"oak": 0.8, "elm": -1, "fir": 0.9}

@@ -82,3 +82,36 @@ def test_many_files_of_cases_and_of_wide_tables(folder):
     wide = {f"m{n}.csv": f"dataset,fold1,fold2\niris,{n},{n + 1}" for n in range(12)}
     means = read_results(folder(wide)).groupby("candidate")["value"].mean()
     assert means.to_dict() == {f"m{n}": n + 0.5 for n in range(12)}
+
+
+@pytest.mark.parametrize(
+    ("seeded", "bare"), [("oak_seed{}.json", "elm.json"), ("oak/seed{}/e.json", "elm/e.json")]
+)
+def test_a_file_without_a_seed_is_one_run(folder, seeded, bare):
+    files = {seeded.format(1): '{"acc": 0.25}', seeded.format(2): '{"acc": 1}'}
+    table = read_results(folder(files | {bare: '{"acc": 0.75}'}))
+    assert table.groupby("candidate")["acc"].mean().to_dict() == {"oak": 0.625, "elm": 0.75}
+
+
+def test_a_file_without_a_seed_may_sum_up_the_seeds(folder):
+    values = {"oak_seed1": 0.25, "oak_seed2": 1, "oak": 0.625, "elm_seed1": 0.5}
+    path = folder({f"{name}.json": f'{{"acc": {value}}}' for name, value in values.items()})
+    with pytest.raises(InputError, match="'unnumbered' could be a run"):
+        read_results(path)
+    assert sorted(read_results(path, exclude="unnumbered")["acc"]) == [0.25, 0.5, 1]
+
+
+def test_files_beside_the_results(folder):
+    path = folder({"runs.csv": "model,run,acc\noak,1,0.75", "config.json": '{"lr": 0.1}'})
+    table = read_results(path)
+    assert table.to_numpy().tolist() == [["oak", "1", 0.75]]
+    assert "config.json" in table.attrs["notes"][0]
+    with pytest.raises(InputError, match=r"machine.json: .* leave out a file that has no results"):
+        read_results(folder({"machine.json": '{"cores": 8}'}))
+
+
+def test_epochs_are_offered_only_as_checkpoints(cli, folder, advised):
+    path = folder({"oak.csv": "epoch,loss\n1,0.75\n2,0.25", "elm.csv": "epoch,loss\n1,1\n2,0.5"})
+    assert advised(cli("init", path).err) == [["--candidate", "file", "--candidate", "epoch"]]
+    table = read_results(path, candidate=["file", "epoch"])
+    assert table["candidate"][table["loss"].idxmin()] == "oak / 2"

@@ -24,7 +24,7 @@ def test_the_error_says_who_lacks_what(read):
     with pytest.raises(InputError, match=r"b lacks 1 fold \(first: data set iris, fold 2\)"):
         complete(read("model,dataset,fold,acc\na,iris,1,1\na,iris,2,1\nb,iris,1,1"), ACC)
     with pytest.raises(InputError, match=r"row 2, column 'acc'.* That run failed: No memory"):
-        complete(read(FAILED), ACC)
+        complete(read(FAILED, keep="error"), ACC)
     with pytest.raises(InputError, match=r"row 3, column 'acc': acc is -inf"):
         complete(read("model,acc\na,1\nb,-inf"), ACC)
 
@@ -44,7 +44,7 @@ def test_the_error_says_who_lacks_what(read):
     ],
 )
 def test_each_policy_says_what_it_did(read, text, options, means, note):
-    grid = complete(read(text), ACC, **options)
+    grid = complete(read(text, keep="error"), ACC, **options)
     table = grid.table if "dataset" in grid.table else grid.table.assign(dataset="")
     found = table.pivot_table("acc", "dataset", "candidate")[grid.candidates]
     assert found.to_numpy().tolist() == means
@@ -52,7 +52,7 @@ def test_each_policy_says_what_it_did(read, text, options, means, note):
 
 
 def test_worst_follows_the_goal_and_keeps_what_was_measured(read):
-    grid = complete(read(FAILED), {"acc": "min", "time": "min"}, missing="worst")
+    grid = complete(read(FAILED, keep="error"), {"acc": "min", "time": "min"}, missing="worst")
     assert grid.table.groupby("candidate")[["acc", "time"]].mean().to_numpy().tolist() == [
         [5, 3],
         [4, 2],

@@ -251,3 +251,16 @@ def test_a_candidate_that_always_scores_the_floor_is_no_summary():
     }
     table = pd.DataFrame(scores).rename_axis("run").reset_index().melt("run", var_name="candidate")
     assert set(read_results(table)["candidate"]) == set(scores)
+
+
+def test_zeros_may_pad_a_gzip_file(tmp_path):
+    (path := tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"model,acc\na,0.5") + bytes(512))
+    assert list(read_results(path)["acc"]) == [0.5]
+
+
+@pytest.mark.parametrize("name", ["error_rate", "wer"])
+def test_small_percents_beside_fractions(read, refusal, name):
+    text = f"model,{name}\noak,0.03\nelm,1.5"
+    assert "holds both 0.03" in refusal(text)
+    assert list(read(text, percent=name)[name]) == [0.03, 0.015]
+    assert list(read(text.replace("0.03", "0.9"))[name]) == [0.9, 1.5]

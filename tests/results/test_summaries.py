@@ -84,6 +84,9 @@ def test_a_name_alone_drops_nothing(read, name):
         ("method,rmse\nMedian,4\nKNN,3\nMICE,5", "candidate", "Median"),
         ("model,recall\nMF,.0433\nNGCF,.0579\nOurs,.0649\nImprov.,.5", "candidate", "Improv."),
         ("dataset,svm,svm_std\nx,.80,.83\ny,.9,.91", "candidate", "svm_std"),
+        ("model,rmse\nsvm,10\nsvm_std,1.2\nknn,8", "candidate", "svm_std"),
+        ("model,solved,points\na,12,30\nb,15,41\nSumme,27,71", "candidate", "Summe"),
+        ("model,acc\na,0.812\nb,0.853\nSumme,1.665", "candidate", "Summe"),
         (FOLDS + "Streuung,0.07,0.06", "fold", "Streuung"),
         ("model,acc\na,0.9\nb,0.7\nbest,0.9", "candidate", "best"),
         ("dataset,a,a_std,b\nx,.30,.12,.2\ny,.40,.15,.3", "candidate", "a_std"),
@@ -307,7 +310,7 @@ def test_a_difference_beside_a_gap(read):
 def test_a_small_part_of_a_total_is_no_difference(read, refusal):
     text = "dataset,oak,elm,{}\nw,.11,5.27,5.38\nx,.32,7.14,7.46\ny,.25,9.9,10.15\nz,.4,6.61,7.01"
     assert names(read(text.format("Total")), "candidate") == ["oak", "elm"]
-    assert "could be a candidate" in refusal(text.format("Summe"))
+    assert "'Summe' could be a candidate" in refusal(text.format("Summe"))
 
 
 @pytest.mark.parametrize(("name", "options"), [("All", {}), ("Gesamt", {"exclude": "Gesamt"})])
@@ -347,3 +350,10 @@ def test_a_copy_of_the_worst_is_no_summary_even_with_a_gap(read):
         "yew,0.7231,0.6345,",
     ]
     assert len(read("\n".join(["model,accuracy,f1,depth", *rows]))) == 4
+
+
+def test_the_standard_library_of_c_plus_plus_is_no_spread(read):
+    text = "name,time\nsort,100\nstd::sort,12\nfind,50\nstd::find,4"
+    assert names(read(text), "candidate") == ["sort", "std::sort", "find", "std::find"]
+    written = tomllib.loads(starter(read("model,std::sort time\ngcc,12\nclang,14")))["criteria"]
+    assert written["std::sort time"]["goal"] == "min"

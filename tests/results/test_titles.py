@@ -22,7 +22,7 @@ Method & MNIST & SVHN \\ elm & 1.51 & 2.52 \\ oak & 1.12 & 2.13 \end{tabular}"""
 @pytest.mark.parametrize(
     ("text", "goals"),
     [
-        (GROUPED, {"Top-1": "?", "Top-5": "?"}),
+        (GROUPED, {"Error / Top-1": "?", "Error / Top-5": "?"}),
         (CAPTIONED, {"MNIST": "?", "SVHN": "?"}),
         (
             CAPTIONED.replace("on two benchmarks", "($\\downarrow$)"),
@@ -49,3 +49,48 @@ def test_a_pivot_of_two_metrics(read, key):
     runs = {"model": ["oak", "elm"] * 2, key: [1, 1, 2, 2], "rmse": [2, 3, 4, 5], "r2": 0.5}
     table = read(pd.DataFrame(runs).pivot(index=key, columns="model").to_csv())
     assert table.groupby("candidate")["rmse"].mean().to_dict() == {"oak": 3, "elm": 4}
+
+
+def tabular(*rows):
+    return r"\begin{tabular}{lccc}" + r" \\ ".join(rows) + r"\end{tabular}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "model,Recall,,Time\n,10,20,\noak,0.1,0.2,3",
+        tabular(r"Method & \multicolumn{2}{c}{Recall} & Time", "& 10 & 20 &", "oak & .1 & .2 & 3"),
+        tabular(r"& \multicolumn{2}{c}{Recall} &", "Method & 10 & 20 & Time", "oak & .1 & .2 & 3"),
+        tabular(
+            r"\multirow{2}{*}{Method} & \multicolumn{2}{c}{Recall} & \multirow{2}{*}{Time}",
+            "& 10 & 20 &",
+            "oak & .1 & .2 & 3",
+        ),
+    ],
+)
+def test_a_second_header_row_of_numbers(read, text):
+    row = {"candidate": "oak", "Recall / 10": 0.1, "Recall / 20": 0.2, "Time": 3}
+    assert read(text).to_dict("records") == [row]
+
+
+def test_a_row_of_settings_with_a_name_of_its_own_is_no_candidate(refusal):
+    text = "model,points,,\nshots,1,5,10\noak,61.2,70.4,72.9\nelm,58.3,66.1,70.2"
+    assert "row 2 could hold results, or go on with the header" in refusal(text)
+
+
+def test_a_group_names_only_the_columns_that_it_spans(read):
+    text = tabular(r"& \multicolumn{2}{c}{Error} &", "Method & top1 & top5 & acc", "a & 3 & 2 & 97")
+    row = {"candidate": "a", "Error / top1": 3, "Error / top5": 2, "acc": 97}
+    assert read(text).to_dict("records") == [row]
+
+
+def test_a_group_over_candidates_is_no_part_of_their_names(read):
+    text = tabular(r"& \multicolumn{2}{c}{Accuracy}", "Dataset & oak & elm", "iris & .9 & .8")
+    assert list(read(text)["candidate"]) == ["oak", "elm"]
+
+
+@pytest.mark.parametrize(
+    "note", ["* trained twice,,", "Note: on 2 GPUs, see below, or ask, please"]
+)
+def test_a_footnote_is_no_candidate(read, note):
+    assert list(read(f"model,acc,f1\noak,.8,.7\nelm,.7,.6\n{note}")["candidate"]) == ["oak", "elm"]

@@ -63,7 +63,7 @@ def with_candidate(sheet: Sheet, layout: Layout) -> Sheet:
     fitting = [name for name in options if not sheet.repeats([*others, name])]
     if options and (fitting or len(options) == 1 or sheet.taken or spare):
         return sheet.knowing(candidate=keys.one_of(sheet, "candidate", fitting or options))
-    if is_alone:
+    if not sheet.repeats([*others, *sheet.called(*names.STEP_NAMES)]) or is_alone:
         return sheet.knowing(candidate=[FILE])
     raise sheet.question(
         "no column names the candidates.",

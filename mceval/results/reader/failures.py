@@ -14,21 +14,36 @@ from mceval.results.reader.advice import Way
 from mceval.results.reader.columns import TOP, Column, class_of, filled, label, labels, roughly
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import is_time
-from mceval.results.reader.names import TRY_NAMES, is_outcome, plain, words
+from mceval.results.reader.names import TRY_NAMES, is_outcome, is_setting, plain, words
 from mceval.results.reader.numerals import MISSING, TRUTHS, is_missing, is_number
 from mceval.results.reader.sheet import FAILED, NUMBER, Sheet
 from mceval.results.table import KEYS, SIZES
 
 _WELL = "ok|okay|success|successful|succeeded|completed?|finished|done|pass|passed|valid|healthy"
-_BADLY = r"(.* )?(err|errors?|errored|exception|fail|failed|failure|crash(ed)?|time ?out|timed out)"
-_SUCCESS = re.compile(rf"((is|was|request|call) )?({_WELL})")
-_FAILURE = re.compile(rf"{_BADLY}( (code|msg|message|type|text|reason|name|class|kind))?|traceback")
-_STATUS = re.compile(
-    r"(.* )?status( code)?|state|(http|response|exit|return) ?code|code|rc|http|outcome|result"
-    r"|(finish|stop) reason"
+_BADLY = "err|errors?|errored|exception|fail|failed|failure|crash(ed)?|time ?out|timed out"
+_STOPPED = (
+    "killed|oom|out of (memory|time)|mem ?out|abort(ed)?|cancell?ed|terminated|interrupted"
+    "|preempted|diverged|segfault"
 )
-_FINE = re.compile(rf"{_WELL}|no errors?|nil|stop( sequence)?|length|max tokens|end turn|tool \w+|")
+_VERDICT = re.compile(f"{_WELL}|{_BADLY}|{_STOPPED}")
+_SUCCESS = re.compile(rf"((is|was|request|call) )?({_WELL})")
+_FAILURE = re.compile(
+    rf"(.* )?({_BADLY})( (code|msg|message|type|text|reason|name|class|kind))?|traceback"
+)
+# These are also the names of a program's text, and of a plain pass or fail.
+_VAGUE = re.compile(r"code|outcome|result|(finish|stop|exit|termination) reason")
+_STATUS = re.compile(
+    r"(.* )?status( code)?|((run|job|task|trial) )?state|(http|response|exit|return) ?code|rc|http"
+    rf"|{_VAGUE.pattern}"
+)
+_FINE = re.compile(
+    rf"{_WELL}|converged|optimal|solved|no errors?|nil|stop( sequence)?|length|max tokens|end turn"
+    r"|tool \w+|"
+)
+_NAMED = re.compile("|".join(own.pattern for own in (_FAILURE, _STATUS, _SUCCESS)))
 _CODE = re.compile(r"\b(exit|return|rc|code)\b|code$")
+# The experiment runner's `failure` says why a metric is missing, and the run's others are sound.
+_OF_THE_RUNNER = {"candidate", "fit_time", "failure"}
 _TOLD = "failed: "
 _TRUTHS = {"0": False, "1": True, "f": False, "t": True, "n": False, "y": True}
 
@@ -64,24 +79,22 @@ def marked(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
 def _refuse_two_meanings(sheet: Sheet, name: str) -> None:
     """A status of 0 is success as an exit code, and failure as a truth value."""
     is_neutral = _STATUS.fullmatch(words(name)) and not _CODE.search(words(name))
-    if is_neutral and {label(cell) for cell in columns.distinct(sheet.cells[name])[1]} - {""} == {
-        "0",
-        "1",
-    }:
+    if is_neutral and _spellings(sheet.cells[name]) - {""} == {"0", "1"}:
         raise sheet.error(
             f"in the column {name!r}, either 0 or 1 could mark a failure. Call the column 'failed' "
             f"if 1 does, or 'ok' if 0 does; or use {reading(keep=name)} if neither does."
         )
 
 
+def _spellings(column: Column) -> set[str]:
+    return {label(cell).casefold() for cell in columns.distinct(column)[1]}
+
+
 def _reasons(column: Column) -> Column:
     """For each row, how it failed; '' if it did not."""
     name, spelled = str(column.name), words(str(column.name))
-    texts = set(map(class_of, columns.distinct(column)[1]))
-    is_truth = {label(cell).casefold() for cell in columns.distinct(column)[1]} <= {
-        *TRUTHS,
-        *MISSING,
-    }
+    written = _spellings(column)
+    texts, is_truth = set(map(class_of, written)), written <= {*TRUTHS, *MISSING}
     is_status = bool(_STATUS.fullmatch(spelled) and not _FAILURE.fullmatch(spelled))
     is_opposite = bool(_SUCCESS.fullmatch(spelled)) or (is_truth and is_status and any(texts))
     is_http = "exit" not in spelled and any(re.fullmatch(r"2\d\d( .*)?", text) for text in texts)
@@ -136,25 +149,29 @@ def ask_about(sheet: Sheet, layout: Layout) -> None:
     """Raise if a column seems to mark failed rows whose values would count."""
     cells, found = sheet.cells, {}
     known = (cells[FAILED] != "").to_numpy() if FAILED in cells else np.zeros(len(cells), bool)
-    settled = (FAILED, *KEYS, *(name for own in sheet.roles.values() for name in own))
+    settled = [FAILED, *KEYS, *(name for own in sheet.roles.values() for name in own)]
+    settled += ["failure"] if set(sheet.columns) >= _OF_THE_RUNNER else []
+    settled += sheet.texts if sheet.tool else []
     for name in () if FAILURE_RATE in cells else sheet.columns:
-        spelled = words(name)
-        is_named = any(pattern.fullmatch(spelled) for pattern in (_FAILURE, _STATUS, _SUCCESS))
-        if not is_named or name in settled or layout.keeps(name):
+        if name in settled or layout.keeps(name) or is_setting(name) or not may_mark(name):
             continue
-        is_flag = columns.is_binary(cells[name]) and not _CODE.search(spelled)
+        spelled = words(name)
+        is_flag = (
+            _NAMED.fullmatch(spelled)
+            and not _CODE.search(spelled)
+            and columns.is_binary(cells[name])
+        )
         if not (is_flag or _is_a_mark(cells[name])):
             continue
         failed = (_reasons(cells[name]) != "").to_numpy() & ~known
         others = _measured(keys.with_usual_keys(sheet).describing([name]), failed)
-        values = {other: roughly(cells[other]) for other in others if failed.any()}
-        # A failed run that lacks a value is dealt with as a gap.
-        is_whole = np.isfinite([own[failed] for own in values.values()]).all(axis=0).any()
-        if not values or (CASE not in sheet.roles and (failed.all() or not is_whole)):
+        values = {c: roughly(cells[c]) for c in others if failed.any() and not is_setting(c)}
+        # A failed run that has no values is dealt with as a gap.
+        if not any(CASE in sheet.roles or np.isfinite(v[failed]).any() for v in values.values()):
             continue
         # An error of 1, or a success of 0, may be a wrong answer, which took its time too.
         if is_flag and (is_outcome(name) or _SUCCESS.fullmatch(spelled)):
-            times = [values[c] for c in others if is_time(c) and CASE in sheet.roles]
+            times = [own for other, own in values.items() if is_time(other)]
             if not any(NUMBER in cells or _are_quick(own, failed) for own in times):
                 continue
         _refuse_two_meanings(sheet, name)
@@ -168,6 +185,12 @@ def ask_about(sheet: Sheet, layout: Layout) -> None:
         )
 
 
+def may_mark(name: str) -> bool:
+    """Whether a column is named like a mark of failures, or is part of one, as error.detail is."""
+    parts = map(words, name.split("."))
+    return bool(_NAMED.fullmatch(words(name))) or any(map(_FAILURE.fullmatch, parts))
+
+
 def _is_a_mark(column: Column) -> bool:
     """Whether it holds codes or messages, where a metric called error would hold amounts."""
     spelled = words(str(column.name))
@@ -176,18 +199,21 @@ def _is_a_mark(column: Column) -> bool:
     texts = set(map(class_of, columns.distinct(column)[1][:1000]))
     held = texts - MISSING
     is_http = all(re.fullmatch(r"[1-5]\d\d( .*)?|0|-1", text) for text in held) or "200" in held
-    if spelled in ("code", "outcome", "result", "finish reason", "stop reason"):
-        # These names are also those of a program's text, and of a plain pass or fail.
-        is_broken = held & {"error", "timeout", "exception", "crashed"} or {"ok", "failed"} <= held
-        return bool(is_broken) or (spelled == "code" and "200" in held)
+    if _VAGUE.fullmatch(spelled):
+        verdicts = set(filter(_VERDICT.fullmatch, map(words, held)))
+        is_graded = verdicts <= {"pass", "passed", "fail", "failed"} and held != {"failed"}
+        return not is_graded or (spelled == "code" and "200" in held)
     if _STATUS.fullmatch(spelled):
-        is_named = any(re.fullmatch(rf"{_BADLY}( .*)?", words(text)) for text in held)
-        return is_named or is_http or bool(re.match("exit|return|rc", spelled))
+        # Beside a word or a blank that says that a run went well, any other word is suspect.
+        said = list(map(words, texts if spelled == "status" else held))
+        is_told = any(re.search(rf"\b({_VERDICT.pattern})\b", text) for text in said)
+        is_told = is_told or any(map(_FINE.fullmatch, said))
+        return is_told or is_http or bool(re.match("exit|return|rc", spelled))
     is_sparse = held < texts and is_http and min(held, default="") >= "400"
     return columns.is_text(column) or spelled.endswith("code") or is_sparse
 
 
 def _are_quick(times: Floats, failed: Flags) -> bool:
-    """Whether the rows took no time to speak of, as refusals do."""
+    """Whether the rows took no time to speak of, as refusals do; or no others show what is long."""
     own, rest = np.nan_to_num(times[failed]), times[~failed & np.isfinite(times)]
-    return bool(len(rest) and np.median(own) < np.median(rest) / 2)
+    return bool(not len(rest) or np.median(own) < np.median(rest) / 2)

@@ -1,5 +1,6 @@
 """Paths to bytes: the files in a folder, and the content of one that may be packed."""
 
+import gzip
 import io
 import lzma
 import os
@@ -20,12 +21,15 @@ Content = bytes | mmap  # only ASCII text is mapped
 MAPPED = 10_000_000  # bytes, from which a copy in memory takes noticeable time
 
 _PACKING = re.compile(r"(\.tar)?\.(gz|bz2|xz|zst)$|\.(zip|tar)$", re.IGNORECASE)
-_CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
+_CODECS = {".bz2": "bz2", ".zst": "zstd"}
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson", ".arff", ".eval")
 _TEXT_SUFFIXES = (".tex", ".txt", ".md")  # beside other results, these are prose
 _INSPECT_LOG = re.compile(r"\d{4}-\d\d-\d\dT.+_\w{22}\.(eval|json)")
 _INSPECT_LISTS = ("logs.json", "eval-set.json", "listing.json")  # of the logs beside them
-_MTEB_MODEL = "model_meta.json"
+# These say how results were made, and hold none.
+_SETTINGS = re.compile(
+    r"(config|args|hparams|hyperparameters|settings|metadata|(model_)?meta)\.json"
+)
 
 
 def unpacked(path: Path) -> Path:
@@ -59,6 +63,8 @@ def read(path: Path, most: int) -> Content:
 
 def _unpack(packed: bytes, suffix: str, most: int) -> bytes:
     """Each layer is read to its end, since that is where a cut or a wrong checksum shows."""
+    if suffix == ".gz":
+        return gzip.open(io.BytesIO(packed)).read(most + 1)
     if suffix in _CODECS:
         return bytes(pa.input_stream(pa.py_buffer(packed), _CODECS[suffix]).read(most + 1))
     if suffix == ".zip":
@@ -89,8 +95,8 @@ def results_in(folder: Path) -> tuple[list[Path], list[Path]]:
         found += [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
         limits.refuse_past(len(found), limits.MAX_FILES, "files in a folder")
     has_logs = any(_INSPECT_LOG.fullmatch(path.name) for path in found)
-    lists = (*_INSPECT_LISTS, _MTEB_MODEL) if has_logs else (_MTEB_MODEL,)
-    own = [path for path in found if path.name not in lists]
+    lists = _INSPECT_LISTS if has_logs else ()
+    own = [path for path in found if path.name not in lists and not _SETTINGS.fullmatch(path.name)]
     for suffixes in (_SUFFIXES, _TEXT_SUFFIXES):
         if results := {path for path in own if unpacked(path).suffix.lower() in suffixes}:
             return [p for p in found if p in results], [p for p in found if p not in results]

@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from mceval.base.errors import InputError
 from mceval.results.reader.columns import label
 from mceval.results.reader.limits import check_size
+from mceval.results.reader.measures import guess_goal
 from mceval.results.reader.names import is_key_name, is_spread
-from mceval.results.reader.numerals import is_number
+from mceval.results.reader.numerals import is_missing, is_number
 from mceval.results.reader.sheet import column_names
 from mceval.results.units import is_unit
 
@@ -53,16 +54,24 @@ def find_header(rows: Rows) -> tuple[int, list[str]]:
         return _with_statistics(top, header, below)
     if below and _is_second_header(header, below[0]):
         top, header = top + 1, below[0]
-    if _is_data(header, [cells[i] for i in filled if i > top]):
+    elif list(map(_is_series, below)) == [True, False] and _spans(header, below[0]):
+        raise InputError(
+            f"row {top + 2} could hold results, or go on with the header. Give each column its "
+            "own name, in one header row."
+        )
+    is_second = bool(top) and _is_second_header(cells[top - 1], header)
+    if not is_second and _is_data(header, [cells[i] for i in filled if i > top]):
         raise InputError(
             f"the header seems to be missing, as row {top + 1} looks like the rows below it. "
             "Add a header that names the columns, such as model,dataset,accuracy."
         )
     # So has pandas' LaTeX, where each of the two rows leaves the other's columns empty.
     is_split = header[0] and all(bool(a) != bool(b) for a, b in zip_longest(cells[top - 1], header))
-    is_second = bool(top) and _is_second_header(cells[top - 1], header)
-    if top and (is_split or is_second or len(set(header) - {""}) < sum(map(bool, header))):
-        header = _under_groups(cells[top - 1], header)
+    is_grouped = _spans(cells[top - 1], header) and not cells[top - 1][0] and "" in rows[top - 1]
+    is_grouped = is_grouped and (None in rows[top - 1] or sum(map(bool, cells[top - 1])) > 1)
+    repeats = len(set(header) - {""}) < sum(map(bool, header))
+    if top and (is_split or is_second or is_grouped or repeats):
+        header = _under_groups(rows[top - 1], header)
         # A pivot has its columns' name in the corner, and its rows' name alone below that.
         if below and not any(below[0][1:]) and any(map(is_key_name, below[0])):
             top, header = top + 1, [below[0][0], *header[1:]]
@@ -82,37 +91,64 @@ def _is_data(header: list[str], below: list[list[str]]) -> bool:
     pairs = [pair for row in below if row != header for pair in zip(header, row, strict=False)]
     if any(name == cell and name not in (*numbers, "") for name, cell in pairs):
         return True
-    # Settings are round, as 0.1, 0.25 and 1 are, and far apart. Years are in order too.
+    is_alike = all(name in numbers or not is_number(cell) for name, cell in pairs)
+    return all(header) and is_alike and not _is_series(header)
+
+
+def _is_series(row: list[str]) -> bool:
+    """Settings are round, as 0.1, 0.25 and 1 are, and far apart. Years are in order too."""
+    numbers = list(dict.fromkeys(filter(is_number, row)))
     values = [float(text) for text in numbers if re.fullmatch(r"\d+(\.0*\d?5?)?(e-?\d+)?", text)]
-    is_series = len(numbers) == len(set(values)) > 1 and values == sorted(values)
-    if is_series and (not 2 <= values[0] <= 1900 or values[-1] >= 2 * values[0]):
-        return False
-    return all(header) and all(name in numbers or not is_number(cell) for name, cell in pairs)
+    is_rising = len(numbers) == len(set(values)) > 1 and values == sorted(values)
+    return is_rising and (not 2 <= values[0] <= 1900 or values[-1] >= 2 * values[0])
+
+
+def _spans(header: list[str], row: list[str]) -> bool:
+    """Whether a name in the header also stands over the next column that the row fills."""
+    filled = [above for above, cell in zip_longest(header[1:], row[1:]) if cell]
+    return any(name and not following for name, following in pairwise(filled))
 
 
 def _is_second_header(header: list[str], row: list[str]) -> bool:
     """Whether the row names the columns that the header spans, and has no result of its own."""
-    pairs = list(zip_longest(header, row, fillvalue=""))
-    spans = any(name and not above for above, name in pairs[1:])
-    is_words = not any(is_number(cell) or is_unit(cell.strip("()[]")) for cell in row if cell)
-    return spans and is_words and any(header[:1]) and not any(row[:1])
+    if not (header and row) or any(is_unit(cell.strip("()[]")) for cell in row if cell):
+        return False
+    if any(map(is_number, row)):
+        is_stub = row[0] in ("", header[0]) if header[0] else is_key_name(row[0])
+        return is_stub and _spans(header, row)
+    spans = any(name and not above for above, name in zip_longest(header[1:], row[1:]))
+    return spans and bool(header[0]) and row[0] in ("", header[0])
 
 
-def _under_groups(groups: list[str], header: list[str]) -> list[str]:
-    """Names that repeat under a row of groups, each of which heads the columns up to the next."""
-    repeated = {name for name, count in Counter(header).items() if name and count > 1}
-    names, group = [], ""
-    for above, name in zip([*groups, *[""] * len(header)], header, strict=False):
-        group = above or group
-        names.append(f"{group} / {name}" if name in repeated and group else name or above)
+def _under_groups(row: Sequence[Any], header: list[str]) -> list[str]:
+    """The names under a row of groups, with their group where that bears on what they measure.
+
+    A group heads the columns up to the next. Where None marks a merged cell, a blank ends it too.
+    """
+    above = [label(cell) for cell in row] + [""] * len(header)
+    groups = [above[0]]
+    for place in range(1, len(header)):
+        is_end = None in row and place < len(row) and row[place] == ""
+        groups.append(above[place] or ("" if is_end else groups[-1]))
+    # One group over all the columns is a title, unless they are named like other metrics.
+    titles = set(groups[1:]) - {"", groups[0]}
+    are_metrics = any(map(guess_goal, [*header, *(titles if len(titles) > 1 else ())]))
+    counts, names = Counter(header), []
+    for name, group, own in zip(header, groups, above, strict=False):
+        is_vague = counts[name] > 1 or is_number(name) or (are_metrics and group in titles)
+        names.append(
+            f"{group} / {name}" if is_vague and group and name not in ("", group) else name or own
+        )
     return names
 
 
 def is_remark(row: Sequence[str]) -> bool:
-    """Whether a row is a comment, a code fence or a ruled line."""
+    """Whether a row is a comment, a footnote, a code fence or a ruled line."""
     texts = [cell for cell in row if cell]
     if texts and all(re.fullmatch(r":?(-{2,}|={3,}):?", cell) for cell in texts):
         return True
+    if texts and re.match(r"(?i)(notes?|sources?): |[*†‡]+\S* \S", texts[0]):
+        return not any(is_number(text) or is_missing(text) for text in texts)
     return len(texts) == 1 and bool(re.match(r"#(?!\d)|```|sep=", texts[0]))
 
 

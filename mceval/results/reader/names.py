@@ -38,6 +38,8 @@ ROW_NAMES = "id idx uid uuid guid uniqueid rowid".split()
 DRAW_NAMES = [unit + suffix for unit in ("sample", "request", "record") for suffix in _IDS]
 TRY_NAMES = """trial epoch attempt try rollout seed randomseed randomstate iteration iter runid
     trialid attemptid completionid""".split()
+# These count the progress of one run.
+STEP_NAMES = "epoch step globalstep".split()
 # What is compared, in a table of cases.
 SERVICE_NAMES = "service provider endpoint backend engine server vendor llm deployment".split()
 # What cases may have in common, with or without "id" or "name" after it.
@@ -102,7 +104,8 @@ _DEVIATION = re.compile(r"(mean|median) abs\w* deviation|explained variance|expl
 @lru_cache(maxsize=4096)
 def words(name: str) -> str:
     """'TrainTime (s)' as 'train time s'."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    name = unicodedata.normalize("NFKC", name).replace("std::", "std")  # C++'s is no deviation
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 

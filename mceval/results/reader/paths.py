@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -47,14 +48,21 @@ def with_keys_of_paths(sheet: Sheet) -> Sheet:
     paths = {f: f"{f.folder}/{f.in_folder}" if len(folders) > 1 else f.stem for f in own}
     found = {file: match for file in own if (match := _REPEAT.fullmatch(paths[file]))}
     forms = {(match[2].lower(), match[4]) for match in found.values()}
-    names = {match[1] for match in found.values()}
-    key = "fold" if any(word == "fold" for word, _ in forms) else "run"
+    word, ending = next(iter(forms), ("", ""))
+    names = {f: found[f][1] if f in found else paths[f].removesuffix(ending) for f in own}
+    key, distinct = "fold" if word == "fold" else "run", set(names.values())
     # With a folder left in the name, it is not plain which is the candidate and which the data set.
-    is_plain = len(found) == len(own) and len(forms) == 1 and "/" not in "".join(names)
-    if is_plain and 1 < len(names) < len(own) and key not in sheet.cells:
-        candidate = sheet.by_file(lambda file: found[file][1])
-        number = sheet.by_file(lambda file: found[file][3])
-        sheet = sheet.assign({"candidate": candidate, key: number}).knowing(**{key: [key]})
+    is_plain = len(forms) == 1 and "/" not in "".join(distinct)
+    if is_plain and 1 < len(distinct) < len(own) and key not in sheet.cells:
+        # A file with no number is a candidate's only run, or else may sum up the numbered ones.
+        first, counts = min(match[3] for match in found.values()), Counter(names.values())
+        numbers = {file: first if counts[names[file]] == 1 else "unnumbered" for file in own}
+        numbers |= {file: match[3] for file, match in found.items()}
+        made = {
+            "candidate": sheet.by_file(names.__getitem__),
+            key: sheet.by_file(numbers.__getitem__),
+        }
+        sheet = sheet.assign(made).knowing(**{key: [key]})
         return sheet.noting(
             f"The files' names give the candidate and the {key}. If each file is a candidate of "
             f"its own, use {reading(candidate=FILE)}."

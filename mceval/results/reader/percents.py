@@ -11,7 +11,7 @@ from mceval.results.facts import Goal, facts_of
 from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import is_rate, meaning
-from mceval.results.reader.names import VALUE_NAMES, is_counter, is_setting, plain
+from mceval.results.reader.names import VALUE_NAMES, is_counter, is_setting, plain, words
 from mceval.results.reader.sheet import Sheet
 from mceval.results.table import metrics_of, unit_of
 from mceval.results.units import unit_in
@@ -26,7 +26,7 @@ def on_one_scale(sheet: Sheet, layout: Layout) -> Sheet:
         sheet = sheet.remarking(f"{name} above 1 divided by 100")
     for name in metrics:
         is_merit = (known := meaning(name)) and known.kind in ("merit", "vague")
-        is_score = is_rate(name) or is_merit or plain(name) in VALUE_NAMES
+        is_score = _is_a_share(name) or is_merit or plain(name) in VALUE_NAMES
         is_settled = name in sheet.units or unit_in(name) or layout.keeps(name)
         if is_score and not is_settled and _is_mixed(sheet.cells, name):
             raise _question(sheet.cells[name], sheet.place, layout)
@@ -58,14 +58,19 @@ def _question(
     return UnclearError(f"The column {name!r} holds both {low} and {high}.", ways)
 
 
+def _is_a_share(name: str) -> bool:
+    return is_rate(name) or bool({"wer", "cer"} & set(words(name).split()))
+
+
 def _is_mixed(cells: pd.DataFrame, name: str) -> bool:
     values = cells[name].to_numpy()
-    if not (2 < np.fmax.reduce(values) <= 100 and np.fmin.reduce(values) >= 0):
+    if not (1 < np.fmax.reduce(values) <= 100 and np.fmin.reduce(values) >= 0):
         return False
-    if np.fmax.reduce(values) < 10 and ((values > 1) & (values <= 2)).any():
+    below, above = values[values <= 1].max(initial=0), values[values > 1]
+    if above.max() < 10 and above.min() <= min(2, 5 * below):
         return False  # they run through 1 without a break
-    if is_rate(name):
-        return bool(((values > 0) & (values <= 1)).any() and (values % 1 > 0).any())
+    if _is_a_share(name):
+        return bool(below and (values % 1 > 0).any())
     # A score may be of any size, so here each candidate must keep to one of the two scales.
     sizes = cells[name].groupby(cells["candidate"], observed=True).agg(["min", "max"])
     in_fractions = (sizes["min"] >= 0.1) & (sizes["max"] <= 1)

@@ -12,8 +12,8 @@ from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.columns import TOP, has_fractions, varies
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import guess_goal
-from mceval.results.reader.names import is_chosen_before, is_setting, is_unnamed, words
-from mceval.results.reader.sheet import FILE, NONE, ROW, Sheet
+from mceval.results.reader.names import STEP_NAMES, is_chosen_before, is_setting, is_unnamed, words
+from mceval.results.reader.sheet import FILE, FOLDER, NONE, ROW, Sheet
 from mceval.results.table import KEYS, NOUNS, key_text, keys_of
 
 
@@ -29,9 +29,12 @@ def refuse_repeats(sheet: Sheet, keys: Sequence[str]) -> None:
     if len(set(sheet.file_of(pair))) > 1:
         ways = [
             Way({"dataset": FILE}, "if each file is a data set"),
-            Way({"run": FILE}, "if each is a run"),
+            Way(_with(sheet, "run", [FILE]), "if they repeat one experiment"),
             Way(_with(sheet, "candidate", [FILE]), "if each has candidates of its own"),
+            Way(_with(sheet, "candidate", [FOLDER]), "if each folder has candidates of its own"),
         ]
+        if sheet.design and (timed := sheet.origins["candidate"]):
+            ways[0] = Way({"candidate": FILE, "dataset": list(timed)}, "if each file is a version")
         problem = f"{a} and {b} are duplicates: both are {key}."
         raise UnclearError(problem, ways, "Name each file once.")
     problem = f"{a} and {b.rpartition(', ')[2]} are duplicates: both are {key}."
@@ -39,6 +42,9 @@ def refuse_repeats(sheet: Sheet, keys: Sequence[str]) -> None:
         problem += f" In all, {counted(int(again.sum()), 'row')} repeat an earlier one."
     if apart := telling(sheet, keys):
         problem += f" The rows are told apart by {listing(map(repr, apart))}."
+    if CASE not in cells and sheet.called(*STEP_NAMES, among=apart):
+        way = Way(_with(sheet, "candidate", apart), "to choose among the checkpoints")
+        raise UnclearError(problem, [way], "To compare final results, keep each run's last row.")
     slip = "" if apart else "If it is a slip, delete one."
     raise UnclearError(problem, list(_ways(sheet, apart)), slip)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from mceval.base.errors import InputError
 from mceval.base.options import option
 from mceval.base.words import listing
-from mceval.results.cases import CASE
+from mceval.results.cases import CASE, STDERR
 from mceval.results.reader import keys, names
 from mceval.results.reader.columns import labels
 from mceval.results.reader.limits import check_size
@@ -87,7 +87,7 @@ def pivot(sheet: Sheet, value: str = "") -> Sheet:
     for name in (name for name in sheet.columns if name not in (*key_names, METRIC, VALUE)):
         if holds_units(cells[name]):
             made += [(f"{metric} unit", name, source[:, m]) for m, metric in enumerate(metrics)]
-        elif sheet.count([*key_names, name]) == len(first):
+        elif sheet.count([*key_names, name]) == len(first) and f"_{name}" != STDERR:
             made.append((name, name, first))
         elif names.is_spread(name):
             made += [(f"{metric}_{name}", name, source[:, m]) for m, metric in enumerate(metrics)]

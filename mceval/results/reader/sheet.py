@@ -129,6 +129,12 @@ class Sheet:
         """With other cells under the same index, and perhaps a caveat about that."""
         return replace(self, cells=cells, notes=(*self.notes, note) if note else self.notes)
 
+    def without(self, rows: Any, why: str) -> Self:
+        """Without these rows, and with a note of `why`: 'they failed: a and b'."""
+        if rows.all():
+            raise self.error(f"no results are left, as {why}.")
+        return self.having(self.cells[~rows], note=f"Left out, as {why}." if rows.any() else "")
+
     def assign(self, columns: Mapping[str, Any]) -> Self:
         """With these columns added or replaced."""
         return self.having(self.cells.assign(**columns))

@@ -75,7 +75,8 @@ def joined(sheets: list[Sheet]) -> Sheet:
     for sheet in sheets:
         if odd := sorted(sheet.origins.keys() ^ sheets[0].origins.keys()):
             has, lacks = (sheet, sheets[0]) if odd[0] in sheet.origins else (sheets[0], sheet)
-            raise lacks.error(f"it names no {NOUNS[odd[0]]}, but {has.name} does. Add the column.")
+            problem = f"it names no {NOUNS[odd[0]]}, but {(has.files or [has])[0].name} does."
+            raise lacks.error(f"{problem} Add the column, or leave out a file that has no results.")
         folded = [name.casefold() for name in sheet.columns] if sheets[1:] else []
         single = [name for name in sheet.columns if folded.count(name.casefold()) == 1]
         same.append(sheet.renamed({c: spelling.setdefault(c.casefold(), c) for c in single}))

@@ -42,6 +42,16 @@ def is_telling(row: Floats, others: Floats) -> bool:
     return bool(np.prod(width / np.maximum(reach, width)) < 1e-3)
 
 
+def is_sum(row: Floats, others: Floats) -> bool:
+    """Whether it is their exact sum, in two unrelated columns or to three digits."""
+    seen = np.isfinite(row) & (np.count_nonzero(np.nan_to_num(others), axis=0) > 1)
+    row, others = row[seen], np.nan_to_num(others[:, seen])
+    if not (seen.any() and np.allclose(row, others.sum(axis=0), rtol=1e-9, atol=0)):
+        return False
+    is_long = (np.abs(row) >= 200 * _rounding(others, coarsest=-9)).any()
+    return bool(is_long or np.linalg.matrix_rank(others) > 1)
+
+
 def sums_up(cells: pd.DataFrame, column: str, others: Sequence[str]) -> bool:
     """Whether a column is the mean, the sum, the spread or an extreme of the others."""
     values = np.array([roughly(cells[name].iloc[:TOP]) for name in (*others, column)])

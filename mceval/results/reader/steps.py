@@ -59,7 +59,7 @@ def _with_roles(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
     # A tool's adapter knows best what the columns of its export are.
     sheets = [own if own.tool else predictions.with_truth(own, layout) for own in sheets]
     sheets = with_cases(sheets, layout)
-    for sheet in (sheet for sheet in sheets if not sheet.tool):
+    for sheet in sheets:
         failures.ask_about(sheet, layout)
     return sheets
 

@@ -23,7 +23,7 @@ from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import meaning
 from mceval.results.reader.names import BOUNDS, STATISTICS, is_summary, statistics_in, words
 from mceval.results.reader.sheet import Sheet
-from mceval.results.reader.statistics import MOST_PAIRED, agrees, is_telling
+from mceval.results.reader.statistics import MOST_PAIRED, agrees, is_sum, is_telling
 from mceval.results.table import KEYS, NOUNS, SIZES, keys_of
 
 # For each name, whether it is known to be a summary. If not, it is only suspected.
@@ -154,6 +154,8 @@ def _unnamed(key: str, names: list[str], values: Floats) -> list[str]:
         return is_possible and agrees(values[level], others, kinds)
 
     free = {level for level, is_next in enumerate(_in_a_series(names)) if not is_next}
+    if len(names) - 1 in free and is_sum(values[-1], values[:-1]):
+        return names[-1:]
     if key == "candidate" and free and len(names) <= MOST_PAIRED:
         # If a - b is c, then a - c is b. The smallest is the likeliest to be the difference.
         least = min(free, key=lambda level: np.nansum(np.abs(values[level])))
@@ -212,12 +214,20 @@ def _siblings(sheet: Sheet, key: str) -> Found:
         stem, affix = (_split(before)[0], "std") if bare[1:] and name in bare else _split(name)
         families[stem][affix] = name
     is_pattern = len(families) > 1 and len(set(map(frozenset, families.values()))) == 1
-    for family in families.values():
-        head = next((family[a] for a in ("", *_CENTRE.split("|")) if a in family), None)
-        spreads = [name for affix, name in family.items() if re.fullmatch(_SPREAD, affix)]
-        if head and (spreads or is_pattern):
-            is_known = bool(spreads) and _is_small(*_numbers(sheet, key, [spreads[0], head]))
-            found |= {name: is_known for name in family.values() if name != head}
+    spreads = {
+        stem: next((name for affix, name in family.items() if re.fullmatch(_SPREAD, affix)), "")
+        for stem, family in families.items()
+        if not is_summary(stem)
+    }
+    # A table of means and spreads has a spread for each of them.
+    have_all = len(spreads) > 1 and all(spreads.values())
+    for stem, spread in spreads.items():
+        centre = next((a for a in ("", *_CENTRE.split("|")) if a in families[stem]), None)
+        if centre is not None and (spread or is_pattern):
+            head = families[stem][centre]
+            is_named = bool(spread and (centre or have_all))
+            is_known = is_named and _is_small(*_numbers(sheet, key, [spread, head]))
+            found |= {name: is_known for name in families[stem].values() if name != head}
     return found
 
 

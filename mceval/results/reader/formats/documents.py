@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -15,6 +15,7 @@ from mceval.base.options import option
 from mceval.base.words import counted, listing
 from mceval.results.reader import limits, tools
 from mceval.results.reader.advice import UnclearError, Way
+from mceval.results.reader.failures import may_mark
 from mceval.results.reader.formats import frames
 from mceval.results.reader.formats.keyed import cases_note, read_keyed
 from mceval.results.reader.headings import are_mostly_metrics
@@ -50,14 +51,23 @@ def read_json(text: str, name: str, stem: str, layout: Layout, alone: bool) -> l
     if isinstance(whole, list):
         return [_table(whole, name, stem)]
     are_objects = bool(whole) and all(isinstance(part, dict) for part in whole.values())
+    if are_objects and alone and is_named_sources(whole):
+        worked = [part for part in whole.values() if not _is_a_failure(part)]
+        if 0 < len(worked) < len(whole) and all(map(is_record, worked)):
+            return [_table([{"candidate": key} | part for key, part in whole.items()], name, stem)]
     # Objects with no key in common are parts of one candidate's report.
-    are_sections = are_objects and not any(a.keys() & b for a, b in pairwise(whole.values()))
-    if is_record(whole) or (are_sections and len(whole) > 1):
+    inner = list(chain(*whole.values())) if are_objects else []
+    if is_record(whole) or (are_objects and len(whole) > 1 and len(set(inner)) == len(inner)):
         return [frames.read_records({line: whole}, "line", name, stem)]
     if are_objects and is_named_sources(whole):
         parts = [frames.read_columns(part, f"{name}, {key!r}", key) for key, part in whole.items()]
         return [parts[0].noting(cases_note(whole)), *parts[1:]]
     return [frames.read_columns(whole, name, stem)]
+
+
+def _is_a_failure(part: dict[str, Any]) -> bool:
+    """Whether it is empty, or holds an error or a status in place of results."""
+    return not part or (any(map(may_mark, part)) and not _has_numbers(part, 1))
 
 
 def is_record(part: object) -> bool:

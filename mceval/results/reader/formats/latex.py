@@ -137,7 +137,7 @@ def _rows(columns: str, body: str) -> list[list[Any]]:
             while span := _SPAN.search(cell):
                 sizes[span[1]], cell = int(span[2]), cell[: span.start()] + cell[span.end() :]
             spans += [(len(rows), len(row), sizes["row"])] if sizes["row"] != 1 else []
-            row += [_text(cell) or None, *[None] * (sizes["column"] - 1)]
+            row += [_text(cell), *[None] * (sizes["column"] - 1)]
             limits.refuse_past(count := count + sizes["column"], limits.MAX_WORKBOOK_CELLS, "cells")
         for column in sorted((c for c in glue if c < len(row) and row[c]), reverse=True):
             row[column - 1] = f"{row[column - 1] or ''}{glue[column]}{row[column]}"
@@ -147,7 +147,7 @@ def _rows(columns: str, body: str) -> list[list[Any]]:
         rows += [row] if any(row) and not is_heading else []
     for top, column, size in (span for span in spans if span[0] < len(rows)):
         for row in rows[top + 1 : top + size] if size > 0 else rows[max(0, top + size + 1) : top]:
-            if len(row) > column < len(rows[top]) and row[column] is None:
+            if len(row) > column < len(rows[top]) and not row[column]:
                 row[column] = rows[top][column]
     return rows
 

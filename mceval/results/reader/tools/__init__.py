@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any
 
 from mceval.results.reader.layout import Layout
-from mceval.results.reader.names import plain
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.summaries import added_rows, settled
 from mceval.results.reader.tools import (
@@ -34,16 +33,19 @@ from mceval.results.reader.tools import (
     trackers,
     weka,
 )
+from mceval.results.table import SIZES
 
-_SIZES = {
-    "n_train": ["ntrain", "numberoftraininginstances", "trainsize"],
-    "n_test": ["ntest", "numberoftestinginstances", "testsize"],
-}
+_SIZES = (
+    ("n_train", "n_test"),
+    ("Number_of_training_instances", "Number_of_testing_instances"),
+    ("train_size", "test_size"),
+)
 
 
 def adapted(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
     """Each sheet as its tool's adapter makes it, if it has one."""
-    adapters = [evaluations.adapt, mteb.adapter(sheets), tidymodels.adapt, locust.adapt]
+    adapters = [evaluations.adapt, mteb.adapter(sheets), tidymodels.adapt]
+    adapters += [partial(locust.adapt, several=layout.several)]
     adapters += [weka.adapter(sheets), partial(scikit_learn.adapt_search, several=layout.several)]
     adapters += [scikit_learn.adapt_splits, optuna.adapt, caret.adapt, mlr3.adapt]
     adapters += [google_benchmark.adapt, hyperfine.adapt, pytest_benchmark.adapt, jmh.adapt]
@@ -72,9 +74,8 @@ def logs_in(values: list[Any], name: str, stem: str) -> list[Sheet]:
 
 
 def _with_sizes(sheet: Sheet) -> Sheet:
-    found = {plain(name): name for name in sheet.columns}
-    for train, test in zip(*_SIZES.values(), strict=True):
-        if train in found and test in found:
-            pairs = {found[train]: "n_train", found[test]: "n_test"}
-            return sheet.renamed({old: new for old, new in pairs.items() if new not in sheet.cells})
+    for own in _SIZES:
+        if found := sheet.signed(own):
+            pairs = zip(own, SIZES, strict=True)
+            return found.renamed({old: new for old, new in pairs if new not in found.cells})
     return sheet

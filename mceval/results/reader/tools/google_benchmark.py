@@ -43,19 +43,17 @@ def adapt(sheet: Sheet) -> Sheet | None:
     # The CSV marks a benchmark that was skipped on purpose with a message and no error.
     skipped = (_text(cells, "skipped") == "true") | (_text(cells, "error_occurred") == "false")
     skipped &= np.nan_to_num(roughly(cells["real_time"])) == 0
-    note = f"Left out, as they were skipped: {listing(names[skipped].unique())}."
-    if not (kept & ~skipped).any():
-        raise sheet.error("none of its benchmarks ran.")
-    cells = cells.assign(name=names.where(~is_aggregate, parts[0]))[kept & ~skipped]
+    sheet = sheet.having(cells.assign(name=names.where(~is_aggregate, parts[0]))[kept])
+    sheet = sheet.without(skipped[kept], f"they were skipped: {listing(names[skipped].unique())}")
+    cells = sheet.cells
     has_run = "run" in sheet.roles or sheet.called("run", *KEY_NAMES["run"])
     if cells["name"].duplicated().any() and "iterations" in cells and not has_run:
-        cells = cells.assign(run=cells.groupby("name").cumcount() + 1)
-    sheet = sheet.having(cells, note=note if skipped.any() else "")
+        sheet = sheet.assign({"run": cells.groupby("name").cumcount() + 1})
     if "iterations" in cells:
         sheet = timed(sheet, "Google Benchmark", "real_time")
     if (failed := _text(cells, "error_occurred") == "true").any():
         reasons = ("error " + _text(cells, "error_message")).where(failed, "")
-        sheet = marked_by(sheet, "error_occurred", reasons)
+        sheet = marked_by(sheet.describing(["error_message"]), "error_occurred", reasons)
     return by_argument(sheet, r"([^/]+)/(.+)")
 
 

@@ -1,15 +1,17 @@
 """MTEB: a folder for each model, with a JSON file for each task."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
 from mceval.results.reader.formats.frames import read_list
-from mceval.results.reader.sheet import FOLDER, Sheet
+from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.evaluations import written_by
 
 TOOL = "MTEB"
+_REVISION = re.compile(r"[0-9a-f]{6,40}|\d+|external|main|.*revision.*")
 
 
 def from_json(document: Any, name: str, stem: str) -> Sheet | None:
@@ -62,6 +64,9 @@ def adapter(sheets: Sequence[Sheet]) -> Callable[[Sheet], Sheet | None]:
         task, subsets, _ = sheet.cells.iloc[0]
         name = f"{task} with {', '.join(own)}" if (own := sorted(subsets - shared[task])) else task
         cells = sheet.cells.drop(columns="subsets").assign(task=name)
-        return sheet.having(cells).knowing(candidate=[FOLDER])
+        # The path is model/task.json or model/revision/task.json, perhaps below an organization.
+        folders = sheet.path.absolute().parent.parts if sheet.path else [sheet.stem or "model"]
+        model = folders[-2] if folders[1:] and _REVISION.fullmatch(folders[-1]) else folders[-1]
+        return sheet.having(cells.assign(model=model))
 
     return adapt

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from mceval.base.words import counted, listing, number
 from mceval.results.reader.columns import label, labels, sample
 from mceval.results.reader.names import words
@@ -42,24 +40,17 @@ def adapt(sheet: Sheet) -> Sheet | None:
 def _finished(sheet: Sheet) -> Sheet:
     """A pruned trial has a value too, but it is that of an early step."""
     states = labels(sheet.cells["state"], lambda cell: words(label(cell)).rpartition(" ")[2])
-    if (gone := states.isin(["fail", "pruned", "running", "waiting"])).all():
-        raise sheet.error("none of the trials is COMPLETE. Let the study finish some.")
+    gone = states.isin(["fail", "pruned", "running", "waiting"])
     tally = Counter(states[gone].astype(str).replace("fail", "failed"))
     counts = listing(f"{count:,} {state}" for state, count in tally.items())
-    note = f"Left out, as they did not finish: {counts} of {counted(len(states), 'trial')}."
-    return sheet.having(sheet.cells[~gone], note=note if tally else "")
+    return sheet.without(gone, f"they did not finish: {counts} of {counted(len(states), 'trial')}")
 
 
 def _feasible(sheet: Sheet) -> Sheet:
     """Without the trials that have a constraint above 0, which Optuna never calls the best."""
-    broken = np.zeros(len(sheet.cells), dtype=bool)
-    for name in sheet.columns:
-        if words(name).startswith("system attrs constraints"):
-            broken |= sheet.cells[name].map(_is_broken).to_numpy(dtype=bool)
-    if broken.all():
-        raise sheet.error("every trial breaks a constraint. Let the study find a feasible one.")
-    note = f"Left out, as they break a constraint: {counted(int(broken.sum()), 'trial')}."
-    return sheet.having(sheet.cells[~broken], note=note if broken.any() else "")
+    own = [name for name in sheet.columns if words(name).startswith("system attrs constraints")]
+    broken = sheet.cells[own].map(_is_broken).any(axis="columns")
+    return sheet.without(broken, f"they break a constraint: {counted(int(broken.sum()), 'trial')}")
 
 
 def _is_broken(cell: object) -> bool:

@@ -62,17 +62,11 @@ def adapt_search(sheet: Sheet, several: bool) -> Sheet | None:
 
 def _last_round(sheet: Sheet) -> Sheet:
     """Successive halving: scores on a small budget cannot be compared with later ones."""
-    cells = sheet.cells
-    rounds = pd.to_numeric(labels(cells["iter"]).astype(str), errors="coerce")
+    rounds = pd.Series(roughly(sheet.cells["iter"]), sheet.cells.index)
     searches = sheet.groups(keys.with_usual_keys(sheet).taken)
-    last = rounds.groupby(searches).transform("max")
-    if not (earlier := rounds < last).any():
-        return sheet
-    note = (
-        f"Only the last round of halving counts. The {counted(int(earlier.sum()), 'row')} of "
-        "earlier rounds had smaller budgets, so their scores are not comparable."
-    )
-    return sheet.having(cells[~earlier], note=note)
+    earlier = rounds < rounds.groupby(searches).transform("max")
+    count = counted(int(earlier.sum()), "row")
+    return sheet.without(earlier, f"earlier rounds of halving had smaller budgets: {count}")
 
 
 def _named(sheet: Sheet, several: bool) -> Sheet:

@@ -7,8 +7,6 @@ from typing import Any
 from mceval.results.reader.columns import labels
 from mceval.results.reader.sheet import FILE, Sheet
 
-_NAMES = ("name", "command", "Command", "Benchmark")  # of the column that names a benchmark
-
 
 def records_in(document: Any, key: str, *fields: str) -> list[dict[str, Any]]:
     """The list under `key`, if each of its objects has these fields; else an empty one."""
@@ -26,10 +24,10 @@ def timed(sheet: Sheet, tool: str, measure: str, seconds: Sequence[str] = ()) ->
 
 
 def by_file(sheets: list[Sheet]) -> list[Sheet]:
-    """Files that time the same benchmarks are versions to compare, as the tools' own scripts do."""
-    if len(sheets) < 2 or not all(sheet.design and sheet.stem for sheet in sheets):
+    """Files of the same benchmarks are versions to compare; but hyperfine's may be reruns."""
+    if len(sheets) < 2 or not all(s.design and s.stem and s.tool != "hyperfine" for s in sheets):
         return sheets
-    columns = {sheet: next(name for name in _NAMES if name in sheet.cells) for sheet in sheets}
+    columns = {sheet: "name" if "name" in sheet.cells else "Benchmark" for sheet in sheets}
     names = [set(labels(sheet.cells[column])) for sheet, column in columns.items()]
     if not set.intersection(*names):
         return sheets

@@ -5,11 +5,14 @@ import re
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from mceval.base.options import reading
 from mceval.results.reader.columns import filled, label, labels, varies
 from mceval.results.reader.failures import marked_by
 from mceval.results.reader.formats.frames import unnested
 from mceval.results.reader.names import KEY_NAMES, plain
+from mceval.results.reader.numerals import MISSING
 from mceval.results.reader.sheet import Sheet
 from mceval.results.table import KEYS
 
@@ -36,16 +39,17 @@ def adapt(sheet: Sheet) -> Sheet | None:
     short = {old: new for old, new in short.items() if new and new not in short}
     name = found.get("tagsmlflowrunname") or found.get("runname") or found.get("name")
     status = found.get("status") or found.get("state")
-    marks = found.keys() & {"runid", "runtime", "sweep", "created", "starttime"}
-    if not (is_api or (status and marks and (name or "runid" in found))):
+    states = labels(sheet.cells[status]).astype(str) if status else pd.Series("", sheet.cells.index)
+    is_mlflow = {"runid", "status"} <= found.keys() and found.keys() & {"starttime", "experimentid"}
+    is_wandb = {"name", "state"} <= found.keys() and found.keys() & {"runtime", "sweep", "created"}
+    are_known = states.str.casefold().isin(["finished", *_UNFINISHED, *MISSING]).all()
+    if not (is_api or (are_known and (is_mlflow or is_wandb))):
         return sheet.renamed(short) if short else None
-    tool = "MLflow" if "runid" in found else "a tracker's export"
+    tool = "MLflow" if is_mlflow else "a tracker's export"
     sheet = _with_keys(replace(sheet.renamed(short), tool=tool, asides=_OWN), name)
-    if not status:
-        return sheet
-    states = labels(sheet.cells[status]).astype(str)
-    unfinished = states.str.casefold().isin(_UNFINISHED)
-    return marked_by(sheet, status, states.where(unfinished, "")) if unfinished.any() else sheet
+    if status and (unfinished := states.str.casefold().isin(_UNFINISHED)).any():
+        return marked_by(sheet, status, states.where(unfinished, ""))
+    return sheet
 
 
 def _dictionaries(sheet: Sheet, column: str) -> list[Any]:
