@@ -180,7 +180,7 @@ class Check(Answer):
         value, limit = distinct_numbers(bound.observed, bound.bound)
         verb, where = "breaks" if fails else "meets", f"(observed {value})"
         if self._evidence.on(self._evidence.criteria.index(bound.criterion)).by_dataset:
-            where = "on some data set" if fails else "on these data sets and on average"
+            where = "on its weakest data set" if bound.each <= bound.probability else "on average"
         return f"{self.new}{seems} {verb} the limit {limit} on {name} {where}{sure}"
 
     @cached_property
@@ -195,6 +195,8 @@ def _withheld(bound: Bound, confidence: float) -> str:
         return "the results cannot show it, as a note says"
     from mceval.significance.wording import p_text  # most answers start without that package
 
+    if bound.clusters and bound.p_value <= bound.clusters.least_p()[int(bound.probability < 0.5)]:
+        return "so few clusters cannot rule out one that differs from them all"
     test = "the exact test" if bound.count else "a more conservative test"
     return f"{test} does not confirm it ({p_text(bound.p_value, 1 - confidence)})"
 
@@ -218,10 +220,10 @@ def how_much(gate: Check, goal: float) -> str:
     if not (is_usual and gate.enough_range and gate.second_look):
         return text
     (low, high), (total, confidence) = gate.enough_range, gate.second_look
+    span = f" If not, it may take {low:,} to {high:,}."
     return (
-        f"{text} The true distance from the bound may take {low:,} to {high:,}. For its median, go "
-        f"on to {total:,} and check again with {option('confidence', Blank(confidence))}, as a "
-        "second look needs."
+        f"{text}{span if low < high else ''} A fair next try is {total:,}, checked with "
+        f"{option('confidence', Blank(confidence))}, as a second look needs."
     )
 
 

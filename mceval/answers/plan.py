@@ -9,7 +9,7 @@ from typing import Any, cast
 import pandas as pd
 
 from mceval.answers.amounts import SPLITS, amount
-from mceval.answers.cautions import cautions, doubts_about
+from mceval.answers.cautions import cautions, doubts_about, thin_evidence
 from mceval.answers.check import POWER, Check, check, how_much
 from mceval.answers.decide import decide
 from mceval.base.answer import Answer
@@ -191,6 +191,8 @@ def _sentences(
         pick = choice.names[int(ahead.behind.argmin())]
     costs = "under 0.001" if now < 0.001 else number(now, 2)
     warnings = doubts_about(choice)
+    if thin := thin_evidence(choice.evidence):
+        warnings.append(f"But so few {thin}s make a rough guide, so gather more and plan again.")
     if choice.other_threshold:
         return ["Nothing qualifies at this threshold", choice.other_threshold]
     if now <= aim and not pick:

@@ -114,13 +114,13 @@ class AcrossDatasets(Posterior):
         noise = Noise(z / np.where(z.any(axis=0), z.std(axis=0), 1), self._error)
         nudged = noise.added_to(np.tile(draws.earned, 2))[..., :criteria]
         in_merit, bias = np.split(noise.optimism(nudged @ weights, eligible, own), 2)
-        another = self._another(len(nudged), rng, bias)
-        chance = self.evidence.scale.qualifies(another[:, own]).mean()
+        tries = (self._another(len(nudged), self.stream("bias"), by)[:, own] for by in (0, bias))
+        chance, fair = (self.evidence.scale.qualifies(another).mean() for another in tries)
         # After s passes in k, any distribution puts that chance from s/(k + 1) to (s + 1)/(k + 1).
         share = draws.feasible[own]
         return BiasCorrected(
             np.clip(draws.merit[:, own] - in_merit, 0, 1),
-            np.clip(chance - share, -share / (k + 1), (1 - share) / (k + 1)),
+            np.clip(chance - share, -share / (k + 1), (1 - share) / (k + 1)) + fair - chance,
             within_range(self.evidence, self.evidence.means.mean(axis=0) - bias)[own],
         )
 

@@ -56,20 +56,26 @@ def rate_estimate(share: float, spread: Spread, ends: Ends = (0.0, 1.0)) -> Esti
     (low, high), n, units = ends, effective_cases(share, spread), min(spread.units, spread.most)
     added = 1.0 if share in (0, 1) else 0.5
 
+    def beta(chance: Floats) -> Floats:
+        return np.asarray(
+            scipy.special.betaincinv(n * share + added, n * (1 - share) + added, chance)
+        )
+
     def quantile(chance: Floats) -> Floats:
-        rate = scipy.special.betaincinv(n * share + added, n * (1 - share) + added, chance)
-        return np.asarray(low + (high - low) * no_surer_than_perfect(rate, chance, share, units))
+        return low + (high - low) * no_surer_than_perfect(beta(chance), chance, share, units)
 
     def count(limit: float, sign: int) -> Count:
         needed = float(np.clip((limit - low) / (high - low), 0, 1))
         shares = (share, needed) if sign > 0 else (1 - share, 1 - needed)
         return Count(*shares, n, spread.df_of_clusters, units)
 
-    # Half a case may have gone unseen; or half a unit, while less than one unit's worth was seen.
-    unseen = float(np.sqrt(0.5) * max(1 / n, 1 / units - min(share, 1 - share)))
-    value, influence = low + (high - low) * share, (high - low) * spread.influence
-    own = (high - low) * unseen
-    return Estimate(value, quantile, influence, own, spread.df_of_a_difference, ends, count)
+    value, half_a_case = low + (high - low) * share, np.sqrt(0.5) / n
+    influence, own = (high - low) * spread.influence, (high - low) * float(half_a_case)
+    found = Estimate(value, quantile, influence, own, spread.df_of_a_difference, ends, count)
+    if n <= units:
+        return found
+    seen = replace(found, quantile=lambda chance: (high - low) * beta(chance)).half_width
+    return replace(found, shared=float(np.sqrt(max(found.half_width**2 - seen**2, 0))))
 
 
 def no_surer_than_perfect(rate: Floats, chance: Floats, share: float, units: float) -> Floats:
@@ -77,12 +83,12 @@ def no_surer_than_perfect(rate: Floats, chance: Floats, share: float, units: flo
 
     A few stray misses suggest that the cases of a cluster are independent. But they cannot rule
     out a rare cluster that fails as a whole, any more than no misses can. The misses lower that
-    bound a little, so that a flawed candidate comes after a flawless one.
+    bound, by less than one unit, so that a flawed candidate comes after a flawless one.
     """
 
     def at_most(chance: Floats, missed: float) -> Floats:
         perfect = chance ** (1 / (units + 1))
-        return np.asarray(perfect * (1 - min(missed, 1 / units) * (1 - chance) / 2))
+        return np.asarray(perfect * (1 - (1 - chance) * missed / (1 + missed * units)))
 
     return rate.clip(1 - at_most(1 - chance, share), at_most(chance, 1 - share))
 
@@ -139,21 +145,24 @@ def _beyond(ordered: Floats, tail: float, a: float, b: float, chance: Floats) ->
     return np.asarray(TAIL * width * (np.maximum(left / tail, 1) - 1))
 
 
-def average_of_rates(parts: list[tuple[float, Spread]]) -> Estimate:
-    """The mean of several classes' rates. One that is perfect on a few cases may be far from it."""
+def average_of_rates(parts: list[tuple[float, Spread]], units: int) -> Estimate:
+    """The mean of several classes' rates, which between them have so many `units`.
+
+    One that is perfect on a few cases may be far from it. But the mean of k rates is worth at least
+    k times the cases of the smallest, as far as the classes do not share their units.
+    """
     shares, spreads = zip(*parts, strict=True)
-    share, spread = float(np.mean(shares)), Spread.average(list(spreads))
+    share, spread = float(np.mean(shares)), Spread.average(list(spreads), units)
     found = rate_estimate(share, spread)
-    if len(parts) == 1 or share in (0, 1):
+    if len(parts) == 1:
         return found
-    unseen = 0.0
-    for own, part in parts:
-        n, added = effective_cases(own, part), 1.0 if own in (0, 1) else 0.5
+    sizes, unseen = [effective_cases(*part) for part in parts], 0.0
+    for (own, part), n in zip(parts, sizes, strict=True):
+        added = 1.0 if own in (0, 1) else 0.5
         mean = (n * own + added) / (n + 2 * added)
         square = mean * (1 - mean) / (n + 2 * added + 1) + (mean - own) ** 2
         unseen += max(square - part.error**2, 0) / len(parts) ** 2
     variance = spread.error**2 + unseen or 1e-300
-    n = min(share * (1 - share) / variance, effective_cases(share, spread))
-    wider = rate_estimate(share, replace(spread, most=n))
-    own = max(found.own, unseen**0.5)
-    return replace(found, quantile=wider.quantile, own=own, count=wider.count)
+    most = max(share * (1 - share) / variance, len(parts) * min(sizes))
+    wider = rate_estimate(share, replace(spread, most=min(most, spread.most)))
+    return replace(wider, own=max(found.own, unseen**0.5))

@@ -74,9 +74,14 @@ def _twins_among(estimates: Estimates) -> Codes:
 def _copula(estimates: Sequence[Estimate]) -> Callable[[int, np.random.Generator], Floats]:
     """Estimates × draws."""
     loadings = np.array([estimate.direction for estimate in estimates])
-    own = _root(1 - np.einsum("eu,eu->e", loadings, loadings))
-    noisy, units = np.flatnonzero(own), loadings.shape[1]
+    units = loadings.shape[1]
     df = units - 1 if units > 1 else MANY
+    # A cluster that nobody has met would be the same one for all.
+    shared = np.array([[e.shared and e.shared / max(e.half_width, e.shared)] for e in estimates])
+    if shared.any():
+        loadings = np.hstack([loadings * _root(1 - shared**2), shared])
+    own = _root(1 - np.einsum("eu,eu->e", loadings, loadings))
+    noisy = np.flatnonzero(own)
     if units > len(estimates):
         loadings = _square_root(loadings @ loadings.T)
     # Each quantile is looked up in a table, whose steps are even in t / (|t| + BEND).

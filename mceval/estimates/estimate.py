@@ -15,14 +15,15 @@ Quantile = Callable[[Floats], Floats]
 Ends = tuple[float, float]
 
 Z = np.linspace(-7, 7, 561)  # the normal scores at which a distribution is tabulated
+ONE_ERROR = 0.8413  # the share of a normal distribution that lies below one standard error
 
 
 @dataclass(frozen=True)
 class Count:
     """A limit as a matter of counting: of `cases`, the share `good` is, and `needed` must be.
 
-    If the cases are clustered, their effective number is an estimate with `df` degrees of freedom,
-    and they show no more than if all of their `units` were wholly good, or wholly bad.
+    If the cases lie in clusters, the `units`, their effective number is an estimate with `df`
+    degrees of freedom.
     """
 
     good: float
@@ -34,17 +35,24 @@ class Count:
     def p_values(self) -> tuple[float, float]:
         """Those of the exact binomial tests that the limit is met, and that it is broken."""
         shares, rates = np.array([[self.good, 1 - self.good], [self.needed, 1 - self.needed]])
-        p = np.maximum(binomial.p_value(shares * self.cases, self.cases, rates), self.least_p())
+        p = binomial.p_value(shares * self.cases, self.cases, rates)
         if self.df:
+            p = np.maximum(p, self.least_p())
             # The effective number allows for its own error at 2.5%. Further out, that counts more.
             t = scipy.special.ndtri(p) * scipy.special.stdtrit(self.df, 0.025) / -1.96
             p = np.where(p < 0.025, np.maximum(p, scipy.special.stdtr(self.df, t)), p)
         met, broken = p.tolist()
         return met, broken
 
-    def least_p(self, gain: float = 1.0) -> Floats:
-        """The smallest p-values that `gain` times as many units could give."""
-        return np.asarray(np.array([self.needed, 1 - self.needed]) ** (self.units * gain))
+    def least_p(self) -> Floats:
+        """The chance that a sample misses the clusters that fail as wholes, and looks this good.
+
+        If 1 − needed/good of the clusters are such, the limit is only just met. A sample without
+        them looks this good half of the time, and always if the others are perfect.
+        """
+        shares, rates = np.array([[self.good, 1 - self.good], [self.needed, 1 - self.needed]])
+        others = np.minimum(rates / np.maximum(shares, 1e-300), 1)
+        return np.asarray(np.maximum(others**self.units / 2, rates**self.units))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +72,7 @@ class Estimate:
         growth_needed: How many times as large the sample must be to end that doubt, if known.
         bias: How much of the value is owed to a choice that was made on the same sample.
         remark: A note on how it was made.
+        shared: How much of its `half_width` is owed to units that no candidate has met.
     """
 
     value: float
@@ -78,6 +87,7 @@ class Estimate:
     growth_needed: float = 0.0
     bias: float = 0.0
     remark: str = ""
+    shared: float = 0.0
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         """The central interval, stretched if need be to hold what was observed."""
@@ -93,6 +103,11 @@ class Estimate:
         """The same, kept to a range, or to the observed value if that lies outside it."""
         ends = min(low, self.value), max(high, self.value)
         return replace(self, quantile=lambda chance: self.quantile(chance).clip(*ends))
+
+    @cached_property
+    def half_width(self) -> float:
+        """Of the central 68%, which for a normal distribution is the standard error."""
+        return float(np.ptp(self.quantile(np.array([1 - ONE_ERROR, ONE_ERROR])))) / 2
 
     @cached_property
     def is_certain(self) -> bool:

@@ -101,19 +101,6 @@ class Evidence:
         return min(self.sizes)
 
     @property
-    def units_run(self) -> list[int]:
-        """The `sizes` that a plan starts from."""
-        if self.design is None or self.design.by_dataset:
-            return self.sizes
-        return self.design.units_run(self.grid, self.measurements[0].given)
-
-    @property
-    def head_starts(self) -> dict[str, float]:
-        """By candidate, how many times as many units it has as the one with the fewest."""
-        sizes = np.array(self.units_run)
-        return dict(zip(self.grid.candidates, (sizes / sizes.min()).tolist(), strict=True))
-
-    @property
     def by_dataset(self) -> bool:
         return len(self.datasets) > 1
 

@@ -86,12 +86,13 @@ class Spread:
         return 1 / float(shares @ shares) if shares.any() else 0.0
 
     @classmethod
-    def average(cls, parts: list[Self]) -> Self:
-        """Of the average of several means."""
+    def average(cls, parts: list[Self], distinct: int) -> Self:
+        """Of the average of several means, which have no more than `distinct` units in all."""
         k = len(parts)
         df, units, cases = k**2 / np.sum([[1 / p.df, 1 / p.units, 1 / p.cases] for p in parts], 0)
         influence = np.sum([part.influence for part in parts], axis=0) / k
         cut, most = float(np.mean([p.cut for p in parts])), k * min(p.most for p in parts)
+        df, units = min(df, max(distinct - 1, 1)), min(units, distinct)
         return cls(influence, df, units, cases, cut=cut, most=most)
 
 
@@ -139,6 +140,11 @@ class Sample:
     def size(self) -> int:
         """The number of units that have a row."""
         return int(np.count_nonzero(np.bincount(self.unit)))
+
+    @property
+    def replicates(self) -> Codes:
+        """For each unit, how many such were run."""
+        return np.full(self.count, self.size)
 
     @cached_property
     def has_tries(self) -> bool:

@@ -38,6 +38,10 @@ class Strata(Sample):
         """For each row, how many runs its data set has."""
         return np.bincount(self.stratum)[self.stratum]
 
+    @property
+    def replicates(self) -> Codes:
+        return self.runs
+
     @cached_property
     def shares(self) -> Floats:
         """Each row's weight. They add up to 1."""

@@ -83,7 +83,7 @@ def verdict(comparison: "Comparison", warnings: tuple[str, ...]) -> tuple[str, l
     design, more = comparison.design, "See also the notes."
     finding, leader, robust = _finding(comparison), _leader(comparison), _robustness(comparison)
     if any(as_note(note).kind is Kind.TOO_FEW for note in comparison._notes):
-        finding += f" With so few {comparison.settings.unit}s, no result could be significant."
+        finding += f" Too few {comparison.settings.unit}s differ for any result to be significant."
     room = MOST_WORDS - len(f"{finding} {leader} {robust}".split())
 
     def fitting(*versions: str) -> str:

@@ -213,3 +213,64 @@ def test_the_verdict_on_many_open_checks_fits_90_words():
     found = mceval.check(table, needs, "new", "old", design="paired")
     assert found.outcome == "undecided"
     assert len(found.verdict.split()) <= 90
+
+
+def test_clusters_that_only_the_new_candidate_fails_do_not_pass_a_margin_falsely():
+    rng, need = np.random.default_rng(0), Criterion("x", "max", margin=0.05 * 0.95)
+    old, new = 1.0 * (rng.random((2, 60, 400)) > 0.05)
+    new *= np.repeat(rng.random((60, 20)) > 0.05, 20, axis=1)
+    tables = (clustered(new=a, old=b) for a, b in zip(new, old, strict=True))
+    assert sum(bool(mceval.check(table, need, "new", "old")) for table in tables) <= 3
+
+
+def test_common_stray_misses_do_not_rule_out_a_cluster_that_fails():
+    """Every cluster has 80% right. If one in 16 failed wholly, that would be the limit, 75%."""
+    table, need = clustered(a=1.0 * (np.arange(400) % 5 > 0)), Criterion("x", "max", limit=0.75)
+    found = mceval.check(table, need, "a")
+    assert found.to_frame()["p_value"].item() == pytest.approx((15 / 16) ** 20 / 2)
+    assert found.enough >= np.log(0.1) / np.log(15 / 16)
+
+
+def test_a_clear_gap_between_high_rates_on_clusters_is_found():
+    luck = np.random.default_rng(0).random(10_000)
+    table = cases(a=1.0 * (luck < 0.99), b=1.0 * (luck < 0.97))
+    table["cluster"] = table["case"] // 500
+    by_cluster = table.pivot_table("x", "cluster", "candidate")
+    expected = stats.ttest_rel(by_cluster["a"], by_cluster["b"]).statistic
+    assert mceval.compare(table, "x").pairs["statistic"].item() == pytest.approx(expected, 0.02)
+    decision = mceval.decide(table, Criterion("x", "max", range=(0, 1)))
+    assert decision.to_frame()["p_best"]["a"] > 0.9
+
+
+def labelled(classes, per_cluster, **misses):
+    """2,000 cases, of which each candidate gets so many wrong."""
+    truth, wrong = np.arange(2000) % classes, np.random.default_rng(0).permutation(2000)
+    parts = [
+        {"candidate": name, "case": range(2000), "cluster": np.arange(2000) // per_cluster}
+        | {"truth": truth.astype(str), "prediction": ((truth + (wrong < n)) % classes).astype(str)}
+        for name, n in misses.items()
+    ]
+    return pd.concat(map(pd.DataFrame, parts))
+
+
+@pytest.mark.parametrize("metric", ["f1", "tpr"])
+@pytest.mark.parametrize(("classes", "per_cluster"), [(4, 100), (100, 1)])
+def test_more_misses_never_make_a_mean_over_classes_look_better(metric, classes, per_cluster):
+    table = labelled(classes, per_cluster, **{f"m{n}": n for n in (0, 1, 2, 5, 30, 60)})
+    lows = mceval.table(table, Criterion(metric, "max")).to_frame()["low"].droplevel(1)
+    assert lows[["m0", "m1", "m2", "m5", "m30", "m60"]].is_monotonic_decreasing
+
+
+def test_classes_that_share_their_clusters_count_them_once():
+    found = mceval.check(labelled(4, 100, a=0), Criterion("f1", "max", limit=0.93), "a")
+    assert found.to_frame()["p_value"].item() == pytest.approx(0.93**20)
+
+
+def test_many_data_sets_that_are_each_a_little_above_a_limit_do_not_fail_it():
+    above = np.tile(0.705 + 0.05 * stats.zscore(np.arange(10), ddof=1), 12)
+    table = pd.DataFrame({"candidate": "a", "dataset": np.arange(120) // 10, "x": above})
+    found = mceval.check(
+        table.assign(run=np.arange(120) % 10), Criterion("x", "max", limit=0.7), "a"
+    )
+    assert found.outcome == "undecided"
+    assert found.to_frame()["probability"].item() == pytest.approx(stats.t.cdf(0.1**0.5, 9), 1e-3)

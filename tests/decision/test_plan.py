@@ -160,3 +160,21 @@ def test_a_plan_counts_the_cases_that_failed():
     found = mceval.plan(mceval.read_results(table, failed="failed"), needs, "new")
     expected = TTestPower().solve_power(0.2, alpha=0.05, power=0.8, alternative="larger")
     assert (found.have, found.enough) == (200, pytest.approx(4 * expected, rel=0.05))
+
+
+def test_more_runs_of_a_steady_baseline_do_not_settle_a_margin():
+    table = uneven(new=noise(200), old=0.01 * noise(10, 1))
+    found = mceval.plan(
+        table, Criterion("x", "max", margin=0.08), "new", "old", design="independent"
+    )
+    expected = TTestPower().solve_power(0.08, alpha=0.05, power=0.8, alternative="larger")
+    assert found.enough == pytest.approx(expected, rel=0.03)
+
+
+def test_more_runs_of_the_quiet_tasks_do_not_settle_a_suite():
+    """The mean of the two tasks has half the noisy one's error."""
+    tasks = {"quiet": 1e-3 * noise(4), "noisy": noise(50)}
+    table = pd.concat(runs(new=values).assign(dataset=name) for name, values in tasks.items())
+    found = mceval.plan(table, Criterion("x", "max", limit=-0.05), "new", design="suite")
+    expected = TTestPower().solve_power(0.1, alpha=0.05, power=0.8, alternative="larger")
+    assert (found.have, found.enough) == (4, pytest.approx(expected, rel=0.04))

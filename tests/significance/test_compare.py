@@ -276,7 +276,7 @@ def test_the_verdict_names_a_decided_pair_that_the_leader_is_not_in():
         ({"A": [3] * 8, "B": [1, 2] * 4, "C": [2, 1] * 4}, "A's first place is robust, but not"),
         ({"A": [3, 2] * 4, "B": [2, 3] * 4, "C": [1] * 8}, "A places 1 to 2"),
         ({"A": [3] * 5, "B": [2] * 5}, "too few to tell whether the ranking is robust"),
-        ({"A": [3] * 5, "B": [2] * 5}, "no result could be significant"),  # 2/2⁵ is over 0.05
+        ({"A": [3] * 5, "B": [2] * 5}, "for any result to be significant"),  # 2/2⁵ is over 0.05
         ({"A": [3] * 4 + [2] * 3, "B": [2] * 7}, "no test confirms its lead"),  # p = 2/2⁴
     ],
 )

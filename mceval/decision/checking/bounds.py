@@ -7,7 +7,7 @@ allows for skew.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -16,9 +16,10 @@ import scipy
 
 from mceval.base.tolerance import Floats, at_least, difference
 from mceval.criteria.criterion import Criterion
+from mceval.decision.planning.growth import gain_of
 from mceval.estimates.designs.design import Design, Grouping
 from mceval.estimates.distributions import mean_estimate
-from mceval.estimates.estimate import Count, Estimate
+from mceval.estimates.estimate import ONE_ERROR, Count, Estimate
 from mceval.estimates.evidence import Evidence
 from mceval.estimates.measurement import Measurement
 from mceval.estimates.readings import second_readings
@@ -29,7 +30,6 @@ if TYPE_CHECKING:  # only a margin needs that package, and `decide` starts faste
 
 Outcome = Literal["pass", "fail", "undecided"]
 WARY, CLUSTER_WARY = 1, 3  # what a test adds to the stretch of an interval, in such stretches
-ONE_ERROR = 0.8413  # the share of a normal distribution that lies below one standard error
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,11 @@ class Bound:
         p_values: Of the tests that it is cleared, and that it is broken; None for one in doubt.
         unseen: The part of its variance that stands for cases never seen, and falls as 1/n².
         count: The same as a count, if it is one.
-        each: With several data sets, the probability that the limit is met on all of them.
+        each: With several data sets, the probability that the limit is met on the weakest.
         least_gain: The gain in precision before which it cannot settle.
         grouping: The second reading that its test comes from, if any.
-        head_starts: Those of the one or two candidates that it rests on, as in `Evidence`.
+        clusters: If the cases are clustered, what the new candidate's rate must be, as a count.
+        gained: From the gain in precision that a plan counts, to its own.
     """
 
     criterion: Criterion
@@ -68,7 +69,8 @@ class Bound:
     each: float = 1.0
     least_gain: float = 0.0
     grouping: Grouping | None = None
-    head_starts: tuple[float, ...] = (1.0,)
+    clusters: Count | None = None
+    gained: Callable[[float], float] = float  # which leaves it as it is
 
     @property
     def slack(self) -> float:
@@ -93,13 +95,10 @@ class Bound:
             return "pass"
         return "fail" if 1 - self.probability >= confidence else "undecided"
 
-    def gained(self, gain: float) -> float:
-        """Its own gain, once the candidate with the fewest units has had this one."""
-        starts = self.head_starts
-        return sum(1 / start for start in starts) / sum(1 / max(start, gain) for start in starts)
-
     def counted(self, count: Count) -> Self:
-        return replace(self, count=count, p_values=count.p_values())
+        return replace(
+            self, count=count, p_values=count.p_values(), clusters=count if count.df else None
+        )
 
     def tested(self, cleared: float = 1.0) -> Self:
         """With p-values from its probability, or from a lower one that it is `cleared`."""
@@ -130,10 +129,9 @@ def bounds_of(
                 before, after = (1.0 if b.p_value is None else b.p_value for b in (first, other))
                 if after > before and reading.matters(0, *pair):
                     bounds[place] = name, other
-        starts = own.head_starts
         for name, bound in bounds:
             pair = [name, baseline] if baseline and bound.kind == "margin" else [name]
-            found[name].append(replace(bound, head_starts=tuple(starts[each] for each in pair)))
+            found[name].append(replace(bound, gained=gain_of(own, *pair)))
     return found
 
 
@@ -148,7 +146,9 @@ def _bounds(
         from mceval.significance.on_estimates import Differences
 
         differences = Differences(evidence, design, 0)
-        found += [(name, _margin(differences, name, baseline)) for name in names]
+        for name in names:
+            margin = _margin(differences, name, baseline)
+            found.append((name, _with_unseen_clusters(margin, differences.estimates[name])))
     return found
 
 
@@ -156,8 +156,7 @@ def _limit(evidence: Evidence, new: str, sign: int, limit: float) -> Bound:
     [measurement], own = evidence.measurements, evidence.candidates.index(new)
     estimate = measurement.estimates[own]
     df, chance = estimate.df or math.inf, estimate.p_meets(limit, sign)
-    width = np.ptp(estimate.quantile(np.array([1 - ONE_ERROR, ONE_ERROR])))
-    error = float(width / 2 / scipy.special.stdtrit(df, ONE_ERROR))
+    error = float(estimate.half_width / scipy.special.stdtrit(df, ONE_ERROR))
     bound = Bound(
         measurement.criterion, "limit", sign, float(limit), estimate.value, chance, error, df
     )
@@ -176,14 +175,17 @@ def _limit(evidence: Evidence, new: str, sign: int, limit: float) -> Bound:
 
 
 def _on_each_dataset(bound: Bound, evidence: Evidence, own: int) -> Bound:
-    """The limit must hold on average, and on each."""
+    """The limit must hold on average, and on each.
+
+    A pass takes every data set, so it needs no correction. A fail takes any one, and gets Šidák's.
+    """
     if within := evidence.measurements[0].within:
-        each = math.prod(one[own].p_meets(bound.bound, bound.sign) for one in within)
+        each = min(one[own].p_meets(bound.bound, bound.sign) for one in within)
     else:
         each = float(at_least(bound.sign * evidence.means[:, own], bound.sign * bound.bound).all())
-    cleared, broken = bound.p_values
+    (cleared, broken), anywhere = bound.p_values, 1 - (1 - each) ** evidence.n
     cleared = None if cleared is None else max(cleared, 1 - each)
-    p_values = cleared, each if broken is None else min(broken, each)
+    p_values = cleared, anywhere if broken is None else min(broken, anywhere)
     return replace(bound, each=each, probability=min(bound.probability, each), p_values=p_values)
 
 
@@ -219,6 +221,17 @@ def _margin(differences: "Differences", new: str, baseline: str) -> Bound:
     if first.frame == second.frame:
         return bound.tested(_if_skewed(bound, difference(first.influence, second.influence)))
     return bound.tested(_if_skewed(bound, np.append(first.influence, -second.influence)))
+
+
+def _with_unseen_clusters(margin: Bound, new: Estimate) -> Bound:
+    """A cluster on which only the new candidate fails uses up a margin, as it would a limit."""
+    cleared, broken = margin.p_values
+    count = new.count and new.count(new.value - margin.sign * margin.slack, margin.sign)
+    if cleared is None or not (count and count.df):
+        return margin
+    return replace(
+        margin, clusters=count, p_values=(max(cleared, float(count.least_p()[0])), broken)
+    )
 
 
 def _doubted(bound: Bound, new: Estimate, baseline: Estimate | None = None) -> Bound:

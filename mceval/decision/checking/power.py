@@ -68,7 +68,7 @@ def _power(bounds: Sequence[Bound], confidence: float, gain: float, units: float
 def _chances(bound: Bound, confidence: float, gain: float, units: float) -> tuple[float, float]:
     """That it is shown to be cleared, and that it is shown not to be."""
     gain, units = bound.gained(gain), bound.gained(units)
-    if bound.each <= 1 - confidence:
+    if bound.each <= 1 - confidence and bound.outcome(confidence) == "fail":
         return 0.0, 1.0
     if gain < bound.least_gain:
         return 0.0, 0.0
@@ -76,6 +76,8 @@ def _chances(bound: Bound, confidence: float, gain: float, units: float) -> tupl
         passes, fails = _binomial(bound.count, confidence, gain)
     else:
         passes, fails = _student(bound, confidence, gain, units)
+    if bound.clusters:
+        passes = min(passes, _despite_unseen(bound.clusters, confidence, gain))
     return passes * (bound.each >= confidence), fails
 
 
@@ -100,9 +102,18 @@ def _binomial(count: Count, confidence: float, gain: float) -> tuple[float, floa
     """The power of the exact test, each way."""
     n, binomial = max(round(count.cases * gain), 1), scipy.stats.binom
     most, fewest = (binomial.ppf(p, n, count.needed) for p in (confidence, 1 - confidence))
-    chances = np.array([binomial.sf(most, n, count.good), binomial.cdf(fewest - 1, n, count.good)])
-    passes, fails = (chances * (count.least_p(gain) <= 1 - confidence)).tolist()
-    return passes, fails
+    return float(binomial.sf(most, n, count.good)), float(binomial.cdf(fewest - 1, n, count.good))
+
+
+def _despite_unseen(count: Count, confidence: float, gain: float) -> float:
+    """The chance of a share that is high enough for `Count.least_p`."""
+    units, risk = count.units * gain, 1 - confidence
+    if count.needed**units > risk:
+        return 0.0
+    error = math.sqrt(count.good * (1 - count.good) / (count.cases * gain)) or 1e-300
+    return float(
+        scipy.special.ndtr((count.good - count.needed / (2 * risk) ** (1 / units)) / error)
+    )
 
 
 def _if_truly(bound: Bound, share: float) -> Bound:
@@ -111,12 +122,18 @@ def _if_truly(bound: Bound, share: float) -> Bound:
     A check settles on either side, so the distance follows a folded normal distribution.
     """
     slack = _true_distance(bound.slack, bound.error, share)
-    moved = replace(bound, observed=bound.bound + bound.sign * slack)
-    if (count := bound.count) is None:
-        return moved
-    error = math.sqrt(count.needed * (1 - count.needed) / count.cases)
-    good = count.needed + _true_distance(count.good - count.needed, error, share)
-    return replace(moved, count=replace(count, good=min(max(good, 0), 1)))
+
+    def moved(count: Count | None) -> Count | None:
+        if count is None:
+            return None
+        error = math.sqrt(count.needed * (1 - count.needed) / count.cases)
+        good = count.needed + _true_distance(count.good - count.needed, error, share)
+        return replace(count, good=min(max(good, 0), 1))
+
+    observed = bound.bound + bound.sign * slack
+    return replace(
+        bound, observed=observed, count=moved(bound.count), clusters=moved(bound.clusters)
+    )
 
 
 def _true_distance(seen: float, error: float, share: float) -> float:

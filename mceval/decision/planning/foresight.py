@@ -5,7 +5,7 @@ will stay open. Imagine the first, pick again, and see what the second costs. Th
 analysis (Raiffa and Schlaifer, 1961).
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ import numpy as np
 from mceval.base.tolerance import Floats
 from mceval.criteria.scale import Scale
 from mceval.decision.choice import Choice
-from mceval.decision.planning.growth import Growth, Need, Outcome
+from mceval.decision.planning.growth import Growth, Need, Outcome, gain_of
 from mceval.decision.posterior import Sampled, stated_ranges
 
 VALUES, MOST_FUTURES, FEWEST_FUTURES, INNER_DRAWS = 3_000_000, 2_000, 100, 100
@@ -64,14 +64,15 @@ class Foresight:
     def _doubled(self, times: int, criteria: tuple[str, ...]) -> float:
         if times and (times, criteria) not in self.losses:
             gains = np.where(np.isin(self.evidence.scale.names, criteria), 2.0**times, 1.0)
-            self.losses[times, criteria] = self._later(np.maximum(gains / self._head_starts, 1))
+            own = [[f(gain) for f, gain in zip(row, gains, strict=True)] for row in self._gains]
+            self.losses[times, criteria] = self._later(np.array(own))
         return min(self.losses.get((times, criteria), 1.0), self._now)
 
     @cached_property
-    def _head_starts(self) -> Floats:
-        """Candidates × criteria. One that has more units gains nothing until the rest catch up."""
-        columns = [self.evidence.on(m).head_starts for m in range(len(self.criteria))]
-        return np.array([[each[self.choice.names[c]] for each in columns] for c in self.taken])
+    def _gains(self) -> list[list[Callable[[float], float]]]:
+        """Candidates × criteria."""
+        columns = [self.evidence.on(m) for m in range(len(self.criteria))]
+        return [[gain_of(own, self.choice.names[c]) for own in columns] for c in self.taken]
 
     def outcome(self, growths: Sequence[Growth]) -> Outcome:
         """The loss, negated so that more is better, as these tables grow together."""

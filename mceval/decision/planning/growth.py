@@ -6,7 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from mceval.base.tolerance import Floats
 from mceval.estimates.designs.design import Design
+from mceval.estimates.estimate import Estimate
 from mceval.estimates.evidence import Evidence
 from mceval.results.table import SIZES
 
@@ -41,8 +43,8 @@ class Growth:
                 is_split = design.overlap and len(part.grid.datasets) == 1 and len(sizes)
                 size = round(sizes.median()) if is_split else None
                 source, names = part.source if evidence.parts else "", tuple(part.scale.names)
-                units = part.units_run
-                yield cls(design, min(units), size, source, names, min(units) == max(units))
+                have, most = _fewest_and_most(part)
+                yield cls(design, have, size, source, names, have == most)
 
     def at(self, outcome: Outcome, n: int) -> float:
         """With n units. However many splits there are, the error of the data set itself stays."""
@@ -85,6 +87,36 @@ class Need:
     def factor(self) -> float:
         """By how much the evidence must grow; infinite if nothing is enough."""
         return self.enough / self.growth.have if self.enough else self.times or np.inf
+
+
+def gain_of(evidence: Evidence, *names: str) -> Callable[[float], float]:
+    """From a gain in precision of whatever has the fewest units, to that of these candidates.
+
+    The evidence is on one criterion. Any part of the variance that rests on more units, as one
+    candidate's or one data set's may, stays as it is until the others have caught up.
+    """
+    [measurement], (fewest, most) = evidence.measurements, _fewest_and_most(evidence)
+    if fewest == most:
+        return lambda gain: gain
+    starts = np.concatenate([measurement.given[name][1].replicates for name in names]) / fewest
+    own = [measurement.estimates[evidence.candidates.index(name)] for name in names]
+    unit = max(e.half_width for e in own) or 1.0
+    parts = np.concatenate([(e.half_width / unit) ** 2 * _shares(e) for e in own])
+    parts += 1e-18  # where nothing varies, all count alike
+    return lambda gain: float(parts.sum() / np.sum(parts * (starts / np.maximum(starts, gain))))
+
+
+def _shares(estimate: Estimate) -> Floats:
+    """Each unit's share of the variance. What no unit shows is spread over all."""
+    seen = estimate.direction**2
+    return np.asarray(seen + (1 - seen.sum()) / len(seen))
+
+
+def _fewest_and_most(evidence: Evidence) -> tuple[int, int]:
+    """Of the units that any candidate has, on any data set of a suite. Those that failed count."""
+    given = evidence.measurements[0].given.values()
+    counts = np.concatenate([own.replicates for _, own in given] or [np.array([evidence.n])])
+    return int(counts.min()), int(counts.max())
 
 
 def _least(suffices: Callable[[int], bool], start: int, most: int) -> int | None:

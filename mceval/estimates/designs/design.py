@@ -123,10 +123,6 @@ class Design(ABC):
         """How many units each candidate has."""
         return [sample.size for _, sample in samples.values()]
 
-    def units_run(self, grid: Grid, samples: Samples) -> list[int]:
-        """How many units a plan counts for each candidate, those that failed included."""
-        return [sample.size for _, sample in samples.values()]
-
     def about_too_few(self, short: Sequence[str], criteria: Sequence[str], grid: Grid) -> str:
         """Refuse the candidates with too few units for these criteria, or say they are left out."""
         raise InputError(

@@ -128,12 +128,6 @@ class Suite(Design, name="suite"):
         some = counted(n, self.unit) + (" or more" if sizes.max() > n else "")
         return f"over {some} on each of {grid.table['dataset'].nunique():,} fixed data sets"
 
-    def units_run(self, grid: Grid, samples: Samples) -> list[int]:
-        """Uneven numbers of runs tell as much as their harmonic mean."""
-        sizes = grid.table.groupby(["candidate", "dataset"]).size()
-        means = 1 / (1 / sizes).groupby("candidate").mean()
-        return list(map(round, means[list(samples)]))
-
     def how_drawn(self, n: int) -> str:
         return (
             f"Each statistic was taken over all of a candidate's {self.unit}s, with equal weight "

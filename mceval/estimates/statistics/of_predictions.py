@@ -47,7 +47,7 @@ class OfLabels(OfPredictions):
                 parts.append(sample.mean((above > 0)[cell].astype(float), below[cell]))
             elif label in truth:
                 parts.append(_nothing_to_count(sample))
-        return average_of_rates(parts or [_nothing_to_count(sample)])
+        return average_of_rates(parts or [_nothing_to_count(sample)], sample.size)
 
 
 class Auc(OfPredictions):
@@ -73,7 +73,7 @@ class Auc(OfPredictions):
                 "auc needs cases of two labels, and some candidate has a set of cases that all "
                 "have the same. With worst_of, raise min_group."
             )
-        return average_of_rates(parts)
+        return average_of_rates(parts, sample.size)
 
 
 class OfNumbers(Statistic):
