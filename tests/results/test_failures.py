@@ -137,3 +137,8 @@ def test_a_failed_model_among_the_keys_of_a_document(read, failed):
     table = read(json.dumps({"oak": {"acc": 0.8}, "elm": failed, "fir": {"acc": 0.9}}))
     found = table.set_index("candidate")["acc"].fillna(-1).to_dict()
     assert found == {"oak": 0.8, "elm": -1, "fir": 0.9}
+
+
+def test_only_the_files_columns_are_offered(refusal):
+    message = refusal("who,acc,status\na,1,ok", candidate="system", failed="status")
+    assert message.endswith("Choose from 'who' or 'acc'.")

@@ -1,6 +1,5 @@
 """Files with other metrics on other rows, which are separate evidence on the same candidates."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +15,7 @@ from mceval.results.facts import facts_of, with_facts
 from mceval.results.reader import names
 from mceval.results.reader.finishing import needs_no_reading, table_of
 from mceval.results.reader.layout import Layout, listed
-from mceval.results.reader.sheet import FILE, FOLDER, NONE, ROW, Sheet
+from mceval.results.reader.sheet import FILE, FOLDER, NONE, ROW, Sheet, grouped
 from mceval.results.reader.sources import IN_MEMORY
 from mceval.results.table import KEYS, count_groups, folded, keys_of, metrics_of
 
@@ -71,10 +70,7 @@ def _is_of_one_kind(whole: pd.DataFrame, sheets: list[Sheet], options: Options) 
 
 
 def _by_header(sheets: list[Sheet]) -> list[list[Sheet]]:
-    groups = defaultdict[frozenset[str], list[Sheet]](list)
-    for sheet in sheets:
-        groups[frozenset(map(names.plain, sheet.columns))].append(sheet)
-    return list(groups.values())
+    return list(grouped(sheets, lambda own: frozenset(map(names.plain, own.columns))).values())
 
 
 def _merged(

@@ -21,11 +21,10 @@ from mceval.results.table import KEYS, SIZES
 
 _WELL = "ok|okay|success|successful|succeeded|completed?|finished|done|pass|passed|valid|healthy"
 _BADLY = "err|errors?|errored|exception|fail|failed|failure|crash(ed)?|time ?out|timed out"
-_STOPPED = (
-    "killed|oom|out of (memory|time)|mem ?out|abort(ed)?|cancell?ed|terminated|interrupted"
-    "|preempted|diverged|segfault"
+_VERDICT = re.compile(
+    f"{_WELL}|{_BADLY}|killed|oom|out of (memory|time)|mem ?out|abort(ed)?|cancell?ed|terminated"
+    "|interrupted|preempted|diverged|segfault"
 )
-_VERDICT = re.compile(f"{_WELL}|{_BADLY}|{_STOPPED}")
 _SUCCESS = re.compile(rf"((is|was|request|call) )?({_WELL})")
 _FAILURE = re.compile(
     rf"(.* )?({_BADLY})( (code|msg|message|type|text|reason|name|class|kind))?|traceback"
@@ -79,21 +78,17 @@ def marked(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
 def _refuse_two_meanings(sheet: Sheet, name: str) -> None:
     """A status of 0 is success as an exit code, and failure as a truth value."""
     is_neutral = _STATUS.fullmatch(words(name)) and not _CODE.search(words(name))
-    if is_neutral and _spellings(sheet.cells[name]) - {""} == {"0", "1"}:
+    if is_neutral and set(labels(sheet.cells[name]).cat.categories) - {""} == {"0", "1"}:
         raise sheet.error(
             f"in the column {name!r}, either 0 or 1 could mark a failure. Call the column 'failed' "
             f"if 1 does, or 'ok' if 0 does; or use {reading(keep=name)} if neither does."
         )
 
 
-def _spellings(column: Column) -> set[str]:
-    return {label(cell).casefold() for cell in columns.distinct(column)[1]}
-
-
 def _reasons(column: Column) -> Column:
     """For each row, how it failed; '' if it did not."""
     name, spelled = str(column.name), words(str(column.name))
-    written = _spellings(column)
+    written = {text.casefold() for text in labels(column).cat.categories}
     texts, is_truth = set(map(class_of, written)), written <= {*TRUTHS, *MISSING}
     is_status = bool(_STATUS.fullmatch(spelled) and not _FAILURE.fullmatch(spelled))
     is_opposite = bool(_SUCCESS.fullmatch(spelled)) or (is_truth and is_status and any(texts))
@@ -163,9 +158,10 @@ def ask_about(sheet: Sheet, layout: Layout) -> None:
         )
         if not (is_flag or _is_a_mark(cells[name])):
             continue
-        failed = (_reasons(cells[name]) != "").to_numpy() & ~known
+        if not (failed := (_reasons(cells[name]) != "").to_numpy() & ~known).any():
+            continue
         others = _measured(keys.with_usual_keys(sheet).describing([name]), failed)
-        values = {c: roughly(cells[c]) for c in others if failed.any() and not is_setting(c)}
+        values = {c: roughly(cells[c]) for c in others if not is_setting(c)}
         # A failed run that has no values is dealt with as a gap.
         if not any(CASE in sheet.roles or np.isfinite(v[failed]).any() for v in values.values()):
             continue

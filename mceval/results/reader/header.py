@@ -1,18 +1,21 @@
-"""Finding the header among titles, remarks and empty rows."""
+"""Finding the header and the rows of results among titles, remarks and empty rows."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, zip_longest
 from typing import Any
 
+import numpy as np
+
 from mceval.base.errors import InputError
-from mceval.results.reader.columns import label
+from mceval.results.reader.columns import is_empty, is_string, label, labels
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.measures import guess_goal
-from mceval.results.reader.names import is_key_name, is_spread
+from mceval.results.reader.names import is_key_name, is_spread, is_unnamed
 from mceval.results.reader.numerals import is_missing, is_number
-from mceval.results.reader.sheet import column_names
+from mceval.results.reader.sheet import Sheet, column_names
 from mceval.results.units import is_unit
 
 HEAD = 100
@@ -67,8 +70,9 @@ def find_header(rows: Rows) -> tuple[int, list[str]]:
         )
     # So has pandas' LaTeX, where each of the two rows leaves the other's columns empty.
     is_split = header[0] and all(bool(a) != bool(b) for a, b in zip_longest(cells[top - 1], header))
-    is_grouped = _spans(cells[top - 1], header) and not cells[top - 1][0] and "" in rows[top - 1]
-    is_grouped = is_grouped and (None in rows[top - 1] or sum(map(bool, cells[top - 1])) > 1)
+    # A lone name may be a title, unless None marks the cells that it spans.
+    is_plain = (None in rows[top - 1] and "" in rows[top - 1]) or sum(map(bool, cells[top - 1])) > 1
+    is_grouped = is_plain and _spans(cells[top - 1], header) and not cells[top - 1][0]
     repeats = len(set(header) - {""}) < sum(map(bool, header))
     if top and (is_split or is_second or is_grouped or repeats):
         header = _under_groups(rows[top - 1], header)
@@ -78,9 +82,11 @@ def find_header(rows: Rows) -> tuple[int, list[str]]:
     return top + 1, column_names([unmarked(name) for name in header])
 
 
-def title_above(rows: Rows) -> str:
-    """The text of the rows that stand above a table."""
-    return " ".join(filter(None, (label(cell) for row in rows for cell in row)))
+def under_title(sheet: Sheet, rows: Rows, skipped: int) -> Sheet:
+    """With the text of the rows above its header, and a word on where its data start."""
+    title = " ".join(filter(None, (label(cell) for row in rows[: skipped - 1] for cell in row)))
+    sheet = replace(sheet, title=title)
+    return sheet.remarking(f"data from row {skipped + 1}") if skipped > 1 else sheet
 
 
 def _is_data(header: list[str], below: list[list[str]]) -> bool:
@@ -172,3 +178,38 @@ def _with_statistics(top: int, header: list[str], below: list[list[str]]) -> tup
         names = [name or own for name, own in zip(names, below[1] + names, strict=False)]
         top += 1
     return top + 2, column_names(names)
+
+
+def without_blanks(sheet: Sheet) -> Sheet:
+    """Without empty rows, ruled lines, comments, repeated headers, and nameless empty columns."""
+    cells = sheet.cells
+    if len(cells) and (void := [c for c in sheet.columns if is_unnamed(c) and is_empty(cells[c])]):
+        cells = cells.drop(columns=void)
+    header, suspects = cells.columns.tolist(), cells
+    # Each column narrows the suspects, so that a clean table is done after one.
+    for name in sorted(header[1:] or header, key=lambda name: cells[name].dtype.kind not in "fiub"):
+        if len(suspects) < 100:
+            break
+        if (column := suspects[name]).dtype.kind in "fiubmM":
+            suspects = suspects[column.isna()]
+        else:
+            texts = column.fillna("") if is_string(column) else labels(column)
+            suspects = suspects[texts.str.strip(" \t\xa0:=-").isin(["", name])]
+    rows = ([label(cell) for cell in row] for row in suspects.to_numpy(dtype=object))
+    idle = [not "".join(r).strip("-") or is_remark(r) or r[1:] == header[1:] != [] for r in rows]
+    if any(idle):
+        cells = cells.drop(index=suspects.index[np.array(idle)])
+    if cells.empty:
+        raise sheet.error("there are no rows of results. Check that the export finished.")
+    return _without_units_row(sheet.having(cells)) if len(cells) > 1 else sheet.having(cells)
+
+
+def _without_units_row(sheet: Sheet) -> Sheet:
+    """A row under the header that holds units and no numbers, and has no name of its own."""
+    first = {name: label(sheet.cells[name].iloc[0]).strip("()[]") for name in sheet.columns}
+    units = {name: text for name, text in first.items() if is_unit(text)}
+    is_named = first[sheet.columns[0]].strip("-–—")  # a candidate may be called M or ms
+    if is_named or not units or any(map(is_number, first.values())):
+        return sheet
+    note = f"Left out, as not results: {sheet.where(sheet.cells.index[0], '')}, which holds units."
+    return replace(sheet.having(sheet.cells.iloc[1:], note=note), units={**sheet.units, **units})

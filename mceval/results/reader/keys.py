@@ -16,7 +16,7 @@ from mceval.results.reader.advice import Way
 from mceval.results.reader.columns import Column, filled, is_string, label, labels, sample, varies
 from mceval.results.reader.header import unmarked
 from mceval.results.reader.numerals import TRUTHS, is_missing, is_number
-from mceval.results.reader.sheet import FILE, FOLDER, METRIC, NONE, ROW, Sheet
+from mceval.results.reader.sheet import FAILED, FILE, FOLDER, METRIC, NONE, ROW, Sheet
 from mceval.results.table import KEYS, NOUNS, group_codes, keys_of
 
 JOIN = " / "
@@ -33,7 +33,7 @@ def as_spelled(sheet: Sheet, must_exist: bool) -> Sheet:
         if name in sheet.cells or (not is_held and (is_virtual or not must_exist)):
             return name
         try:
-            return choose(label(name), sheet.columns, "column")
+            return choose(label(name), [own for own in sheet.columns if own != FAILED], "column")
         except InputError as error:
             raise sheet.error(f"{option(role, name)}: {error}") from None
 

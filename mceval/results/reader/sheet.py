@@ -1,11 +1,11 @@
 """A table on its way in, which remembers where each cell came from."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from mceval.results.reader.columns import Column, holds_labels, is_empty, is_tex
 from mceval.results.reader.names import plain
 from mceval.results.table import KEYS, Codes, group_codes
 
+T = TypeVar("T")
 Where = Callable[[int, str], str]
 
 # What a role may name besides a column: the file's name, its folder's, a count of the rows that
@@ -185,6 +186,14 @@ class Sheet:
     def rebuilt(self, cells: pd.DataFrame, rows: Any, where: Where) -> Self:
         """With new cells, numbered from 0, each row of which comes from the index in `rows`."""
         return replace(self, cells=cells, where=where, file_of=lambda at: self.file_of(rows[at]))
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Any, list[T]]:
+    """The items that share each key, in the order in which the keys first appear."""
+    found = defaultdict[Hashable, list[T]](list)
+    for item in items:
+        found[key(item)].append(item)
+    return found
 
 
 def by_row(noun: str = "row") -> Where:

@@ -17,14 +17,12 @@ from mceval.base.words import listing
 from mceval.results.reader import files, limits, tools
 from mceval.results.reader.advice import UnclearError
 from mceval.results.reader.files import Content
-from mceval.results.reader.formats import eval_log, frames, latex
+from mceval.results.reader.formats import documents, frames, latex
 from mceval.results.reader.formats.delimited import read_arff, read_delimited
-from mceval.results.reader.formats.documents import is_named_sources, is_record, read_json
-from mceval.results.reader.formats.keyed import read_keyed
+from mceval.results.reader.header import without_blanks
 from mceval.results.reader.layout import Layout
-from mceval.results.reader.rows import without_blanks
 from mceval.results.reader.sheet import Sheet
-from mceval.results.reader.tools import evaluations, lm_eval, promptfoo
+from mceval.results.reader.tools import evaluations, inspect_ai, lm_eval, promptfoo
 
 IN_MEMORY = "The table"
 _ZIP = b"PK\x03\x04"
@@ -61,9 +59,9 @@ def _load(source: Any, layout: Layout, stem: str = "", alone: bool = True) -> li
         else:
             sheets, _ = _load_file(source, layout, alone, limits.MAX_BYTES)
         return [replace(sheet, stem=stem, alias=stem) for sheet in sheets] if stem else sheets
-    if isinstance(source, Mapping) and (sheet := read_keyed(source, name, stem, layout)):
+    if isinstance(source, Mapping) and (sheet := documents.read_keyed(source, name, stem, layout)):
         return [sheet]
-    if isinstance(source, Mapping) and is_named_sources(source):
+    if isinstance(source, Mapping) and documents.is_named_sources(source):
         return [own for key, part in source.items() for own in _load(part, layout, str(key), False)]
     with _naming(name):
         if isinstance(source, Mapping):
@@ -72,7 +70,7 @@ def _load(source: Any, layout: Layout, stem: str = "", alone: bool = True) -> li
             raise InputError(f"expected a path or a DataFrame, not {type(source).__name__}.")
         if not (parts := list(source)):
             raise InputError("there are no results to read, as the list of sources is empty.")
-        if all(map(is_record, parts)):
+        if all(map(documents.is_record, parts)):
             return [frames.read_records(dict(enumerate(parts)), "record", name, stem)]
     return [sheet for part in parts for sheet in _load(part, layout, stem, alone and not parts[1:])]
 
@@ -116,7 +114,7 @@ def _load_file(source: Any, layout: Layout, alone: bool, budget: int) -> tuple[l
         limits.refuse_past(len(content) + limits.MAX_BYTES - budget, limits.MAX_BYTES, "bytes")
         stem = files.unpacked(Path(name)).stem if is_path else ""
         size = len(content)
-        if content[:4] == _ZIP and (found := eval_log.unpacked(content[:], budget)):
+        if content[:4] == _ZIP and (found := inspect_ai.unpacked(content[:], budget)):
             sheets, size = tools.logs_in([found[0]], name, stem), max(size, found[1])
         else:
             sheets = _parse(content, name, stem, layout, alone)
@@ -142,7 +140,7 @@ def _parse(content: Content, name: str, stem: str, layout: Layout, alone: bool) 
         return [read_arff(text[:], name, stem)]
     if start := re.match(rb"""\s*+(?:(?:```|//|#)[^\r\n]*+\s*+)*+(?=%s)""" % _JSON, text):
         bare = b"\n" * start[0].count(b"\n") + text[start.end() :].rstrip().removesuffix(b"```")
-        return read_json(bare.decode(), name, stem, layout, alone)
+        return documents.read_json(bare.decode(), name, stem, layout, alone)
     if latex.is_latex(text[: limits.MAX_LATEX_BYTES]):
         return latex.read_latex(text[:].decode(), name, stem, layout.pages)
     promptfoo.refuse_table(text[:20_000])

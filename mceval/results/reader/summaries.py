@@ -1,7 +1,7 @@
-"""Candidates, data sets, runs and folds that only sum up the others.
+"""Candidates, data sets, runs and folds that are excluded, or only sum up the others.
 
-One is left out if its name says so and its values agree, to the digits that are written. Where
-only one of the two does, the user is asked.
+A summary is left out if its name says so and its values agree, to the digits that are written.
+Where only one of the two does, the user is asked.
 """
 
 import re
@@ -12,7 +12,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mceval.base.options import reading
+from mceval.base.errors import InputError, choose
+from mceval.base.options import option, reading
 from mceval.base.tolerance import Floats
 from mceval.base.words import listing
 from mceval.results.cases import CASE
@@ -253,3 +254,23 @@ def _numbers(sheet: Sheet, key: str, names: Sequence[str]) -> Floats:
     for position, name in enumerate(columns):
         np.fmax.at(values[:, :, position], (level[rows], place[rows]), roughly(cells[name][rows]))
     return np.where(np.abs(values) < 1e100, values, np.nan).reshape(len(names), -1)
+
+
+def without_excluded(sheet: Sheet, layout: Layout) -> Sheet:
+    """Their cells are then never looked at. A name is a candidate's, if one has it."""
+    known = {key: sheet.cells[key].cat.categories for key in keys_of(sheet.cells)}
+    gone = list(sheet.excluded)
+    for typed in layout.exclude:
+        having = [key for key in known if typed.casefold() in map(str.casefold, known[key])]
+        if having[1:] and having[0] != "candidate":
+            nouns = listing((f"a {NOUNS[key]}" for key in having), last="or")
+            raise InputError(f"{typed!r} could be {nouns}. Delete those rows from the file.")
+        if not having and (layout.is_partial or typed.casefold() in map(str.casefold, gone)):
+            continue
+        key = having[0] if having else "candidate"
+        gone.append(name := choose(typed, known[key], NOUNS[key]))
+        if (sheet.cells[key] == name).all():
+            raise InputError(f"{option('exclude')} leaves no {NOUNS[key]}. Exclude fewer.")
+        sheet = keys.only(sheet, sheet.cells[key] != name)
+    note = f"Left out as asked: {listing(dict.fromkeys(gone), most=20)}." if gone else ""
+    return replace(sheet.noting(note), excluded=tuple(gone))

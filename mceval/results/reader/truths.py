@@ -12,8 +12,7 @@ from mceval.base.options import option
 from mceval.base.words import counted, listing
 from mceval.results.cases import CASE, CLUSTER, PREDICTION, SCORE, TRUTH, predictions_in
 from mceval.results.reader.advice import Way
-from mceval.results.reader.case_keys import KEYLESS
-from mceval.results.reader.clusters import departures, refuse_two
+from mceval.results.reader.case_keys import KEYLESS, departures, refuse_two
 from mceval.results.reader.columns import class_of, labels
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.numerals import is_missing, is_number
@@ -33,8 +32,7 @@ def settled(sheet: Sheet, layout: Layout, is_regression: bool) -> Sheet:
         if bare := sorted(set(candidates[empty].unique()) - set(candidates[~empty].unique())):
             raise sheet.error(f"there is no true {noun} in any row of {listing(bare)}. Add them.")
         lost = counted(sheet.cells[CASE][empty].nunique(), CASE)
-        note = f"Left out, for lack of a true {noun}: {lost}."
-        sheet = sheet.having(sheet.cells[~empty], note=note)
+        sheet = sheet.without(empty, f"they lack a true {noun}: {lost}")
     refuse_two(sheet, TRUTH, f"true {noun}s")
     if is_regression:
         return sheet

@@ -16,7 +16,7 @@ from pyarrow import csv as arrow_csv
 from mceval.base.errors import InputError
 from mceval.base.words import counted
 from mceval.results.reader.files import Content
-from mceval.results.reader.header import HEAD, find_header, is_remark, title_above
+from mceval.results.reader.header import HEAD, find_header, is_remark, under_title
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.names import is_key_name, is_setting
 from mceval.results.reader.numerals import is_number
@@ -54,9 +54,8 @@ def read_delimited(text: Content, name: str, stem: str) -> Sheet:
     has_commas = len(text) > LARGE and any(map(_WITH_COMMA.fullmatch, chain(*rows[skipped:])))
     has_commas &= dialect["delimiter"] != ","
     cells, notes = _body(text, dialect, skipped, names, "," if has_commas else ".")
-    remarks = (f"data from row {skipped + 1}",) if skipped > 1 else ()
-    sheet = Sheet(name, stem, cells, by_row(), remarks=remarks, notes=notes, has_commas=has_commas)
-    return replace(sheet, title=title_above(rows[: skipped - 1]), separator=dialect["delimiter"])
+    sheet = Sheet(name, stem, cells, by_row(), notes=notes, has_commas=has_commas)
+    return under_title(replace(sheet, separator=dialect["delimiter"]), rows, skipped)
 
 
 def _has_row_names(lines: list[str], rows: list[list[str]], separator: str) -> bool:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from mceval.base.errors import InputError
 from mceval.results.facts import facts_of
 from mceval.results.reader import limits
-from mceval.results.reader.header import find_header, title_above
+from mceval.results.reader.header import find_header, under_title
 from mceval.results.reader.sheet import Fault, Sheet, by_row, column_names
 from mceval.results.table import still_unread
 
@@ -87,9 +87,7 @@ def read_rows(rows: list[list[Any]], name: str, stem: str) -> Sheet:
     names += [f"column {position + 1}" for position in range(len(names), width)]
     padded = [row + [None] * (width - len(row)) for row in body.values()]
     cells = pd.DataFrame(padded, index=list(body), columns=names, dtype=object)
-    remarks = (f"data from row {skipped + 1}",) if skipped > 1 else ()
-    title = title_above(rows[: skipped - 1])
-    return Sheet(name, stem, cells, by_row(), remarks=remarks, title=title)
+    return under_title(Sheet(name, stem, cells, by_row()), rows, skipped)
 
 
 def unnested(cells: pd.DataFrame, column: str, values: Sequence[Any]) -> pd.DataFrame:

@@ -44,9 +44,10 @@ _SIZES = (
 
 def adapted(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
     """Each sheet as its tool's adapter makes it, if it has one."""
-    adapters = [evaluations.adapt, mteb.adapter(sheets), tidymodels.adapt]
-    adapters += [partial(locust.adapt, several=layout.several)]
-    adapters += [weka.adapter(sheets), partial(scikit_learn.adapt_search, several=layout.several)]
+    adapters = [evaluations.adapt, mteb.adapter(sheets)]
+    adapters += [tidymodels.adapt, partial(locust.adapt, several=layout.several)]
+    adapters += [partial(weka.adapt, names=weka.names_in(sheets))]
+    adapters += [partial(scikit_learn.adapt_search, several=layout.several)]
     adapters += [scikit_learn.adapt_splits, optuna.adapt, caret.adapt, mlr3.adapt]
     adapters += [google_benchmark.adapt, hyperfine.adapt, pytest_benchmark.adapt, jmh.adapt]
     adapters += [trackers.adapt]

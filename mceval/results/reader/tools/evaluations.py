@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -20,7 +20,7 @@ from mceval.results.reader.advice import UnclearError, Way
 from mceval.results.reader.failures import marked_by
 from mceval.results.reader.formats.frames import flat
 from mceval.results.reader.layout import Layout
-from mceval.results.reader.sheet import Sheet, by_row
+from mceval.results.reader.sheet import Sheet, by_row, grouped
 
 TRY, ERROR, DIGEST, LIMIT = "run", "error", " digest", "limit"
 # These change no answer, or are secrets, which must not become part of a name.
@@ -91,19 +91,12 @@ def gathered(sheets: Sequence[Sheet], layout: Layout) -> list[Sheet]:
     logs = _counting(_named(_chosen(list(_aliased(logs)), layout.pages, notes)), notes)
     are_sampled = all(log.rows for log in logs)
     made = _of_cases(logs, notes) if are_sampled else _of_means(logs, notes, layout.keep)
-    for task, own in _by(logs, _task).items():
+    for task, own in grouped(logs, _task).items():
         if differing := [key for key in _differing(own) if key.startswith("task.")]:
             notes += [f"The candidates ran {task} with different {listing(differing)}."]
     # On each, as any of them may yet be excluded.
     made = [replace(log, notes=tuple(dict.fromkeys((*log.notes, *notes)))) for log in made]
     return [*made, *(sheet for sheet in sheets if not isinstance(sheet, Log))]
-
-
-def _by(logs: Sequence[Log], key: Callable[[Log], Hashable]) -> dict[Any, list[Log]]:
-    found = defaultdict[Hashable, list[Log]](list)
-    for log in logs:
-        found[key(log)].append(log)
-    return found
 
 
 def _told(logs: Sequence[Log]) -> str:
@@ -113,8 +106,8 @@ def _told(logs: Sequence[Log]) -> str:
 
 def _aliased(logs: list[Log]) -> Iterator[Log]:
     """Under the user's own names, with the model's too where one name covers several."""
-    for alias, own in _by(logs, attrgetter("alias")).items():
-        is_enough = len(_by(own, _model)) == 1
+    for alias, own in grouped(logs, attrgetter("alias")).items():
+        is_enough = len(grouped(own, _model)) == 1
         for log in own:
             name = alias if is_enough else f"{alias} / {log.model}"
             yield replace(log, model=name) if alias else log
@@ -152,7 +145,7 @@ def _differing(logs: Sequence[Log]) -> list[str]:
 def _named(logs: list[Log]) -> list[Log]:
     """A model that ran one task under two settings is two candidates, as 'oak (shots=5)'."""
     keys = defaultdict[str, dict[str, None]](dict)
-    for (model, _), own in _by(logs, _pair).items():
+    for (model, _), own in grouped(logs, _pair).items():
         keys[model] |= dict.fromkeys(_differing(own))
     numbers, named = defaultdict[str, dict[str, int]](dict), []
     for log in logs:
@@ -179,7 +172,7 @@ def _counting(logs: list[Log], notes: list[str]) -> list[Log]:
     finished = {_pair(log) for log in logs if log.is_finished}
     logs = only(lambda log: log.is_finished or _pair(log) not in finished, "another log did finish")
     sampled = [log for log in logs if log.rows]
-    models, tasks, pairs = (_by(sampled, key) for key in (_model, _task, _pair))
+    models, tasks, pairs = (grouped(sampled, key) for key in (_model, _task, _pair))
     logs = only(lambda log: log.rows or _pair(log) not in pairs, "another log has the samples")
     if all(log.model in models for log in logs):
         alone = "it has no scores by case, and must be read without the others"
@@ -207,11 +200,11 @@ def _of_means(logs: list[Log], notes: list[str], keep: Sequence[str]) -> list[Lo
     if len(bare) < len(logs):
         notes += [f"Only means are used, as there are no samples for {_told(bare)}."]
     logs = [replace(log, notes=()) for log in logs]
-    reruns = _by(logs, _pair).values()
+    reruns = grouped(logs, _pair).values()
     if again := [own[0] for own in reruns if own[1:]]:
         notes += [f"Of several evaluations, only the latest counts: {_told(again)}."]
     latest = [max(own, key=lambda log: log.stamp) for own in reruns]
-    for task, own in _by(latest, _task).items():
+    for task, own in grouped(latest, _task).items():
         counts = {log.size: log.model for log in own if log.size}
         sizes = listing(f"{model} on {count:,}" for count, model in counts.items())
         problem = f"The candidates ran different cases of {task}: {sizes}."
@@ -228,7 +221,7 @@ def _of_means(logs: list[Log], notes: list[str], keep: Sequence[str]) -> list[Lo
 def _of_cases(logs: list[Log], notes: list[str]) -> list[Log]:
     """Each evaluation of a candidate adds tries to its cases."""
     _refuse_other_cases(logs)
-    if again := [own[0] for own in _by(logs, _pair).values() if own[1:]]:
+    if again := [own[0] for own in grouped(logs, _pair).values() if own[1:]]:
         notes += [
             f"Evaluated more than once, and pooled as tries: {_told(again)}. If those are other "
             f"candidates, use {option('candidate', 'folder')} or {option('candidate', 'file')}."

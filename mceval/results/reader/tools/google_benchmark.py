@@ -58,6 +58,4 @@ def adapt(sheet: Sheet) -> Sheet | None:
 
 
 def _text(cells: pd.DataFrame, column: str) -> "pd.Series[str]":
-    if column not in cells:
-        return pd.Series("", index=cells.index)
-    return labels(cells[column]).astype(str).str.lower()
+    return labels(cells.get(column, pd.Series("", cells.index))).astype(str).str.lower()

@@ -14,7 +14,7 @@ from mceval.base.words import listing
 from mceval.results.cases import CASE, STDERR
 from mceval.results.facts import Goal
 from mceval.results.reader import files
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.sheet import Sheet, grouped
 from mceval.results.reader.tools.evaluations import DIGEST, Log, Row, described, written_by
 
 TOOL = "lm-evaluation-harness"
@@ -152,15 +152,14 @@ def results_beside(sheets: Sequence[Sheet]) -> list[Path]:
 
 def joined(sheets: Sequence[Sheet], beside: Sequence[Sheet]) -> list[Sheet]:
     """Each task's samples in the place of its results, with what those say of them."""
-    results = defaultdict[tuple[str, str], list[_Results]](list)
-    for each in (sheet for sheet in (*sheets, *beside) if isinstance(sheet, _Results)):
-        results[each.stamp, each.task].append(each)
+    known = (sheet for sheet in (*sheets, *beside) if isinstance(sheet, _Results))
+    results = grouped(known, lambda each: (each.stamp, each.task))
     samples = [sheet for sheet in sheets if isinstance(sheet, _Samples)]
     counts = Counter((_folder(log), log.task) for log in samples)
     shared = {folder for (folder, _), count in counts.items() if count > 1}
     made: dict[Sheet, Sheet | None] = {}
     for log in samples:
-        found = results[log.stamp, log.task]
+        found = results.get((log.stamp, log.task), [])
         found = [own for own in found if _folder(own) == _folder(log)] or found
         if len(found) == 1:
             made |= {log: _with_values(log, found[0]), found[0]: None}

@@ -1,22 +1,16 @@
 """Weka's Experimenter, whose key columns start with Key_."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
 from mceval.results.reader.columns import label
-from mceval.results.reader.sheet import Sheet
+from mceval.results.reader.sheet import Sheet, grouped
 from mceval.results.table import KEYS
 
 
-def adapter(sheets: list[Sheet]) -> Callable[[Sheet], Sheet | None]:
-    """A scheme's name depends on its namesakes, which may be in other files."""
-    return partial(_adapt, _names({scheme for sheet in sheets for scheme in _schemes(sheet)}))
-
-
-def _adapt(names: Mapping[tuple[str, str], str], sheet: Sheet) -> Sheet | None:
+def adapt(sheet: Sheet, names: Mapping[tuple[str, str], str]) -> Sheet | None:
+    """Each scheme is a candidate, under its entry in `names`."""
     if not (schemes := _schemes(sheet)):
         return None
     if "candidate" not in sheet.roles and "candidate" not in sheet.cells:
@@ -33,13 +27,11 @@ def _schemes(sheet: Sheet) -> list[tuple[str, str]]:
     return [(label(scheme), label(options).strip("' ")) for scheme, options in rows]
 
 
-def _names(schemes: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
-    """The class's own name, and the options that its namesakes do not all share."""
-    namesakes = defaultdict(list)
-    for scheme in sorted(schemes):
-        namesakes[scheme[0].rpartition(".")[2]].append(scheme)
+def names_in(sheets: list[Sheet]) -> dict[tuple[str, str], str]:
+    """Each class's own name, and the options that its namesakes in any file do not all share."""
+    schemes = {scheme for sheet in sheets for scheme in _schemes(sheet)}
     names: dict[tuple[str, str], str] = {}
-    for short, group in namesakes.items():
+    for short, group in grouped(sorted(schemes), lambda own: own[0].rpartition(".")[2]).items():
         options = [re.split(r"\s+(?=-[A-Za-z-])", text) for _, text in group]
         shared = set.intersection(*map(set, options))
         own = [" ".join([short, *(o for o in each if o not in shared)]).strip() for each in options]
