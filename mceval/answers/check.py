@@ -196,7 +196,7 @@ def _withheld(bound: Bound, confidence: float) -> str:
     from mceval.significance.wording import p_text  # most answers start without that package
 
     if bound.clusters and bound.p_value <= bound.clusters.least_p()[int(bound.probability < 0.5)]:
-        return "so few clusters cannot rule out one that differs from them all"
+        return "the sample is too small to rule out a rare part that is unlike the rest"
     test = "the exact test" if bound.count else "a more conservative test"
     return f"{test} does not confirm it ({p_text(bound.p_value, 1 - confidence)})"
 

@@ -22,8 +22,8 @@ ONE_ERROR = 0.8413  # the share of a normal distribution that lies below one sta
 class Count:
     """A limit as a matter of counting: of `cases`, the share `good` is, and `needed` must be.
 
-    If the cases lie in clusters, the `units`, their effective number is an estimate with `df`
-    degrees of freedom.
+    They may be the effective number of fewer `units`: clusters, or cases with several tries. For
+    clusters, that number is an estimate with `df` degrees of freedom.
     """
 
     good: float
@@ -32,12 +32,17 @@ class Count:
     df: float | None = None
     units: float = np.inf
 
+    @property
+    def is_clustered(self) -> bool:
+        return bool(self.df) or self.units < 0.999 * self.cases
+
     def p_values(self) -> tuple[float, float]:
         """Those of the exact binomial tests that the limit is met, and that it is broken."""
         shares, rates = np.array([[self.good, 1 - self.good], [self.needed, 1 - self.needed]])
         p = binomial.p_value(shares * self.cases, self.cases, rates)
-        if self.df:
+        if self.is_clustered:
             p = np.maximum(p, self.least_p())
+        if self.df:
             # The effective number allows for its own error at 2.5%. Further out, that counts more.
             t = scipy.special.ndtri(p) * scipy.special.stdtrit(self.df, 0.025) / -1.96
             p = np.where(p < 0.025, np.maximum(p, scipy.special.stdtr(self.df, t)), p)

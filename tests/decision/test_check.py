@@ -215,11 +215,18 @@ def test_the_verdict_on_many_open_checks_fits_90_words():
     assert len(found.verdict.split()) <= 90
 
 
-def test_clusters_that_only_the_new_candidate_fails_do_not_pass_a_margin_falsely():
+def tried(**answers):
+    """20 cases, each with 20 tries."""
+    table = cases(**answers)
+    return table.assign(case=table["case"] // 20, run=table["case"] % 20)
+
+
+@pytest.mark.parametrize("grouped", [clustered, tried])
+def test_clusters_that_only_the_new_candidate_fails_do_not_pass_a_margin_falsely(grouped):
     rng, need = np.random.default_rng(0), Criterion("x", "max", margin=0.05 * 0.95)
     old, new = 1.0 * (rng.random((2, 60, 400)) > 0.05)
     new *= np.repeat(rng.random((60, 20)) > 0.05, 20, axis=1)
-    tables = (clustered(new=a, old=b) for a, b in zip(new, old, strict=True))
+    tables = (grouped(new=a, old=b) for a, b in zip(new, old, strict=True))
     assert sum(bool(mceval.check(table, need, "new", "old")) for table in tables) <= 3
 
 

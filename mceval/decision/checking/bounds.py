@@ -97,7 +97,10 @@ class Bound:
 
     def counted(self, count: Count) -> Self:
         return replace(
-            self, count=count, p_values=count.p_values(), clusters=count if count.df else None
+            self,
+            count=count,
+            p_values=count.p_values(),
+            clusters=count if count.is_clustered else None,
         )
 
     def tested(self, cleared: float = 1.0) -> Self:
@@ -227,7 +230,7 @@ def _with_unseen_clusters(margin: Bound, new: Estimate) -> Bound:
     """A cluster on which only the new candidate fails uses up a margin, as it would a limit."""
     cleared, broken = margin.p_values
     count = new.count and new.count(new.value - margin.sign * margin.slack, margin.sign)
-    if cleared is None or not (count and count.df):
+    if cleared is None or not (count and count.is_clustered):
         return margin
     return replace(
         margin, clusters=count, p_values=(max(cleared, float(count.least_p()[0])), broken)
