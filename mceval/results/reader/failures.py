@@ -202,8 +202,6 @@ def _is_a_mark(column: Column) -> bool:
     if _STATUS.fullmatch(spelled):
         # Beside a word or a blank that says that a run went well, any other word is suspect.
         said = list(map(words, texts if spelled == "status" else held))
-        if all(map(_FINE.fullmatch, said)):
-            return False
         is_told = any(re.search(rf"\b({_VERDICT.pattern})\b", text) for text in said)
         is_told = is_told or any(map(_FINE.fullmatch, said))
         return is_told or is_http or bool(re.match("exit|return|rc", spelled))

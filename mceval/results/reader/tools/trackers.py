@@ -39,11 +39,12 @@ def adapt(sheet: Sheet) -> Sheet | None:
     short = {old: new for old, new in short.items() if new and new not in short}
     name = found.get("tagsmlflowrunname") or found.get("runname") or found.get("name")
     status = found.get("status") or found.get("state")
-    states = labels(sheet.cells[status]).astype(str) if status else pd.Series("", sheet.cells.index)
     is_mlflow = {"runid", "status"} <= found.keys() and found.keys() & {"starttime", "experimentid"}
     is_wandb = {"name", "state"} <= found.keys() and found.keys() & {"runtime", "sweep", "created"}
+    is_alike = is_api or is_mlflow or is_wandb
+    states = labels(sheet.cells[status]).astype(str) if status and is_alike else pd.Series([""])
     are_known = states.str.casefold().isin(["finished", *_UNFINISHED, *MISSING]).all()
-    if not (is_api or (are_known and (is_mlflow or is_wandb))):
+    if not (is_api or (is_alike and are_known)):
         return sheet.renamed(short) if short else None
     tool = "MLflow" if is_mlflow else "a tracker's export"
     sheet = _with_keys(replace(sheet.renamed(short), tool=tool, asides=_OWN), name)
