@@ -11,7 +11,7 @@ from mceval.results.cases import CLUSTER
 from mceval.results.facts import facts_of
 from mceval.results.reader.layout import COLUMN_FLAGS, listed
 from mceval.results.table import KEYS as TABLE_KEYS
-from mceval.results.table import keys_of
+from mceval.results.table import keys_of, metrics_of
 
 Settings = Mapping[str, Any]
 
@@ -87,13 +87,15 @@ def overruled(stored: Settings, given: Settings) -> dict[str, Any]:
 def require_same_reading(table: pd.DataFrame, settings: Settings) -> None:
     """Raise if a table was read without a setting that would have changed it."""
     facts = facts_of(table)
-    unused = settings.keys() & {*COLUMN_FLAGS, "exclude"} - set(facts.stated)
+    unused = settings.keys() & {*COLUMN_FLAGS, "exclude", "percent"} - set(facts.stated)
     if CLUSTER in table:
         unused.discard(CLUSTER)  # the column that it was made from stays beside it
     for key in sorted(unused):
         # What a setting names is gone from the table once it has been applied.
         if key == "exclude":
             left = {name for own in keys_of(table) for name in table[own].unique()}
+        elif key == "percent":
+            left = {name for name in metrics_of(table) if table[name].max() > 1}
         else:
             left = set(table.columns) - set(COLUMN_FLAGS)
         if {name.casefold() for name in listed(settings.get(key))} & {n.casefold() for n in left}:

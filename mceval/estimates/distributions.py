@@ -67,7 +67,7 @@ def rate_estimate(share: float, spread: Spread, ends: Ends = (0.0, 1.0)) -> Esti
     def count(limit: float, sign: int) -> Count:
         needed = float(np.clip((limit - low) / (high - low), 0, 1))
         shares = (share, needed) if sign > 0 else (1 - share, 1 - needed)
-        return Count(*shares, n, spread.df_of_clusters, units)
+        return Count(*shares, n, spread.df_of_clusters, units, spread.held)
 
     value, half_a_case = low + (high - low) * share, np.sqrt(0.5) / n
     influence, own = (high - low) * spread.influence, (high - low) * float(half_a_case)

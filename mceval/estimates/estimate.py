@@ -22,8 +22,8 @@ ONE_ERROR = 0.8413  # the share of a normal distribution that lies below one sta
 class Count:
     """A limit as a matter of counting: of `cases`, the share `good` is, and `needed` must be.
 
-    They may be the effective number of fewer `units`: clusters, or cases with several tries. For
-    clusters, that number is an estimate with `df` degrees of freedom.
+    They may be the effective number of `held` clusters, or cases with several tries, which are as
+    good as so many `units` of equal size. For clusters, it has `df` degrees of freedom.
     """
 
     good: float
@@ -31,6 +31,7 @@ class Count:
     cases: float
     df: float | None = None
     units: float = np.inf
+    held: int = 0
 
     @property
     def is_clustered(self) -> bool:
@@ -57,7 +58,7 @@ class Count:
         """
         shares, rates = np.array([[self.good, 1 - self.good], [self.needed, 1 - self.needed]])
         others = np.minimum(rates / np.maximum(shares, 1e-300), 1)
-        return np.asarray(np.maximum(others**self.units / 2, rates**self.units))
+        return np.asarray(np.maximum(others ** max(self.held, self.units) / 2, rates**self.units))
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,7 @@ class Spread:
         cut: The share of their degrees of freedom that uneven clusters left in `df`.
         skew_from: As in `Sample`.
         most: As a rate, it is worth no more cases than this.
+        held: How many units there are, whatever their sizes.
     """
 
     influence: Floats
@@ -43,6 +44,7 @@ class Spread:
     cut: float = 1.0
     skew_from: float = 0.0
     most: float = np.inf
+    held: int = 0
 
     @classmethod
     def binomial(cls, cases: float) -> Self:
@@ -93,7 +95,8 @@ class Spread:
         influence = np.sum([part.influence for part in parts], axis=0) / k
         cut, most = float(np.mean([p.cut for p in parts])), k * min(p.most for p in parts)
         df, units = min(df, max(distinct - 1, 1)), min(units, distinct)
-        return cls(influence, df, units, cases, cut=cut, most=most)
+        held = min(k * min(p.held for p in parts), distinct)
+        return cls(influence, df, units, cases, cut=cut, most=most, held=held)
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,7 +195,9 @@ class Sample:
         # However many splits there are, they test no more than the whole data set.
         most = 1 + 1 / self.overlap if self.overlap else np.inf
         units, cases = min(1 / squares, most), min(cases, most)
-        spread = Spread(influence, float(df), units, cases, uneven, skew_from=self.skew_from)
+        spread = Spread(
+            influence, float(df), units, cases, uneven, skew_from=self.skew_from, held=held
+        )
         if not uneven:
             return mean, spread
         # Where clusters differ much in size, the variance is known only from the few that bear it.

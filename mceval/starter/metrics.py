@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -106,7 +106,7 @@ def _described(
             is_main = name in (("rmse",) if by_error else ("accuracy", "auc"))
             objection = "" if is_main else "another view of the predictions"
         else:
-            objection = _objection(name, values, spelled, way)
+            objection = _objection(name, values, spelled, way, asides)
         unit, filled = unit_of(table, name), values[name].dropna()
         natural = None if way.is_cost or name in _OF_ERRORS else _natural_range(name, unit, filled)
         is_sparse = has_cases(table) and 1 / 2 < gaps[name].mean() < 1
@@ -171,7 +171,9 @@ def _natural_range(name: str, unit: str, values: "pd.Series[float]") -> tuple[in
     return (0, high) if values.between(0, high).all() else None
 
 
-def _objection(name: str, table: pd.DataFrame, others: dict[str, str], way: Direction) -> str:
+def _objection(
+    name: str, table: pd.DataFrame, others: dict[str, str], way: Direction, asides: Collection[str]
+) -> str:
     """What its name says against it."""
     values, spelled = table[name].dropna(), words(name)
     if is_setting(name):
@@ -195,7 +197,7 @@ def _objection(name: str, table: pd.DataFrame, others: dict[str, str], way: Dire
         return "not on the scale of the other rates"
     if not way.is_cost and _is_on_training(name, table, others):
         return "taken on the training data"
-    rest = [c for c in others.values() if not (is_summary(c) or is_spread(c))]
+    rest = [c for c in others.values() if not (is_summary(c) or is_spread(c) or c in asides)]
     rest = [other for other in rest if not _OTHER_STATISTIC.search(words(other))]
     if is_summary(name) and len(rest) > 1 and sums_up(table, name, rest):
         return "sums up the other columns"

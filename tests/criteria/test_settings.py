@@ -112,3 +112,12 @@ def test_a_table_that_was_read_without_it_is_refused(files):
 def test_a_slip_is_named(files, settings, cause):
     with pytest.raises(InputError, match=cause):
         mceval.read_criteria(files(settings)[1])
+
+
+def test_percentages_that_were_kept_as_they_are_do_not_beat_fractions(tmp_path):
+    rows, criteria = {"model": ["oak", "elm"], "accuracy": [0.91, 62]}, tmp_path / "needs.toml"
+    criteria.write_text('[results]\npercent = "accuracy"\n[criteria.accuracy]\ngoal = "max"\n')
+    with pytest.raises(InputError, match=r"percent = .*read without that"):
+        mceval.decide(mceval.read_results(rows, keep="accuracy"), criteria)
+    for table in rows, mceval.read_results(rows, percent="accuracy"):
+        assert mceval.decide(table, criteria).pick == ("oak",)

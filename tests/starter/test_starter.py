@@ -106,3 +106,12 @@ def test_a_stated_goal_leaves_the_other_unknown_columns_off():
         "time": {"goal": "min", "weight": 0},
     }
     assert written(columns, {"time": "min"}) == {"time": {"goal": "min", "weight": 1}}
+
+
+def test_the_wall_time_of_a_busy_command_is_no_total_of_its_cpu_times(tmp_path):
+    rows = [
+        f"{name},{t},0.01,{t},{t - 0.25},0.25,0.5,9" for name, t in (("a", 1), ("b", 2), ("c", 4))
+    ]
+    path = tmp_path / "times.csv"
+    path.write_text("\n".join(["command,mean,stddev,median,user,system,min,max", *rows]))
+    assert goals(starter(read_results(path))) == {"mean": "min"}

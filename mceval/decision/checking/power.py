@@ -107,13 +107,11 @@ def _binomial(count: Count, confidence: float, gain: float) -> tuple[float, floa
 
 def _despite_unseen(count: Count, confidence: float, gain: float) -> float:
     """The chance of a share that is high enough for `Count.least_p`."""
-    units, risk = count.units * gain, 1 - confidence
-    if count.needed**units > risk:
+    held, risk = max(count.held, count.units) * gain, 1 - confidence
+    if count.needed ** (count.units * gain) > risk:
         return 0.0
     error = math.sqrt(count.good * (1 - count.good) / (count.cases * gain)) or 1e-300
-    return float(
-        scipy.special.ndtr((count.good - count.needed / (2 * risk) ** (1 / units)) / error)
-    )
+    return float(scipy.special.ndtr((count.good - count.needed / (2 * risk) ** (1 / held)) / error))
 
 
 def _if_truly(bound: Bound, share: float) -> Bound:

@@ -46,9 +46,8 @@ class Percentile(OfColumn, name="median"):
         def count(limit: float, sign: int) -> Count:
             """A percentile is within a limit if that share of the cases is."""
             good = float(at_least(sign * ordered, sign * limit).mean())
-            return Count(
-                good, q if sign < 0 else 1 - q, tested, spread.df_of_clusters, spread.units
-            )
+            needed = q if sign < 0 else 1 - q
+            return Count(good, needed, tested, spread.df_of_clusters, spread.units, spread.held)
 
         quantile, half_a_case = percentile_quantile(ordered, q, n), math.sqrt(0.5) / n
         found = Estimate(value, quantile, spread.influence, half_a_case)
