@@ -90,7 +90,7 @@ def test_the_race_ends_as_its_page_says(tmp_path, monkeypatch):
     race = names["race"]
     assert f"uses {race.evaluations:,} of the {race.full:,} possible" in page.read_text("utf-8")
     assert race.stopped == "cases"
-    assert "The best guess is logistic, but network could still be the best." in race.verdict
+    assert "The best guess is logistic, but topics could still be the best." in race.verdict
 
 
 @each_page

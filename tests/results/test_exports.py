@@ -397,7 +397,7 @@ def test_mtebs_models_below_their_organizations(tmp_path, revision):
             "scores": {"test": [{"main_score": level}]},
         }
         (folder / "T.json").write_text(json.dumps(result))
-    assert means(tmp_path, "main_score") == {"oak": 0.75, "elm": 0.5, "fir": 0.25}
+    assert means(tmp_path, "main_score") == {"north/oak": 0.75, "north/elm": 0.5, "south/fir": 0.25}
 
 
 def test_a_benchmarks_errors_may_count_like_its_other_runs():

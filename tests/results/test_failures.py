@@ -73,7 +73,7 @@ def test_a_file_without_errors_and_a_file_of_nothing_else():
         "model,item,error,time\na,1,1,3\na,2,0,4\n",
         "model,item,success,time\na,1,1,3\na,2,0,4\n",
         "model,run,accuracy,error\na,1,0.9,\na,2,,Out of memory\n",
-        "candidate,run,auc,fit_time,failure\na,1,,2,no scores\na,2,0.9,1,\n",
+        "candidate,run,auc,f1,n_train,n_test,failure\na,1,,.5,8,2,no scores\na,2,.9,.6,8,2,\n",
         "model,run,lr,accuracy,status\na,1,0.1,0.9,ok\na,2,0.1,,killed\n",
         "model,run,accuracy,params.on_error\na,1,0.9,raise\na,2,0.8,raise\n",
         "model,accuracy,status\na,0.9,stable\nb,0.8,preview\n",
@@ -142,3 +142,18 @@ def test_a_failed_model_among_the_keys_of_a_document(read, failed):
 def test_only_the_files_columns_are_offered(refusal):
     message = refusal("who,acc,status\na,1,ok", candidate="system", failed="status")
     assert message.endswith("Choose from 'who' or 'acc'.")
+
+
+def test_a_status_may_say_at_length_that_all_went_well(read):
+    text = "model,run,acc,status\na,1,.5,Completed successfully\na,2,.9,Failed"
+    assert read(text, failed="status")["acc"].mean() == 0.5
+
+
+def test_a_typed_file_is_not_taken_for_the_runners(refusal):
+    assert "1 failure" in refusal("candidate,fit_time,acc,failure\noak,10,.8,\nelm,.1,.9,OOM")
+
+
+def test_a_model_with_no_cases_has_gaps(read):
+    answers = {f"q{number}": number % 2 for number in range(8)}
+    table = read(json.dumps({"oak": answers, "ash": {}}))
+    assert table.groupby("candidate")["value"].count().to_dict() == {"ash": 0, "oak": 8}

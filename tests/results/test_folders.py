@@ -115,3 +115,14 @@ def test_epochs_are_offered_only_as_checkpoints(cli, folder, advised):
     assert advised(cli("init", path).err) == [["--candidate", "file", "--candidate", "epoch"]]
     table = read_results(path, candidate=["file", "epoch"])
     assert table["candidate"][table["loss"].idxmin()] == "oak / 2"
+
+
+def test_a_candidate_may_be_called_meta(folder):
+    table = read_results(folder({"meta.json": '{"acc": 0.75}', "oak.json": '{"acc": 0.5}'}))
+    assert list(table["candidate"]) == ["meta", "oak"]
+
+
+def test_sections_of_a_report_may_share_some_keys(folder):
+    text = '{"train": {"loss": 1}, "config": {"lr": 0.1}, "test": {"loss": 2, "accuracy": 0.5}}'
+    table = read_results(folder({"elm.json": text, "oak.json": text}))
+    assert (list(table["candidate"]), list(table["test.loss"])) == (["elm", "oak"], [2, 2])

@@ -264,3 +264,9 @@ def test_small_percents_beside_fractions(read, refusal, name):
     assert "holds both 0.03" in refusal(text)
     assert list(read(text, percent=name)[name]) == [0.03, 0.015]
     assert list(read(text.replace("0.03", "0.9"))[name]) == [0.9, 1.5]
+
+
+@pytest.mark.parametrize(("name", "values"), [("wer", [0.9, 2.4, 3.5]), ("cer", [0.8, 4.4, 12.5])])
+def test_plain_percentages_may_start_below_1(read, name, values):
+    rows = (f"m{place},{value}" for place, value in enumerate(values))
+    assert list(read("\n".join([f"model,{name}", *rows]))[name]) == values

@@ -89,8 +89,31 @@ def test_a_group_over_candidates_is_no_part_of_their_names(read):
     assert list(read(text)["candidate"]) == ["oak", "elm"]
 
 
-@pytest.mark.parametrize(
-    "note", ["* trained twice,,", "Note: on 2 GPUs, see below, or ask, please"]
-)
+@pytest.mark.parametrize("note", ["* trained twice,,", '"Note: on 2 GPUs, see below"'])
 def test_a_footnote_is_no_candidate(read, note):
-    assert list(read(f"model,acc,f1\noak,.8,.7\nelm,.7,.6\n{note}")["candidate"]) == ["oak", "elm"]
+    table = read(f"model,acc,f1\noak,.8,.7\nelm,.7,.6\n{note}")
+    assert list(table["candidate"]) == ["oak", "elm"]
+    assert "footnotes" in table.attrs["notes"][-1]
+
+
+@pytest.mark.parametrize("row", ["† oak,0.91†", "*oak large,OOM", "Note: in French,yes"])
+def test_a_row_that_fills_other_columns_is_no_footnote(read, row):
+    assert len(read(f"model,acc\nelm,.85\nash,.82\n{row}")) == 3
+
+
+def test_a_group_does_not_reverse_a_goal(read):
+    table = read("model,Loss,,\n,train,val,score\noak,.3,.4,92\nelm,.2,.5,61")
+    written = tomllib.loads(starter(table))["criteria"]
+    assert written["Loss / score"]["goal"] == "?"
+
+
+def test_keys_and_marks_of_failure_keep_their_names_under_a_group(read, refusal):
+    text = ",Run,,Scores,\nmodel,seed,exit_code,accuracy,f1\noak,1,0,.9,.8\noak,2,137,.1,.1"
+    assert "'exit_code' seems to mark 1 failure" in refusal(text)
+    table = read(text, failed="exit_code")
+    assert (list(table["run"]), table["accuracy"].mean()) == (["1", "2"], 0.9)
+
+
+def test_a_remark_in_a_nameless_last_column(read):
+    table = read("model,accuracy,latency_ms,\nsvm,0.9,12,baseline\nknn,0.83,15,")
+    assert list(table["accuracy"]) == [0.9, 0.83]

@@ -22,7 +22,7 @@ from mceval.results.table import KEYS, SIZES
 _WELL = "ok|okay|success|successful|succeeded|completed?|finished|done|pass|passed|valid|healthy"
 _BADLY = "err|errors?|errored|exception|fail|failed|failure|crash(ed)?|time ?out|timed out"
 _VERDICT = re.compile(
-    f"{_WELL}|{_BADLY}|killed|oom|out of (memory|time)|mem ?out|abort(ed)?|cancell?ed|terminated"
+    f"{_WELL}|{_BADLY}|killed|oom|out of (memory|time)|mem ?out|abort(ed)?|cancell?ed"
     "|interrupted|preempted|diverged|segfault"
 )
 _SUCCESS = re.compile(rf"((is|was|request|call) )?({_WELL})")
@@ -36,13 +36,13 @@ _STATUS = re.compile(
     rf"|{_VAGUE.pattern}"
 )
 _FINE = re.compile(
-    rf"{_WELL}|converged|optimal|solved|no errors?|nil|stop( sequence)?|length|max tokens|end turn"
-    r"|tool \w+|"
+    rf"({_WELL})( successfully| normally)?|good|converged|optimal|feasible|solved|early stop\w*"
+    r"|no errors?|nil|stop( sequence)?|length|max tokens|end turn|tool \w+|"
 )
 _NAMED = re.compile("|".join(own.pattern for own in (_FAILURE, _STATUS, _SUCCESS)))
 _CODE = re.compile(r"\b(exit|return|rc|code)\b|code$")
 # The experiment runner's `failure` says why a metric is missing, and the run's others are sound.
-_OF_THE_RUNNER = {"candidate", "fit_time", "failure"}
+_OF_THE_RUNNER = {"candidate", *SIZES, "failure"}
 _TOLD = "failed: "
 _TRUTHS = {"0": False, "1": True, "f": False, "t": True, "n": False, "y": True}
 

@@ -27,9 +27,7 @@ _TEXT_SUFFIXES = (".tex", ".txt", ".md")  # beside other results, these are pros
 _INSPECT_LOG = re.compile(r"\d{4}-\d\d-\d\dT.+_\w{22}\.(eval|json)")
 _INSPECT_LISTS = ("logs.json", "eval-set.json", "listing.json")  # of the logs beside them
 # These say how results were made, and hold none.
-_SETTINGS = re.compile(
-    r"(config|args|hparams|hyperparameters|settings|metadata|(model_)?meta)\.json"
-)
+_SETTINGS = re.compile(r"(config|args|hparams|hyperparameters|settings|model_meta)\.json")
 
 
 def unpacked(path: Path) -> Path:

@@ -11,14 +11,25 @@ import numpy as np
 
 from mceval.base.errors import InputError
 from mceval.results.reader.columns import is_empty, is_string, label, labels
+from mceval.results.reader.failures import may_mark
 from mceval.results.reader.limits import check_size
 from mceval.results.reader.measures import guess_goal
-from mceval.results.reader.names import is_key_name, is_spread, is_unnamed
-from mceval.results.reader.numerals import is_missing, is_number
+from mceval.results.reader.names import (
+    CASE_NAMES,
+    SEED_NAMES,
+    TASK_NAMES,
+    is_key_name,
+    is_setting,
+    is_spread,
+    is_unnamed,
+    plain,
+)
+from mceval.results.reader.numerals import is_number
 from mceval.results.reader.sheet import Sheet, column_names
 from mceval.results.units import is_unit
 
 HEAD = 100
+_KEYS = {*SEED_NAMES, *CASE_NAMES, *TASK_NAMES}
 
 Rows = Sequence[Sequence[Any]]
 
@@ -57,7 +68,7 @@ def find_header(rows: Rows) -> tuple[int, list[str]]:
         return _with_statistics(top, header, below)
     if below and _is_second_header(header, below[0]):
         top, header = top + 1, below[0]
-    elif list(map(_is_series, below)) == [True, False] and _spans(header, below[0]):
+    elif list(map(_is_series, below)) == [True, False] and _spans(header, _numbers(below[0])):
         raise InputError(
             f"row {top + 2} could hold results, or go on with the header. Give each column its "
             "own name, in one header row."
@@ -109,6 +120,10 @@ def _is_series(row: list[str]) -> bool:
     return is_rising and (not 2 <= values[0] <= 1900 or values[-1] >= 2 * values[0])
 
 
+def _numbers(row: list[str]) -> list[str]:
+    return [cell if is_number(cell) else "" for cell in row]
+
+
 def _spans(header: list[str], row: list[str]) -> bool:
     """Whether a name in the header also stands over the next column that the row fills."""
     filled = [above for above, cell in zip_longest(header[1:], row[1:]) if cell]
@@ -121,7 +136,7 @@ def _is_second_header(header: list[str], row: list[str]) -> bool:
         return False
     if any(map(is_number, row)):
         is_stub = row[0] in ("", header[0]) if header[0] else is_key_name(row[0])
-        return is_stub and _spans(header, row)
+        return is_stub and _spans(header, _numbers(row))
     spans = any(name and not above for above, name in zip_longest(header[1:], row[1:]))
     return spans and bool(header[0]) and row[0] in ("", header[0])
 
@@ -141,21 +156,33 @@ def _under_groups(row: Sequence[Any], header: list[str]) -> list[str]:
     are_metrics = any(map(guess_goal, [*header, *(titles if len(titles) > 1 else ())]))
     counts, names = Counter(header), []
     for name, group, own in zip(header, groups, above, strict=False):
-        is_vague = counts[name] > 1 or is_number(name) or (are_metrics and group in titles)
+        is_vague = counts[name] > 1 or is_number(name)
+        is_vague |= are_metrics and group in titles and not _stands_alone(name, group)
         names.append(
             f"{group} / {name}" if is_vague and group and name not in ("", group) else name or own
         )
     return names
 
 
+def _stands_alone(name: str, group: str) -> bool:
+    """Whether a column has a part of its own to play, or a goal that its group does not dispute."""
+    goal = guess_goal(name)
+    has_a_part = is_key_name(name) or plain(name) in _KEYS or is_setting(name) or may_mark(name)
+    return guess_goal(group) in (None, goal) if goal else has_a_part
+
+
 def is_remark(row: Sequence[str]) -> bool:
-    """Whether a row is a comment, a footnote, a code fence or a ruled line."""
+    """Whether a row is a comment, a code fence or a ruled line."""
     texts = [cell for cell in row if cell]
     if texts and all(re.fullmatch(r":?(-{2,}|={3,}):?", cell) for cell in texts):
         return True
-    if texts and re.match(r"(?i)(notes?|sources?): |[*†‡]+\S* \S", texts[0]):
-        return not any(is_number(text) or is_missing(text) for text in texts)
     return len(texts) == 1 and bool(re.match(r"#(?!\d)|```|sep=", texts[0]))
+
+
+def _is_a_footnote(row: Sequence[str]) -> bool:
+    """A row that fills any other column is a result, however it starts."""
+    is_alone = len(row) > 1 and not any(row[1:])
+    return is_alone and bool(re.match(r"(?i)(notes?|sources?): |[*†‡]+\S* \S", row[0]))
 
 
 def unmarked(text: str) -> str:
@@ -195,10 +222,13 @@ def without_blanks(sheet: Sheet) -> Sheet:
         else:
             texts = column.fillna("") if is_string(column) else labels(column)
             suspects = suspects[texts.str.strip(" \t\xa0:=-").isin(["", name])]
-    rows = ([label(cell) for cell in row] for row in suspects.to_numpy(dtype=object))
+    rows = [[label(cell) for cell in row] for row in suspects.to_numpy(dtype=object)]
     idle = [not "".join(r).strip("-") or is_remark(r) or r[1:] == header[1:] != [] for r in rows]
-    if any(idle):
-        cells = cells.drop(index=suspects.index[np.array(idle)])
+    if any(footnotes := list(map(_is_a_footnote, rows))):
+        first = rows[footnotes.index(True)][0]
+        sheet = sheet.noting(f"Left out, as not results: footnotes such as {first[:60]!r}.")
+    if (dropped := np.logical_or(idle, footnotes)).any():
+        cells = cells.drop(index=suspects.index[dropped])
     if cells.empty:
         raise sheet.error("there are no rows of results. Check that the export finished.")
     return _without_units_row(sheet.having(cells)) if len(cells) > 1 else sheet.having(cells)

@@ -61,6 +61,8 @@ def meaning(name: str) -> Meaning | None:
     """As in English, the last known word before a preposition decides: a drop in accuracy."""
     if name in ("DROP", "GAP"):
         return None  # in capitals, each is a benchmark
+    if " / " in name and {"min", "max"} <= set(map(guess_goal, name.split(" / "))):
+        return None  # a column and its group disagree
     spelled = words(name.replace("@", " at "))
     if re.search(r"(?<!time )\bper (second|sec|s)\b", spelled):
         return Meaning("max", "rate")

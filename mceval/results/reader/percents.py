@@ -67,10 +67,12 @@ def _is_mixed(cells: pd.DataFrame, name: str) -> bool:
     if not (1 < np.fmax.reduce(values) <= 100 and np.fmin.reduce(values) >= 0):
         return False
     below, above = values[values <= 1].max(initial=0), values[values > 1]
-    if above.max() < 10 and above.min() <= min(2, 5 * below):
-        return False  # they run through 1 without a break
+    # As percentages, those above 1 would lie nearer to the others than they do now.
+    is_break = above.min() > 10 * below
+    if above.max() < 10 and above.min() <= 2 and not is_break:
+        return False
     if _is_a_share(name):
-        return bool(below and (values % 1 > 0).any())
+        return bool(below and (values % 1 > 0).any() and (is_break or is_rate(name)))
     # A score may be of any size, so here each candidate must keep to one of the two scales.
     sizes = cells[name].groupby(cells["candidate"], observed=True).agg(["min", "max"])
     in_fractions = (sizes["min"] >= 0.1) & (sizes["max"] <= 1)

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -55,13 +55,14 @@ def read_json(text: str, name: str, stem: str, layout: Layout, alone: bool) -> l
     if isinstance(whole, list):
         return [_table(whole, name, stem)]
     are_objects = bool(whole) and all(isinstance(part, dict) for part in whole.values())
-    if are_objects and alone and is_named_sources(whole):
-        worked = [part for part in whole.values() if not _is_a_failure(part)]
-        if 0 < len(worked) < len(whole) and all(map(is_record, worked)):
-            return [_table([{"candidate": key} | part for key, part in whole.items()], name, stem)]
-    # Objects with no key in common are parts of one candidate's report.
-    inner = list(chain(*whole.values())) if are_objects else []
-    if is_record(whole) or (are_objects and len(whole) > 1 and len(set(inner)) == len(inner)):
+    worked = [part for part in whole.values() if are_objects and not _is_a_failure(part)]
+    some_failed = 0 < len(worked) < len(whole) and all(map(is_record, worked))
+    if some_failed and alone and is_named_sources(whole):
+        return [_table([{"candidate": key} | part for key, part in whole.items()], name, stem)]
+    # Objects with no key common to all are parts of one candidate's report.
+    compared = worked if worked[1:] else list(whole.values())
+    are_sections = are_objects and len(whole) > 1 and not set.intersection(*map(set, compared))
+    if is_record(whole) or are_sections:
         return [frames.read_records({line: whole}, "line", name, stem)]
     if are_objects and is_named_sources(whole):
         parts = [frames.read_columns(part, f"{name}, {key!r}", key) for key, part in whole.items()]
@@ -232,7 +233,7 @@ def read_keyed(whole: Mapping[Any, Any], name: str, stem: str, layout: Layout) -
     if not whole or any(map(names.is_key_name, _some(whole))):
         return None
     models: Mapping[Any, Any]
-    is_nested = all(isinstance(part, Mapping) and part for part in whole.values())
+    is_nested = all(isinstance(part, Mapping) for part in whole.values()) and any(whole.values())
     inner = max(whole.values(), key=len) if is_nested else {}
     if not is_nested or _are_metrics(inner):
         cells, cases, models = [({CASE: key}, v) for key, v in whole.items()], whole, {}
@@ -240,7 +241,8 @@ def read_keyed(whole: Mapping[Any, Any], name: str, stem: str, layout: Layout) -
         are_more = len(whole) > len(inner) and not (_are_named(inner) or _in_a_series(inner))
         is_turned = _are_named(whole) or are_more
         outside, inside = (CASE, "model") if is_turned else ("model", CASE)
-        cells = [({outside: a, inside: b}, v) for a in whole for b, v in whole[a].items()]
+        gaps = dict.fromkeys(inner)
+        cells = [({outside: a, inside: b}, v) for a in whole for b, v in (whole[a] or gaps).items()]
         cases, models = (whole, inner) if is_turned else (inner, whole)
     values = [v for _, v in cells if not (v is None or (isinstance(v, str) and is_missing(v)))]
     if _are_metrics(cases) or _are_metrics(models) or any(map(_is_no_model, _some(models))):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from statistics import fmean
 from typing import Any
 
@@ -11,7 +12,7 @@ from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.evaluations import written_by
 
 TOOL = "MTEB"
-_REVISION = re.compile(r"[0-9a-f]{6,40}|\d+|external|main|.*revision.*")
+_REVISION = re.compile(r"(?=.*[a-f])[0-9a-f]{7,40}|external|.*revision.*")
 
 
 def from_json(document: Any, name: str, stem: str) -> Sheet | None:
@@ -53,10 +54,12 @@ def _main_score(subset: dict[str, Any]) -> float | None:
 
 
 def adapter(sheets: Sequence[Sheet]) -> Callable[[Sheet], Sheet | None]:
-    """The folder names the model. A task is named by the subsets that not every model has."""
+    """The folders that differ name the model, and any subsets that differ name the task."""
     shared: dict[str, frozenset[str]] = {}
     for task, subsets, _ in (sheet.cells.iloc[0] for sheet in sheets if sheet.tool == TOOL):
         shared[task] = shared.get(task, subsets) & subsets
+    levels = zip(*(_folders(sheet)[:-1] for sheet in sheets if sheet.tool == TOOL), strict=False)
+    start = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
 
     def adapt(sheet: Sheet) -> Sheet | None:
         if sheet.tool != TOOL:
@@ -64,9 +67,12 @@ def adapter(sheets: Sequence[Sheet]) -> Callable[[Sheet], Sheet | None]:
         task, subsets, _ = sheet.cells.iloc[0]
         name = f"{task} with {', '.join(own)}" if (own := sorted(subsets - shared[task])) else task
         cells = sheet.cells.drop(columns="subsets").assign(task=name)
-        # The path is model/task.json or model/revision/task.json, perhaps below an organization.
-        folders = sheet.path.absolute().parent.parts if sheet.path else [sheet.stem or "model"]
-        model = folders[-2] if folders[1:] and _REVISION.fullmatch(folders[-1]) else folders[-1]
-        return sheet.having(cells.assign(model=model))
+        return sheet.having(cells.assign(model="/".join(_folders(sheet)[start:])))
 
     return adapt
+
+
+def _folders(sheet: Sheet) -> tuple[str, ...]:
+    """Of the path model/task.json or model/revision/task.json, all but the revision."""
+    folders = sheet.path.absolute().parent.parts if sheet.path else (sheet.stem or "model",)
+    return folders[:-1] if folders[1:] and _REVISION.fullmatch(folders[-1]) else folders
