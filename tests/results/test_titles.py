@@ -102,7 +102,7 @@ def test_a_row_that_fills_other_columns_is_no_footnote(read, row):
 
 
 def test_a_group_does_not_reverse_a_goal(read):
-    table = read("model,Loss,,\n,train,val,score\noak,.3,.4,92\nelm,.2,.5,61")
+    table = read("model,Loss,,\n,train,val,score\noak,.3,.4,92\nelm,.3,.4,61")
     written = tomllib.loads(starter(table))["criteria"]
     assert written["Loss / score"]["goal"] == "?"
 
