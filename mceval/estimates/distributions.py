@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import scipy
 
-from mceval.base.tolerance import Floats
+from mceval.base.tolerance import Floats, at_least
 from mceval.estimates.estimate import Count, Ends, Estimate, Quantile
 from mceval.estimates.sample import Sample, Spread
 
@@ -72,9 +72,9 @@ def rate_estimate(share: float, spread: Spread, ends: Ends = (0.0, 1.0)) -> Esti
     value, half_a_case = low + (high - low) * share, np.sqrt(0.5) / n
     influence, own = (high - low) * spread.influence, (high - low) * float(half_a_case)
     found = Estimate(value, quantile, influence, own, spread.df_of_a_difference, ends, count)
-    if n <= units:
+    if at_least(units, n):
         return found
-    seen = replace(found, quantile=lambda chance: (high - low) * beta(chance)).half_width
+    seen = replace(found, quantile=lambda chance: low + (high - low) * beta(chance)).half_width
     return replace(found, shared=float(np.sqrt(max(found.half_width**2 - seen**2, 0))))
 
 

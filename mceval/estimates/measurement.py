@@ -79,6 +79,12 @@ class Measurement:
         return {name for name in names if used.get(name, 0) > finite[name]}
 
     @cached_property
+    def fewest_and_most(self) -> tuple[int, int]:
+        """Of the units that a candidate has, on any data set of a suite. Failed ones count."""
+        counts = np.concatenate([sample.replicates for _, sample in self.given.values()])
+        return int(counts.min()), int(counts.max())
+
+    @cached_property
     def equal_values(self) -> EqualValues:
         return EqualValues(self.statistic)
 
@@ -254,6 +260,10 @@ class ByDataset(Measurement):
             estimate = replace(t_estimate(values), doubt=min(filter(None, doubts), default=""))
             found.append(_kept_to_range(estimate.within(lowest, np.inf), self.criterion))
         return found
+
+    @cached_property
+    def fewest_and_most(self) -> tuple[int, int]:
+        return len(self.values), len(self.values)
 
     @property
     def ends(self) -> Ends | None:

@@ -43,7 +43,7 @@ class Growth:
                 is_split = design.overlap and len(part.grid.datasets) == 1 and len(sizes)
                 size = round(sizes.median()) if is_split else None
                 source, names = part.source if evidence.parts else "", tuple(part.scale.names)
-                have, most = _fewest_and_most(part)
+                have, most = part.measurements[0].fewest_and_most
                 yield cls(design, have, size, source, names, have == most)
 
     def at(self, outcome: Outcome, n: int) -> float:
@@ -95,7 +95,8 @@ def gain_of(evidence: Evidence, *names: str) -> Callable[[float], float]:
     The evidence is on one criterion. Any part of the variance that rests on more units, as one
     candidate's or one data set's may, stays as it is until the others have caught up.
     """
-    [measurement], (fewest, most) = evidence.measurements, _fewest_and_most(evidence)
+    [measurement] = evidence.measurements
+    fewest, most = measurement.fewest_and_most
     if fewest == most:
         return lambda gain: gain
     starts = np.concatenate([measurement.given[name][1].replicates for name in names]) / fewest
@@ -110,13 +111,6 @@ def _shares(estimate: Estimate) -> Floats:
     """Each unit's share of the variance. What no unit shows is spread over all."""
     seen = estimate.direction**2
     return np.asarray(seen + (1 - seen.sum()) / len(seen))
-
-
-def _fewest_and_most(evidence: Evidence) -> tuple[int, int]:
-    """Of the units that any candidate has, on any data set of a suite. Those that failed count."""
-    given = evidence.measurements[0].given.values()
-    counts = np.concatenate([own.replicates for _, own in given] or [np.array([evidence.n])])
-    return int(counts.min()), int(counts.max())
 
 
 def _least(suffices: Callable[[int], bool], start: int, most: int) -> int | None:
