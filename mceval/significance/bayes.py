@@ -92,6 +92,8 @@ def _region_weights(pairs: list[Pair], rope: float, draws: int, seed: int) -> It
     summing = scipy.sparse.csr_array((halves, (row, column.ravel())))
     block, count = np.divmod(used, n + 1)
     rng = np.random.default_rng(seed)
+    # Fresh arrays for every chunk would cost more to obtain than to fill.
+    memory = np.empty((2, len(used) * CHUNK), dtype=np.float32)
     for done in range(0, draws, CHUNK):
         size = min(CHUNK, draws - done)
         w = rng.dirichlet(np.append(np.ones(n), PRIOR), size).T.astype(np.float32, order="C")
@@ -99,8 +101,9 @@ def _region_weights(pairs: list[Pair], rope: float, draws: int, seed: int) -> It
         np.cumsum(w[:n], axis=0, out=totals[1:])
         prior = w[n] ** 2  # the imagined block with itself: within the rope, or on it if it is 0
         w[n] *= 2  # with any other block it appears twice in the double sum
-        products = w[block]
-        products *= totals[count]
+        products, factors = (own[: len(used) * size].reshape(-1, size) for own in memory)
+        w.take(block, axis=0, out=products, mode="clip")
+        products *= totals.take(count, axis=0, out=factors, mode="clip")
         weights = (summing @ products).reshape(2, len(pairs), size)
         weights[0] += 0 if rope else prior / 2
         weights[1] = 1 - weights[1] - (prior if rope else prior / 2)
