@@ -1,16 +1,16 @@
 """The steps from a saved file to the results table. `steps` takes those from the third on.
 
 1. Bytes: `sources` and `files` find them, and unpack them.
-2. Cells: a file in `formats` makes a `Sheet` of them, and `header` finds its table.
+2. Cells: a file in `formats` makes a `Sheet` of them, and `header` and `rows` find its table.
 3. Tool: a file in `tools` knows its export by its signature, and gives its columns their roles.
    `stacking` then makes one sheet of the files that have one header.
 4. Roles: `predictions` looks for true labels, `case_keys` for cases, `failures` for failed rows.
 5. Shape and keys: `shapes`, or `predictions`, tells what the rows and columns stand for, from
-   `headings`, `keys` and `candidates`, and brings them to a row for each run.
-6. Rows: `stacking` joins all sheets and adds what their paths say, and `summaries` are left out.
-7. Numbers: `numbers` reads and converts them, and `percents` checks their scale. `case_keys` and
-   `truths` make the cases and their labels agree, and rows that share a key are refused.
-8. The table: `finishing` makes it, with its facts and a line on what was understood.
+   `headings`, `keys` and `candidates`, and `reshape` brings them to a row for each run.
+6. Rows: all sheets are stacked, `paths` adds what the files say, and `summaries` are left out.
+7. Numbers: `numbers` reads them, `unit_columns` converts them, and `percents` checks their scale.
+   `clusters` and `truths` make the cases and their labels agree, and `repeats` are refused.
+8. The table: `finishing` makes it, with its facts, and `overview` says what was understood.
    Files that are separate `evidence` take the steps from the third on apart.
 
 `names`, `measures`, `numerals` and `columns` tell what a name, a cell or a column says.

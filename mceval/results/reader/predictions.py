@@ -18,7 +18,7 @@ from mceval.results.reader.columns import TOP, Column, class_of, filled, has_fra
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.measures import is_time, meaning
 from mceval.results.reader.numerals import MISSING, is_number
-from mceval.results.reader.shapes import stack
+from mceval.results.reader.reshape import stack
 from mceval.results.reader.sheet import HEADING, Sheet
 from mceval.results.reader.truths import are_whole
 from mceval.results.table import SIZES

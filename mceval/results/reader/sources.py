@@ -17,12 +17,12 @@ from mceval.base.words import listing
 from mceval.results.reader import files, limits, tools
 from mceval.results.reader.advice import UnclearError
 from mceval.results.reader.files import Content
-from mceval.results.reader.formats import documents, frames, latex
+from mceval.results.reader.formats import documents, eval_log, frames, keyed, latex
 from mceval.results.reader.formats.delimited import read_arff, read_delimited
-from mceval.results.reader.header import without_blanks
 from mceval.results.reader.layout import Layout
+from mceval.results.reader.rows import without_blanks
 from mceval.results.reader.sheet import Sheet
-from mceval.results.reader.tools import evaluations, inspect_ai, lm_eval, promptfoo
+from mceval.results.reader.tools import evaluations, lm_eval, promptfoo
 
 IN_MEMORY = "The table"
 _ZIP = b"PK\x03\x04"
@@ -59,7 +59,7 @@ def _load(source: Any, layout: Layout, stem: str = "", alone: bool = True) -> li
         else:
             sheets, _ = _load_file(source, layout, alone, limits.MAX_BYTES)
         return [replace(sheet, stem=stem, alias=stem) for sheet in sheets] if stem else sheets
-    if isinstance(source, Mapping) and (sheet := documents.read_keyed(source, name, stem, layout)):
+    if isinstance(source, Mapping) and (sheet := keyed.read_keyed(source, name, stem, layout)):
         return [sheet]
     if isinstance(source, Mapping) and documents.is_named_sources(source):
         return [own for key, part in source.items() for own in _load(part, layout, str(key), False)]
@@ -114,7 +114,7 @@ def _load_file(source: Any, layout: Layout, alone: bool, budget: int) -> tuple[l
         limits.refuse_past(len(content) + limits.MAX_BYTES - budget, limits.MAX_BYTES, "bytes")
         stem = files.unpacked(Path(name)).stem if is_path else ""
         size = len(content)
-        if content[:4] == _ZIP and (found := inspect_ai.unpacked(content[:], budget)):
+        if content[:4] == _ZIP and (found := eval_log.unpacked(content[:], budget)):
             sheets, size = tools.logs_in([found[0]], name, stem), max(size, found[1])
         else:
             sheets = _parse(content, name, stem, layout, alone)

@@ -6,16 +6,28 @@ from mceval.base.errors import InputError
 from mceval.base.options import option
 from mceval.base.words import listing
 from mceval.results.cases import CASE, TRUTH, are_paired, has_predictions
-from mceval.results.reader import case_keys, failures, keys, predictions, shapes, stacking, truths
+from mceval.results.reader import (
+    case_keys,
+    clusters,
+    failures,
+    keys,
+    paths,
+    predictions,
+    shapes,
+    stacking,
+    truths,
+)
 from mceval.results.reader.advice import UnclearError, Way
-from mceval.results.reader.candidates import refuse_pooled_settings, refuse_votes
+from mceval.results.reader.candidates import refuse_votes
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.names import is_setting
-from mceval.results.reader.numbers import apply_unit_columns, read_numbers
+from mceval.results.reader.numbers import read_numbers
 from mceval.results.reader.percents import on_one_scale
+from mceval.results.reader.repeats import refuse_pooled_settings
 from mceval.results.reader.sheet import FILE, NONE, Sheet
 from mceval.results.reader.summaries import without_excluded, without_summaries
 from mceval.results.reader.tools import adapted
+from mceval.results.reader.unit_columns import apply_unit_columns
 from mceval.results.table import count_groups, metrics_of
 
 MOST_WAYS, MOST_QUESTIONS = 4, 3
@@ -33,14 +45,14 @@ def read_sheets(sheets: list[Sheet], layout: Layout) -> Sheet:
             sheets[place] = shapes.tidy(own, layout)
     sheet = failures.without_failed_values(_with_rows(sheets, layout))
     sheet = apply_unit_columns(read_numbers(sheet, layout.decimal))
-    sheet = stacking.one_row_a_key(case_keys.told_apart(sheet, layout))
+    sheet = stacking.one_row_a_key(clusters.told_apart(sheet, layout))
     if any(TRUTH in own.roles for own in sheets):
         sheet = truths.settled(sheet, layout, is_regression)
     elif layout.positive and not layout.is_partial:
         raise InputError(f"{option('positive')} needs true labels. Name them with {option(TRUTH)}.")
     else:
         sheet = on_one_scale(sheet.without_clashes([TRUTH] if CASE in sheet.cells else []), layout)
-    return sheet.noting(case_keys.grouping_note(sheet))
+    return sheet.noting(clusters.grouping_note(sheet))
 
 
 def _with_roles(sheets: list[Sheet], layout: Layout) -> list[Sheet]:
@@ -65,7 +77,7 @@ def _with_rows(sheets: list[Sheet], layout: Layout) -> Sheet:
     has_runs = "run" in sheet.cells
     are_files = all(own.origins["candidate"] == [FILE] for own in sheets)
     if are_files and layout.several and "candidate" not in layout.flags:
-        sheet = stacking.with_keys_of_paths(sheet)
+        sheet = paths.with_keys_of_paths(sheet)
     shared = set.intersection(*({name.casefold() for name in own.columns} for own in sheets))
     sheet = keys.with_spare_keys(sheet, [c for c in sheet.columns if c.casefold() in shared])
     try:

@@ -12,7 +12,8 @@ from mceval.base.options import option
 from mceval.base.words import counted, listing
 from mceval.results.cases import CASE, CLUSTER, PREDICTION, SCORE, TRUTH, predictions_in
 from mceval.results.reader.advice import Way
-from mceval.results.reader.case_keys import KEYLESS, departures, refuse_two
+from mceval.results.reader.case_keys import KEYLESS
+from mceval.results.reader.clusters import departures, refuse_two
 from mceval.results.reader.columns import class_of, labels
 from mceval.results.reader.layout import Layout
 from mceval.results.reader.numerals import is_missing, is_number

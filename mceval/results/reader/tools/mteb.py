@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from statistics import fmean
 from typing import Any
 
 from mceval.results.reader.formats.frames import read_list
+from mceval.results.reader.paths import shared_depth
 from mceval.results.reader.sheet import Sheet
 from mceval.results.reader.tools.evaluations import written_by
 
@@ -58,8 +58,7 @@ def adapter(sheets: Sequence[Sheet]) -> Callable[[Sheet], Sheet | None]:
     shared: dict[str, frozenset[str]] = {}
     for task, subsets, _ in (sheet.cells.iloc[0] for sheet in sheets if sheet.tool == TOOL):
         shared[task] = shared.get(task, subsets) & subsets
-    levels = zip(*(_folders(sheet)[:-1] for sheet in sheets if sheet.tool == TOOL), strict=False)
-    start = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    start = shared_depth([_folders(sheet)[:-1] for sheet in sheets if sheet.tool == TOOL])
 
     def adapt(sheet: Sheet) -> Sheet | None:
         if sheet.tool != TOOL:

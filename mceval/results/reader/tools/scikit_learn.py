@@ -14,7 +14,7 @@ from mceval.results.facts import Goal
 from mceval.results.reader import keys
 from mceval.results.reader.columns import is_text, label, labels, roughly
 from mceval.results.reader.names import KEY_NAMES, SPARE_NAMES, is_unnamed, plain
-from mceval.results.reader.shapes import stack
+from mceval.results.reader.reshape import stack
 from mceval.results.reader.sheet import FILE, HEADING, ROW, Sheet
 
 _SPLIT = re.compile(r"split(\d+)_((?:test|train)_.+)", re.IGNORECASE)
