@@ -15,7 +15,7 @@ from mceval.base.options import in_either, option
 from mceval.base.words import chance, number
 from mceval.estimates.designs.design import Design
 from mceval.results.grid import Grid
-from mceval.significance import wording
+from mceval.significance import methods, wording
 from mceval.significance.bayes import Posterior
 from mceval.significance.catalogue import SELF_CORRECTING
 from mceval.significance.friedman import critical_difference
@@ -80,7 +80,7 @@ class Comparison(Answer):
     @property
     def methods(self) -> str:
         """A paragraph for a paper: the runs, the tests and why, their sources, and our version."""
-        return wording.methods(self, self._grid)
+        return methods.paragraph(self, self._grid)
 
     @cached_property
     def places(self) -> pd.DataFrame | None:
@@ -171,7 +171,7 @@ class Comparison(Answer):
             pairs = pairs[pairs["a"] == leader].copy()
         size, how = ("ratio", "a / b") if settings.test == "variance-f" else ("difference", "a − b")
         kind = "" if settings.estimate == "difference" else f"as the {settings.estimate}, "
-        title = f"{which} The {size} is {how}, {kind}with its {wording.interval_name(self)}. "
+        title = f"{which} The {size} is {how}, {kind}with its {methods.interval_name(self)}. "
         shown, better = ["a", "b", "difference", "low", "high"], settings.words.better
         if effect := settings.pair_test.effect:
             title += f"The effect is {effect}. "
@@ -184,7 +184,7 @@ class Comparison(Answer):
         candidates = self.candidates.rename(columns={"rank": "mean rank"})
         if "estimate" in candidates:
             candidates = candidates[["estimate", "low", "high", *(["n"] if self.n > 1 else [])]]
-        order = f"Candidates, {settings.words.best} first. {wording.overall(self)}"
+        order = f"Candidates, {settings.words.best} first. {methods.overall(self)}"
         if self.places is not None:
             ends = zip(self.places["rank_low"], self.places["rank_high"], strict=True)
             candidates["place (95%)"] = [place_text(low, high) for low, high in ends]
@@ -204,7 +204,7 @@ class Comparison(Answer):
             tables[title] = pairs[["a", "b"]].join(chances.map("{:.1%}".format))
         if settings.rope is not None:
             title = (
-                f"Probabilities from {wording.bayesian_test(self)}. A difference within "
+                f"Probabilities from {methods.bayesian_test(self)}. A difference within "
                 f"±{number(settings.rope)} counts as practically equivalent."
             )
             names = dict(zip(CHANCES, [f"a {better}", "equivalent", f"b {better}"], strict=True))
