@@ -95,6 +95,10 @@ class Bound:
             return "pass"
         return "fail" if 1 - self.probability >= confidence else "undecided"
 
+    def about(self, new: str, baseline: str | None) -> list[str]:
+        """The candidates that it rests on."""
+        return [new, baseline] if baseline and self.kind == "margin" else [new]
+
     def counted(self, count: Count) -> Self:
         return replace(
             self,
@@ -127,14 +131,12 @@ def bounds_of(
         for reading in second_readings(own):
             others = _bounds(reading.evidence, own.design or design, names, baseline)
             for place, ((name, first), (_, second)) in enumerate(zip(bounds, others, strict=True)):
-                pair = [name, baseline] if baseline and first.kind == "margin" else [name]
                 other = replace(second, probability=first.probability, grouping=reading.grouping)
                 before, after = (1.0 if b.p_value is None else b.p_value for b in (first, other))
-                if after > before and reading.matters(0, *pair):
+                if after > before and reading.matters(0, *first.about(name, baseline)):
                     bounds[place] = name, other
         for name, bound in bounds:
-            pair = [name, baseline] if baseline and bound.kind == "margin" else [name]
-            found[name].append(replace(bound, gained=gain_of(own, *pair)))
+            found[name].append(replace(bound, gained=gain_of(own, *bound.about(name, baseline))))
     return found
 
 
